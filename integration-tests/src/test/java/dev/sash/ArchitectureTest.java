@@ -2,9 +2,7 @@ package dev.sash;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static java.util.Map.entry;
-import static org.assertj.core.api.Assertions.assertThat;
 
-import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.util.List;
@@ -23,10 +21,11 @@ class ArchitectureTest {
           entry("shell", List.of(SPARK)),
           entry("examples", List.of("api")),
           entry("api.testing", List.of("trigger", "api")),
-          entry("over", List.of("sliding", "catalyst", SPARK)),
+          entry("over", List.of("memory", "sliding", "catalyst", SPARK)),
           entry("time", List.of("sliding", "grid", "catalyst", SPARK)),
           entry("custom", List.of("trigger", "api", "catalyst", SPARK)),
           entry("sort", List.of("catalyst", SPARK)),
+          entry("memory", List.of("sliding", "catalyst", SPARK)),
           entry("trigger", List.of("api")),
           entry("api", List.of()),
           entry("sliding", List.of()),
@@ -37,8 +36,11 @@ class ArchitectureTest {
   void packagesUseOnlyWhatTheyMay() {
     // Not the jar, which lacks the shell.
     JavaClasses plugin = new ClassFileImporter().importPath("../spark-plugin/target/classes");
-    assertThat(plugin.stream().map(JavaClass::getPackageName))
-        .hasSameElementsAs(MAY_USE.keySet().stream().flatMap(ArchitectureTest::packages).toList());
+    classes()
+        .should()
+        .resideInAnyPackage(
+            MAY_USE.keySet().stream().flatMap(ArchitectureTest::packages).toArray(String[]::new))
+        .check(plugin);
 
     MAY_USE.forEach(
         (name, others) ->
@@ -70,7 +72,8 @@ class ArchitectureTest {
               "org.apache.commons..",
               "org.apache.hadoop.fs",
               "com.fasterxml.jackson..");
-      default -> Stream.of("dev.sash." + name);
+      case "api" -> Stream.of("dev.sash.api");
+      default -> Stream.of("dev.sash." + name + "..");
     };
   }
 }

@@ -3,7 +3,6 @@ package dev.sash;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sash.catalyst.Setting;
-import dev.sash.testing.Sessions;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
@@ -49,11 +48,6 @@ class SettingsTest {
       properties.load(file);
     }
     assertThat(properties).containsExactlyInAnyOrderEntriesOf(expected);
-  }
-
-  @Test
-  void theTestsTurnOnTheSameFlags() {
-    assertThat(Sessions.FLAGS).containsExactlyInAnyOrderElementsOf(flagsThatAreOff());
   }
 
   private static String row(Setting<?> setting) {

@@ -1,5 +1,6 @@
 package dev.sash;
 
+import dev.sash.catalyst.Switches;
 import dev.sash.custom.WindowFunctions;
 import dev.sash.over.OverExtensions;
 import dev.sash.sort.WindowSort;
@@ -15,6 +16,7 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
     if (!Compatibility.check()) {
       return BoxedUnit.UNIT;
     }
+    Switches.define();
     SashVersion.install(extensions);
     OverExtensions.install(extensions);
     TimeWindows.install(extensions);

@@ -7,6 +7,9 @@ import org.apache.spark.sql.SparkSession;
 
 /** Sessions with Sash loaded, on the one SparkContext of this JVM. */
 public final class Sessions {
+  public static final String ONE_SWITCH = "spark.sash.enabled";
+
+  /** The flags that the first release had. */
   public static final List<String> FLAGS =
       List.of(
           "spark.sql.window.monotonicDeque.enabled",
@@ -49,7 +52,7 @@ public final class Sessions {
   /** A new session with every flag on. */
   public static SparkSession flagsOn() {
     SparkSession session = flagsOff();
-    FLAGS.forEach(flag -> session.conf().set(flag, true));
+    session.conf().set(ONE_SWITCH, true);
     return session;
   }
 

@@ -57,7 +57,7 @@ public final class SparkSuite {
     System.setProperty("spark.testing", "true");
     System.setProperty("spark.sql.extensions", "dev.sash.SashExtensions");
     System.setProperty("spark.extraListeners", PlanListener.class.getName());
-    Sessions.FLAGS.forEach(flag -> System.setProperty(flag, "true"));
+    System.setProperty(Sessions.ONE_SWITCH, "true");
     PLANS.clear();
 
     Map<String, Throwable> outcomes = outcomes(suite);

@@ -6,7 +6,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Function;
 import org.apache.spark.internal.config.ConfigBuilder;
 import org.apache.spark.internal.config.ConfigEntry;
-import org.apache.spark.internal.config.TypedConfigBuilder;
+import org.apache.spark.internal.config.FallbackConfigEntry;
 import org.apache.spark.sql.internal.SQLConf;
 
 /**
@@ -22,21 +22,21 @@ public final class Setting<T> {
   private Setting(
       String key,
       Class<T> type,
-      T defaultValue,
       String description,
-      Function<ConfigBuilder, TypedConfigBuilder<Object>> typed) {
+      Function<ConfigBuilder, ConfigEntry<?>> define) {
     // Spark refuses a second definition, and the jar may be loaded by more than one class loader.
     ConfigEntry<?> known = ConfigEntry.findEntry(key);
-    this.entry =
-        known != null
-            ? known
-            : typed.apply(SQLConf.buildConf(key).doc(description)).createWithDefault(defaultValue);
+    this.entry = known != null ? known : define.apply(SQLConf.buildConf(key).doc(description));
     this.type = type;
   }
 
   public static Setting<Boolean> flag(String key, boolean defaultValue, String description) {
     return define(
-        new Setting<>(key, Boolean.class, defaultValue, description, ConfigBuilder::booleanConf));
+        new Setting<>(
+            key,
+            Boolean.class,
+            description,
+            builder -> builder.booleanConf().createWithDefault(defaultValue)));
   }
 
   public static Setting<Integer> positive(String key, int defaultValue, String description) {
@@ -44,9 +44,17 @@ public final class Setting<T> {
         new Setting<>(
             key,
             Integer.class,
-            defaultValue,
             description,
-            builder -> builder.intConf().checkValue(value -> (int) value > 0, "Use 1 or more.")));
+            builder ->
+                builder
+                    .intConf()
+                    .checkValue(value -> (int) value > 0, "Use 1 or more.")
+                    .createWithDefault(defaultValue)));
+  }
+
+  /** A setting that has this one's value until it is set itself. */
+  Setting<T> follower(String key, String description) {
+    return define(new Setting<>(key, type, description, builder -> builder.fallbackConf(entry)));
   }
 
   /** The settings of the classes that have been initialised, by key. */
@@ -63,8 +71,11 @@ public final class Setting<T> {
     return entry.key();
   }
 
+  /** A value, or the key of the setting that this one follows. */
   public String defaultValue() {
-    return entry.defaultValueString();
+    return entry instanceof FallbackConfigEntry<?> follower
+        ? follower.fallback().key()
+        : entry.defaultValueString();
   }
 
   public String description() {
@@ -72,6 +83,6 @@ public final class Setting<T> {
   }
 
   public T get(SQLConf conf) {
-    return type.cast(entry.valueConverter().apply(conf.getConfString(key(), defaultValue())));
+    return type.cast(conf.getConf(entry));
   }
 }

@@ -7,11 +7,11 @@ import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
 
 /** What the operator shows in the Spark UI. */
-record WindowMetrics(
+public record WindowMetrics(
     SQLMetric rows, SQLMetric partitions, SQLMetric peakMemory, SQLMetric spillSize)
     implements Serializable {
 
-  static WindowMetrics register(SparkContext context) {
+  public static WindowMetrics register(SparkContext context) {
     return new WindowMetrics(
         SQLMetrics.createMetric(context, "number of output rows"),
         SQLMetrics.createMetric(context, "number of window partitions"),
@@ -19,7 +19,7 @@ record WindowMetrics(
         SQLMetrics.createSizeMetric(context, "spill size", -1));
   }
 
-  Map<String, SQLMetric> byName() {
+  public Map<String, SQLMetric> byName() {
     return Map.of(
         "numOutputRows", rows,
         "numPartitions", partitions,

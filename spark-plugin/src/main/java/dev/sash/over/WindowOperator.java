@@ -1,5 +1,14 @@
 package dev.sash.over;
 
+import dev.sash.memory.RowBuffer;
+import dev.sash.memory.TaskPages;
+import dev.sash.over.framing.Frame;
+import dev.sash.over.framing.Framing;
+import dev.sash.over.framing.Partitions;
+import dev.sash.over.function.Call;
+import dev.sash.over.function.FrameContext;
+import dev.sash.over.function.FunctionFrame;
+import dev.sash.over.function.Slots;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,7 +51,7 @@ public final class WindowOperator {
   private long failedRow = Long.MAX_VALUE;
   private boolean closed;
 
-  WindowOperator(WindowTask window, Results fields, TaskContext task) {
+  WindowOperator(WindowTask window, ResultFields fields, TaskContext task) {
     this.task = task;
     metrics = window.metrics;
     pages = new TaskPages(task);
@@ -54,7 +63,7 @@ public final class WindowOperator {
 
     Map<Frame, Framing> shared = new LinkedHashMap<>();
     int field = 0;
-    for (Map.Entry<Results.Group, List<Call>> group : fields.groups().entrySet()) {
+    for (Map.Entry<ResultFields.Group, List<Call>> group : fields.groups().entrySet()) {
       Framing framing =
           shared.computeIfAbsent(
               group.getKey().frame(),
@@ -96,7 +105,7 @@ public final class WindowOperator {
     return output.at(first + index);
   }
 
-  /** The row's fields of {@link Results}. */
+  /** The row's fields of {@link ResultFields}. */
   public Slots values() {
     return results.at(index);
   }

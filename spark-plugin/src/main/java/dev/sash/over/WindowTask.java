@@ -1,6 +1,8 @@
 package dev.sash.over;
 
+import dev.sash.catalyst.Projections;
 import dev.sash.catalyst.Scala;
+import dev.sash.over.plan.SashWindowExec;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.PartitionEvaluator;
@@ -28,7 +30,7 @@ public final class WindowTask implements PartitionEvaluatorFactory<InternalRow, 
   final Seq<Attribute> input;
   final WindowMetrics metrics;
 
-  WindowTask(SashWindowExec plan, WindowMetrics metrics) {
+  public WindowTask(SashWindowExec plan, WindowMetrics metrics) {
     this.results = plan.windowExpression();
     this.partitionSpec = plan.partitionSpec();
     this.orderSpec = plan.orderSpec();
@@ -40,8 +42,8 @@ public final class WindowTask implements PartitionEvaluatorFactory<InternalRow, 
     return new WindowOperator(this, newResults(), TaskContext.get());
   }
 
-  Results newResults() {
-    return new Results(Scala.list(results), input);
+  public ResultFields newResults() {
+    return new ResultFields(Scala.list(results), input);
   }
 
   /** Runs the operator outside whole-stage code generation. */
@@ -58,8 +60,8 @@ public final class WindowTask implements PartitionEvaluatorFactory<InternalRow, 
     private boolean ready;
 
     Output(Iterator<InternalRow> rows) {
-      Results fields = newResults();
-      List<Expression> columns = new ArrayList<>(Expressions.references(input));
+      ResultFields fields = newResults();
+      List<Expression> columns = new ArrayList<>(Projections.references(input));
       columns.addAll(fields.expressions());
       this.rows = rows;
       this.operator = new WindowOperator(WindowTask.this, fields, TaskContext.get());

@@ -13,15 +13,15 @@ public final class MonotonicDeque {
   private static final int POSITION = 0;
   private static final int KEY = 1;
 
-  private final Records entries;
-  private final Records.Cursor front;
-  private final Records.Cursor back;
+  private final PagedRecords entries;
+  private final PagedRecords.Cursor front;
+  private final PagedRecords.Cursor back;
   private long head;
   private long tail;
   private long winner = NONE;
 
   public MonotonicDeque(Pages pages) {
-    entries = new Records(pages, 2);
+    entries = new PagedRecords(pages, 2);
     front = entries.cursor(false);
     back = entries.cursor(true);
   }

@@ -32,7 +32,7 @@ final class Block {
 
   /** Appends a record if it fits. An empty block takes any record. */
   boolean offer(@Nullable Object base, long record) {
-    int recordBytes = Records.sizeAt(base, record);
+    int recordBytes = SortRecords.sizeAt(base, record);
     if (recordBytes > bytes.length - size) {
       if (size > 0) {
         return false;

@@ -27,7 +27,9 @@ final class KeyColumn {
     this.encoding = encoding;
     this.ordinal = ordinal;
     this.fieldOffset =
-        Records.HEADER_BYTES + UnsafeRow.calculateBitSetWidthInBytes(fields) + ordinal * Long.BYTES;
+        SortRecords.HEADER_BYTES
+            + UnsafeRow.calculateBitSetWidthInBytes(fields)
+            + ordinal * Long.BYTES;
     this.directionMask = ascending ? 0 : -1;
     this.nullsFirst = nullsFirst;
   }
@@ -38,7 +40,7 @@ final class KeyColumn {
   }
 
   boolean isNull(@Nullable Object base, long record) {
-    return BitSetMethods.isSet(base, record + Records.HEADER_BYTES, ordinal);
+    return BitSetMethods.isSet(base, record + SortRecords.HEADER_BYTES, ordinal);
   }
 
   long nullFlag(@Nullable Object base, long record) {
@@ -79,7 +81,7 @@ final class KeyColumn {
    */
   private static long bytesWord(@Nullable Object base, long record, long offsetAndSize, int index) {
     int skipped = index * BYTES_IN_WORD;
-    long start = record + Records.HEADER_BYTES + (offsetAndSize >>> Integer.SIZE) + skipped;
+    long start = record + SortRecords.HEADER_BYTES + (offsetAndSize >>> Integer.SIZE) + skipped;
     int remaining = (int) offsetAndSize - skipped;
     long bytes =
         UTF8String.fromAddress(base, start, Math.min(remaining, BYTES_IN_WORD)).getPrefix();

@@ -9,7 +9,7 @@ import org.apache.spark.unsafe.array.LongArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records in pages of task memory. An address is a page number and a count of words. It is kept
+ * SortRecords in pages of task memory. An address is a page number and a count of words. It is kept
  * short, so that most of a long is left for a key. Among records with the same first key, it grows
  * with every record.
  */
@@ -81,7 +81,7 @@ final class RecordPages {
   long append(UnsafeRow row, @Nullable UnsafeRow computedKeys, int recordBytes, long firstWord) {
     int words = recordBytes / Long.BYTES;
     long address = usesLanes(words) ? takeInLane(Lanes.of(firstWord), words) : take(words);
-    Records.write(base(address), offset(address), row, computedKeys);
+    SortRecords.write(base(address), offset(address), row, computedKeys);
     storedWords += words;
     largestRecordWords = Math.max(largestRecordWords, words);
     smallestRecordBytes = Math.min(smallestRecordBytes, recordBytes);

@@ -18,7 +18,7 @@ import org.apache.spark.sql.catalyst.expressions.package$;
 import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
-/** A sort order bound to the layout of {@link Records}, for the use of one task. */
+/** A sort order bound to the layout of {@link SortRecords}, for the use of one task. */
 final class SortKeys {
   private final List<KeyColumn> columns = new ArrayList<>();
   private final int count;
@@ -78,14 +78,14 @@ final class SortKeys {
     }
     KeyColumn first = columns.get(0);
     Object base = keys.getBaseObject();
-    long record = keys.getBaseOffset() - Records.HEADER_BYTES;
+    long record = keys.getBaseOffset() - SortRecords.HEADER_BYTES;
     return first.isNull(base, record) ? 0 : first.word(base, record, 0);
   }
 
   /** Compares two records by all keys, with Spark's comparator. */
   int compare(@Nullable Object leftBase, long leftRecord, @Nullable Object base, long record) {
-    Records.pointAtKeys(left, leftBase, leftRecord);
-    Records.pointAtKeys(right, base, record);
+    SortRecords.pointAtKeys(left, leftBase, leftRecord);
+    SortRecords.pointAtKeys(right, base, record);
     return ordering.compare(left, right);
   }
 }

@@ -42,7 +42,7 @@ public final class SortedRows extends RowIterator {
       current = next;
       waiting.add(overtaken);
     }
-    Records.pointAtRow(row, next.block.bytes(), next.record);
+    SortRecords.pointAtRow(row, next.block.bytes(), next.record);
     return true;
   }
 
@@ -68,7 +68,7 @@ public final class SortedRows extends RowIterator {
     }
 
     boolean advance() {
-      record += Records.sizeAt(block.bytes(), record);
+      record += SortRecords.sizeAt(block.bytes(), record);
       return record - Platform.BYTE_ARRAY_OFFSET < block.size() || readBlock();
     }
 

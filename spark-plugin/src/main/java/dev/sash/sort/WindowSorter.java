@@ -62,7 +62,7 @@ public final class WindowSorter extends MemoryConsumer {
 
   public void add(UnsafeRow row) {
     UnsafeRow computedKeys = keys.compute(row);
-    int recordBytes = Records.sizeOf(row, computedKeys);
+    int recordBytes = SortRecords.sizeOf(row, computedKeys);
     if (!inMemory.hasRoomFor(recordBytes) || inMemory.size() >= maxRecordsInMemory) {
       makeRoomFor(recordBytes);
     }

@@ -1,7 +1,6 @@
 package dev.sash.time;
 
 import dev.sash.catalyst.PhysicalRules;
-import dev.sash.catalyst.Setting;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -12,13 +11,6 @@ import scala.collection.immutable.Seq;
 
 /** Adds time windows to a session. */
 public final class TimeWindows {
-  static final Setting<Boolean> ENABLED =
-      Setting.flag(
-          "spark.sash.timeWindow.enabled",
-          false,
-          "Gives Sash the window() calls that Spark accepts too, so that a row is aggregated once"
-              + " however many windows hold it. Calendar and cumulative windows need no flag.");
-
   private TimeWindows() {}
 
   public static void install(SparkSessionExtensions extensions) {

@@ -2,6 +2,7 @@ package dev.sash.time;
 
 import dev.sash.catalyst.Constants;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.Switches;
 import dev.sash.grid.CumulativeGrid;
 import dev.sash.grid.FixedGrid;
 import dev.sash.grid.Grid;
@@ -35,7 +36,7 @@ final class WindowCalls {
     if (!needsSash(all)) {
       // Spark's builder raises Spark's errors, whatever the flag says.
       Expression sparks = FunctionRegistry.expressions().apply("window")._2().apply(given);
-      if (!TimeWindows.ENABLED.get(SQLConf.get()) && !EventTime.countsSeconds(all.get(0))) {
+      if (!Switches.TIME_WINDOW.get(SQLConf.get()) && !EventTime.countsSeconds(all.get(0))) {
         return sparks;
       }
     }

@@ -1,0 +1,42 @@
+package dev.sash.catalyst;
+
+/**
+ * The flags that give Sash the queries which Spark accepts too. Read them when a query is planned,
+ * never when it is analysed: a view would keep the value.
+ */
+public final class Switches {
+  public static final Setting<Boolean> ALL =
+      Setting.flag(
+          "spark.sash.enabled",
+          false,
+          "The default of every flag that speeds up a query which Spark accepts. A flag that is set"
+              + " wins over it.");
+
+  public static final Setting<Boolean> MONOTONIC_DEQUE =
+      ALL.follower(
+          "spark.sql.window.monotonicDeque.enabled",
+          "Evaluates MIN and MAX over a frame in constant time for each row.");
+
+  public static final Setting<Boolean> SLIDING_AGGREGATES =
+      ALL.follower(
+          "spark.sash.slidingAggregates.enabled",
+          "Evaluates the other aggregates over a frame in constant time for each row, and"
+              + " percentile in logarithmic time.");
+
+  public static final Setting<Boolean> TIME_WINDOW =
+      ALL.follower(
+          "spark.sash.timeWindow.enabled",
+          "Gives Sash the window() calls that Spark accepts too, so that a row is aggregated once"
+              + " however many windows hold it. Calendar and cumulative windows need no flag.");
+
+  public static final Setting<Boolean> RANKING =
+      ALL.follower(
+          "spark.sash.ranking.enabled",
+          "Evaluates ranks and offsets on their own, and finds the top rows of each key without a"
+              + " sort.");
+
+  private Switches() {}
+
+  /** Initialises the class, so that Spark knows the flags before a query reads one. */
+  public static void define() {}
+}

@@ -1,0 +1,58 @@
+package dev.sash.memory;
+
+import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
+
+/** How a type's values lie in a row, which decides whether they can be handled as longs. */
+public enum ValueLayout {
+  BOOLEAN(Byte.SIZE),
+  BYTE(Byte.SIZE),
+  SHORT(Short.SIZE),
+  INT(Integer.SIZE),
+  /** Small decimals too, by their unscaled value. */
+  LONG(Long.SIZE),
+  FLOAT(Float.SIZE),
+  DOUBLE(Double.SIZE),
+  OBJECT(Long.SIZE);
+
+  private final int bits;
+
+  ValueLayout(int bits) {
+    this.bits = bits;
+  }
+
+  public static ValueLayout of(DataType type) {
+    if (isSmallDecimal(type)) {
+      return LONG;
+    }
+    return switch (CodeGenerator.javaType(type)) {
+      case "boolean" -> BOOLEAN;
+      case "byte" -> BYTE;
+      case "short" -> SHORT;
+      case "int" -> INT;
+      case "long" -> LONG;
+      case "float" -> FLOAT;
+      case "double" -> DOUBLE;
+      default -> OBJECT;
+    };
+  }
+
+  public static boolean isSmallDecimal(DataType type) {
+    return type instanceof DecimalType decimal && decimal.precision() <= Decimal.MAX_LONG_DIGITS();
+  }
+
+  public int bits() {
+    return bits;
+  }
+
+  public boolean isFloatingPoint() {
+    return this == FLOAT || this == DOUBLE;
+  }
+
+  /** Turns a double's bits into a long with the same order, and back. */
+  public static long sortable(long bits) {
+    return bits ^ ((bits >> 63) >>> 1);
+  }
+}

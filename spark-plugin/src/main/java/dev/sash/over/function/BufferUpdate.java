@@ -1,0 +1,60 @@
+package dev.sash.over.function;
+
+import dev.sash.catalyst.Projections;
+import dev.sash.memory.RowBuffer;
+import org.apache.spark.sql.catalyst.expressions.JoinedRow;
+import org.apache.spark.sql.catalyst.expressions.MutableProjection;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+
+/** Adds held rows to the buffers of some aggregates. */
+final class BufferUpdate {
+  private final RowBuffer.Cursor rows;
+  private final BufferAndRow joined;
+  private final MutableProjection update;
+
+  BufferUpdate(AggregateBuffers buffers, Slots buffer, FrameContext context) {
+    rows = context.rows().cursor();
+    joined = new BufferAndRow(buffer, rows.row());
+    update = Projections.projection(buffers.update(context.input())).target(buffer);
+  }
+
+  void add(long position) {
+    rows.at(position);
+    update.apply(joined);
+  }
+
+  /** All of Spark shares JoinedRow's getters, so the JIT compiler cannot see through them. */
+  @SuppressWarnings("serial") // It never leaves its task.
+  private static final class BufferAndRow extends JoinedRow {
+    private final Slots buffer;
+    private final UnsafeRow row;
+    private final int split;
+
+    BufferAndRow(Slots buffer, UnsafeRow row) {
+      super(buffer, row);
+      this.buffer = buffer;
+      this.row = row;
+      this.split = buffer.numFields();
+    }
+
+    @Override
+    public boolean isNullAt(int field) {
+      return field < split ? buffer.isNullAt(field) : row.isNullAt(field - split);
+    }
+
+    @Override
+    public int getInt(int field) {
+      return field < split ? buffer.getInt(field) : row.getInt(field - split);
+    }
+
+    @Override
+    public long getLong(int field) {
+      return field < split ? buffer.getLong(field) : row.getLong(field - split);
+    }
+
+    @Override
+    public double getDouble(int field) {
+      return field < split ? buffer.getDouble(field) : row.getDouble(field - split);
+    }
+  }
+}

@@ -1,0 +1,121 @@
+package dev.sash.over.function;
+
+import dev.sash.catalyst.JavaProduct;
+import dev.sash.catalyst.Scala;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.apache.spark.sql.catalyst.expressions.aggregate.PercentileBase;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import scala.collection.immutable.Seq;
+
+/**
+ * An aggregate in a window that Spark's analyser would refuse. The wrapper hides it from that
+ * check, and only {@code SashWindow} evaluates it.
+ */
+public final class FramedAggregate extends AggregateFunction implements JavaProduct, Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final Expression function;
+  private final boolean distinct;
+  private final String name;
+
+  /** The name is the one that the user wrote: the optimiser turns a median into a percentile. */
+  public FramedAggregate(Expression function, boolean distinct, String name) {
+    this.name = name;
+    this.function = function;
+    this.distinct = distinct;
+  }
+
+  Expression function() {
+    return function;
+  }
+
+  boolean distinct() {
+    return distinct;
+  }
+
+  @Override
+  public List<Object> elements() {
+    return List.of(function, distinct, name);
+  }
+
+  @Override
+  public Seq<Expression> children() {
+    return Scala.seqOf(function);
+  }
+
+  @Override
+  public Expression withNewChildrenInternal(
+      scala.collection.immutable.IndexedSeq<Expression> children) {
+    return new FramedAggregate(children.head(), distinct, name);
+  }
+
+  @Override
+  public DataType dataType() {
+    return function.dataType();
+  }
+
+  @Override
+  public boolean nullable() {
+    return function.nullable();
+  }
+
+  @Override
+  public StructType aggBufferSchema() {
+    return new StructType();
+  }
+
+  @Override
+  public Seq<AttributeReference> aggBufferAttributes() {
+    return Scala.seqOf();
+  }
+
+  @Override
+  public Seq<AttributeReference> inputAggBufferAttributes() {
+    return Scala.seqOf();
+  }
+
+  @Override
+  public Object eval(InternalRow row) {
+    throw unevaluable();
+  }
+
+  @Override
+  public ExprCode doGenCode(CodegenContext context, ExprCode result) {
+    throw unevaluable();
+  }
+
+  @Override
+  public String sql(boolean isDistinct) {
+    return function instanceof PercentileBase percentile
+        ? name + "(" + percentile.child().sql() + ")"
+        : ((AggregateFunction) function).sql(distinct);
+  }
+
+  @Override
+  public String toAggString(boolean isDistinct) {
+    return ((AggregateFunction) function).toAggString(distinct);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return JavaProduct.equal(this, other);
+  }
+
+  @Override
+  public int hashCode() {
+    return super.hashCode();
+  }
+
+  private IllegalStateException unevaluable() {
+    return new IllegalStateException("Only SashWindow evaluates " + sql(distinct));
+  }
+}

@@ -1,0 +1,27 @@
+package dev.sash.over.function;
+
+/** Evaluates window functions over the frames of a batch. */
+public abstract class FunctionFrame {
+  final long[] starts;
+  final long[] ends;
+  final Slots results;
+  final int field;
+
+  /** The row of the batch that is being evaluated. After an exception, the row that caused it. */
+  public int index;
+
+  FunctionFrame(FrameContext context) {
+    starts = context.framing().starts;
+    ends = context.framing().ends;
+    results = context.results();
+    field = context.field();
+  }
+
+  /** Fills the results of the batch that starts at position {@code first}. */
+  public abstract void evaluate(long first, int count);
+
+  /** The first row that later batches may read. */
+  public long firstNeeded() {
+    return starts[index - 1];
+  }
+}

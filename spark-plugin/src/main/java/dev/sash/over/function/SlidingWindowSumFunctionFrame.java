@@ -1,0 +1,110 @@
+package dev.sash.over.function;
+
+import dev.sash.catalyst.Projections;
+import dev.sash.over.framing.Argument;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.MutableProjection;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
+import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
+import org.apache.spark.sql.types.DoubleType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * COUNT, SUM and AVG by adding and removing rows: for exact types, whose total is kept wider than
+ * Spark keeps it so that no order overflows, and for DISTINCT. Spark's own expression turns the
+ * total into the result.
+ */
+public final class SlidingWindowSumFunctionFrame extends RemovingFunctionFrame {
+
+  private final @Nullable DistinctValues distinct;
+  private final @Nullable Total total;
+  private final Slots empty;
+  private final Slots buffer;
+  private final boolean isAverage;
+  private final MutableProjection result;
+  private long count;
+
+  static boolean accepts(Expression function) {
+    return function instanceof Count
+        || ((function instanceof Sum || function instanceof Average)
+            && !(((DeclarativeAggregate) function).aggBufferAttributes().head().dataType()
+                instanceof DoubleType));
+  }
+
+  SlidingWindowSumFunctionFrame(Call call, FrameContext context) {
+    super(call, counted(call.arguments()), context);
+    AggregateBuffers buffers = new AggregateBuffers(List.of(call));
+    distinct = call.distinct() ? new DistinctValues(call, context) : null;
+    total =
+        call.function() instanceof Count
+            ? null
+            : Total.of(call.arguments().get(0).dataType(), buffers);
+    isAverage = call.function() instanceof Average;
+    buffer = new Slots(1, buffers.types().size());
+    empty = new Slots(1, buffers.types().size());
+    Projections.projection(buffers.initial()).target(empty).apply(empty);
+    result = Projections.projection(field, buffers.evaluate()).target(results);
+  }
+
+  @Override
+  void add(Argument value, long position) {
+    if (distinct == null || distinct.add(position)) {
+      count++;
+      if (total != null) {
+        total.add(value);
+      }
+    }
+  }
+
+  @Override
+  void remove(Argument value, long position) {
+    if (distinct == null || distinct.remove(position)) {
+      count--;
+      if (total != null) {
+        total.remove(value);
+      }
+    }
+  }
+
+  @Override
+  void clear() {
+    count = 0;
+    if (total != null) {
+      total.clear();
+    }
+    if (distinct != null) {
+      distinct.clear();
+    }
+  }
+
+  /** Spark's buffers are (sum), (sum, isEmpty), whose flag stays false, and (sum, count). */
+  @Override
+  void write() {
+    if (total == null) {
+      results.setLong(field, count);
+    } else if (count == 0) {
+      result.apply(empty);
+    } else {
+      total.write(buffer);
+      if (isAverage) {
+        buffer.setLong(1, count);
+      }
+      result.apply(buffer);
+    }
+  }
+
+  /** COUNT of several columns counts the rows where none is null. */
+  private static Expression counted(List<Expression> arguments) {
+    return arguments.size() == 1
+        ? arguments.get(0)
+        : Projections.when(
+            arguments.stream().<Expression>map(IsNotNull::new).reduce(And::new),
+            Literal.TrueLiteral());
+  }
+}

@@ -1,0 +1,68 @@
+package dev.sash.over.plan;
+
+import dev.sash.catalyst.Fallbacks;
+import dev.sash.catalyst.Scala;
+import dev.sash.over.function.Call;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Window;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.SparkStrategy;
+import org.apache.spark.sql.execution.window.WindowExec;
+import org.apache.spark.sql.internal.SQLConf;
+import scala.collection.immutable.Seq;
+
+/**
+ * Plans a window on {@code SashWindow} when a call gains by it. The calls that Sash does not take
+ * run on Spark's operator above it, with no further shuffle or sort.
+ */
+public final class PlanWindows extends SparkStrategy {
+  @Override
+  public Seq<SparkPlan> apply(LogicalPlan plan) {
+    if (!(plan instanceof Window window)) {
+      return Scala.seqOf();
+    }
+    Admission admission = new Admission(SQLConf.get());
+    List<NamedExpression> taken = new ArrayList<>();
+    List<NamedExpression> left = new ArrayList<>();
+    List<String> reasons = new ArrayList<>();
+    for (NamedExpression result : Scala.list(window.windowExpressions())) {
+      List<String> refusals =
+          Call.in(List.of(result)).stream()
+              .flatMap(call -> admission.refusal(call).map(why -> reason(call, why)).stream())
+              .toList();
+      (refusals.isEmpty() ? taken : left).add(result);
+      reasons.addAll(refusals);
+    }
+    boolean gains = Call.in(taken).stream().anyMatch(admission::gains);
+    if (!gains) {
+      Call.in(taken).forEach(call -> reasons.add(reason(call, admission.whyNoGain(call))));
+    }
+    if (gains || admission.anyFlagIsOn()) {
+      reasons.forEach(reason -> Fallbacks.record(window, reason));
+    }
+    return gains ? Scala.seqOf(plan(window, taken, left)) : Scala.seqOf();
+  }
+
+  private SparkPlan plan(Window window, List<NamedExpression> taken, List<NamedExpression> left) {
+    SparkPlan sash =
+        new SashWindowExec(
+            Scala.seq(taken),
+            window.partitionSpec(),
+            window.orderSpec(),
+            planLater(window.child()));
+    if (left.isEmpty()) {
+      return sash;
+    }
+    return new ProjectExec(
+        Scala.<NamedExpression>seq(Scala.list(window.output())),
+        new WindowExec(Scala.seq(left), window.partitionSpec(), window.orderSpec(), sash));
+  }
+
+  private static String reason(Call call, String why) {
+    return "Spark evaluates " + call.describe() + ": " + why + ".";
+  }
+}
