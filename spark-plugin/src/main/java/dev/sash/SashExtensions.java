@@ -4,7 +4,7 @@ import dev.sash.catalyst.Switches;
 import dev.sash.custom.WindowFunctions;
 import dev.sash.over.OverExtensions;
 import dev.sash.sort.WindowSort;
-import dev.sash.time.TimeWindows;
+import dev.sash.time.TimeExtensions;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.Function1;
 import scala.runtime.BoxedUnit;
@@ -19,7 +19,7 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
     Switches.define();
     SashVersion.install(extensions);
     OverExtensions.install(extensions);
-    TimeWindows.install(extensions);
+    TimeExtensions.install(extensions);
     WindowFunctions.install(extensions);
     WindowSort.install(extensions);
     return BoxedUnit.UNIT;

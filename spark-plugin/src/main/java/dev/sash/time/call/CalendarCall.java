@@ -1,0 +1,151 @@
+package dev.sash.time.call;
+
+import dev.sash.catalyst.Scala;
+import dev.sash.grid.CumulativeGrid;
+import dev.sash.grid.Grid;
+import dev.sash.grid.LocalOrigin;
+import dev.sash.grid.Span;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.TimestampNTZType;
+import org.apache.spark.sql.types.TimestampType;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/** Builds the grid of a call in calendar mode, or says which rule the call breaks. */
+final class CalendarCall {
+  /** Keeps every boundary far inside the range of a timestamp. */
+  private static final Span LONGEST = Span.months(12 * 10_000);
+
+  private final TimeWindowArguments arguments;
+  private final ZoneId zone;
+
+  CalendarCall(TimeWindowArguments arguments, DataType timeType) {
+    this.arguments = arguments;
+    if (!(timeType instanceof TimestampNTZType)) {
+      this.zone = arguments.has("timezone") ? namedZone() : sessionZone();
+    } else if (arguments.has("timezone")) {
+      throw arguments.error(
+          "a TIMESTAMP_NTZ is in no zone, so timezone => %s cannot apply. Remove it, or cast the"
+              + " time to TIMESTAMP.",
+          arguments.get("timezone").sql());
+    } else {
+      this.zone = ZoneOffset.UTC;
+    }
+  }
+
+  ZoneId zone() {
+    return zone;
+  }
+
+  Grid repeating(Span size, Span slide, Span startTime) {
+    checkLengths(size, "slide", slide);
+    if (size.elapsed() != slide.elapsed()) {
+      throw mixedKinds(size, "slide", slide);
+    }
+    WindowLimits.checkFits(arguments, size, "slide", slide);
+    checkRange("startTime", startTime);
+    return origin(slide).plus(startTime).grid(size, slide);
+  }
+
+  Grid cumulative(Span size, Span step) {
+    checkLengths(size, "step", step);
+    if (size.elapsed() && !step.elapsed()) {
+      throw mixedKinds(size, "step", step);
+    }
+    WindowLimits.checkFits(arguments, size, "step", step);
+    return new CumulativeGrid(origin(size).grid(size, size), step);
+  }
+
+  private void checkLengths(Span size, String name, Span advance) {
+    WindowLimits.checkPositive(arguments, "size", size);
+    WindowLimits.checkPositive(arguments, name, advance);
+    checkRange("size", size);
+  }
+
+  private void checkRange(String name, Span span) {
+    if (span.amount() == Long.MIN_VALUE
+        || new Span(Math.abs(span.amount()), span.unit()).canExceed(LONGEST)) {
+      throw arguments.error("the %s of %s is over the limit of 10,000 years.", name, span);
+    }
+  }
+
+  private RuntimeException mixedKinds(Span size, String name, Span advance) {
+    return arguments.error(
+        "the size of %s is %s, but the %s of %s is %s. Write both in days or months, or both in"
+            + " hours and below, as in '24 hours'.",
+        size, kind(size), name, advance, kind(advance));
+  }
+
+  private static String kind(Span span) {
+    return span.elapsed() ? "elapsed time" : "a calendar duration";
+  }
+
+  private LocalOrigin origin(Span slide) {
+    if (!arguments.has("origin")) {
+      return new LocalOrigin(LocalOrigin.defaultTime(slide), zone);
+    }
+    Literal origin = arguments.constant("origin");
+    return localTime(origin)
+        .filter(time -> time.getYear() >= 1 && time.getYear() <= 9999)
+        .map(time -> new LocalOrigin(time, zone))
+        .orElseThrow(
+            () ->
+                arguments.error(
+                    "the origin %s is not a local timestamp of the years 1 to 9999. Write it"
+                        + " without a zone, as in TIMESTAMP_NTZ'2024-01-31 06:00:00'.",
+                    origin.sql()));
+  }
+
+  private static Optional<LocalDateTime> localTime(Literal origin) {
+    DataType type = origin.dataType();
+    Object value = origin.value();
+    if (type instanceof TimestampNTZType) {
+      return Optional.of(DateTimeUtils.microsToLocalDateTime((long) value));
+    }
+    if (type instanceof TimestampType) {
+      // The session's zone gives back the time that the user typed.
+      return Optional.of(
+          LocalDateTime.ofInstant(DateTimeUtils.microsToInstant((long) value), sessionZone()));
+    }
+    if (type instanceof DateType) {
+      return Optional.of(LocalDate.ofEpochDay((int) value).atStartOfDay());
+    }
+    if (type instanceof StringType) {
+      return Scala.optional(
+              DateTimeUtils.stringToTimestampWithoutTimeZone((UTF8String) value, false))
+          .map(micros -> DateTimeUtils.microsToLocalDateTime((long) micros));
+    }
+    return Optional.empty();
+  }
+
+  private ZoneId namedZone() {
+    Literal given = arguments.constant("timezone");
+    String name = given.value().toString().strip();
+    try {
+      return ZoneId.of(
+          ZoneId.getAvailableZoneIds().stream()
+              .filter(name::equalsIgnoreCase)
+              .findFirst()
+              .orElseGet(() -> DateTimeUtils.getZoneId(name).getId()));
+    } catch (DateTimeException unknown) {
+      throw arguments.error(
+          "%s is not a time zone. Give a region such as 'Europe/London', or an offset such as"
+              + " '+05:30'.",
+          given.sql());
+    }
+  }
+
+  private static ZoneId sessionZone() {
+    return DateTimeUtils.getZoneId(SQLConf.get().sessionLocalTimeZone());
+  }
+}

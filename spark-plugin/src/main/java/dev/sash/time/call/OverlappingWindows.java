@@ -1,0 +1,58 @@
+package dev.sash.time.call;
+
+import dev.sash.grid.Grid;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.types.StructType;
+import scala.collection.AbstractIterator;
+import scala.collection.Iterator;
+
+/**
+ * Generates the windows that hold a time, the latest first as in Spark. Unlike Spark's list of
+ * projections, its size does not depend on how many there are.
+ */
+public final class OverlappingWindows extends TimeGenerator {
+  private static final long serialVersionUID = 1L;
+
+  public OverlappingWindows(Expression time, Grid grid) {
+    super(time, grid);
+  }
+
+  @Override
+  public Iterator<InternalRow> of(long time) {
+    Grid grid = grid();
+    long first = grid.first(time);
+    WindowRow row = new WindowRow();
+    return new AbstractIterator<>() {
+      private long window = grid.last(time);
+
+      @Override
+      public boolean hasNext() {
+        return window >= first;
+      }
+
+      @Override
+      public InternalRow next() {
+        while (window > first && grid.repeats(window)) {
+          window--;
+        }
+        return row.of(grid, window--);
+      }
+    };
+  }
+
+  @Override
+  public StructType elementSchema() {
+    return new StructType().add("window", windowType());
+  }
+
+  @Override
+  public Expression withTime(Expression newTime) {
+    return new OverlappingWindows(newTime, grid());
+  }
+
+  @Override
+  public String prettyName() {
+    return "sash_windows";
+  }
+}

@@ -1,0 +1,86 @@
+package dev.sash.time.call;
+
+import dev.sash.catalyst.Columns;
+import dev.sash.catalyst.Scala;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.Generate;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.MetadataBuilder;
+import scala.Option;
+
+/**
+ * Replaces an operator's {@link TimeWindow} with a column that it adds to the operator's input.
+ *
+ * <p>The column has the name, place, nullability and metadata that Spark gives its own. Watermarks,
+ * {@code window_time} and the state of a stream all depend on them.
+ */
+public final class ResolveTimeWindows extends Rule<LogicalPlan> {
+  private static final String COLUMN = "window";
+
+  @Override
+  public LogicalPlan apply(LogicalPlan plan) {
+    return plan.containsPattern(TreePattern.TIME_WINDOW())
+        ? plan.resolveOperatorsUp(Scala.rule(ResolveTimeWindows::resolve))
+        : plan;
+  }
+
+  private static LogicalPlan resolve(LogicalPlan operator) {
+    List<TimeWindow> windows =
+        Scala.list(operator.expressions()).stream()
+            .flatMap(Columns::descendants)
+            .flatMap(expression -> TimeWindow.fromEnvelope(expression).stream())
+            .distinct()
+            .toList();
+    // Spark's rule refuses more than one.
+    if (operator.children().size() != 1
+        || windows.size() != 1
+        || !windows.get(0).time().resolved()) {
+      return operator;
+    }
+    LogicalPlan input = withWindowColumn(windows.get(0), operator.children().head());
+    Attribute column = input.output().head();
+    return operator
+        .transformExpressions(
+            Scala.rule(
+                expression -> {
+                  Optional<TimeWindow> window = TimeWindow.fromEnvelope(expression);
+                  return window.isPresent() ? column : expression;
+                }))
+        .withNewChildren(Scala.seqOf(input));
+  }
+
+  private static LogicalPlan withWindowColumn(TimeWindow window, LogicalPlan child) {
+    Expression time = window.time();
+    Metadata metadata =
+        new MetadataBuilder()
+            .withMetadata(time instanceof Attribute column ? column.metadata() : Metadata.empty())
+            .putBoolean(org.apache.spark.sql.catalyst.expressions.TimeWindow.marker(), true)
+            .build();
+    LogicalPlan rows = new Filter(new IsNotNull(time), child);
+    Attribute generated = Columns.fresh(COLUMN, window.dataType(), true).withMetadata(metadata);
+    NamedExpression column = generated;
+    if (window.grid().tumbling()) {
+      column = Columns.as(generated, new TumblingWindow(time, window.grid()));
+    } else {
+      rows =
+          new Generate(
+              new OverlappingWindows(time, window.grid()),
+              Scala.seqOf(),
+              false,
+              Option.empty(),
+              Scala.seqOf(generated),
+              rows);
+    }
+    return new Project(Columns.concat(List.of(column), Scala.list(child.output())), rows);
+  }
+}

@@ -1,0 +1,69 @@
+package dev.sash.time.call;
+
+import dev.sash.catalyst.Scala;
+import dev.sash.grid.Grid;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Generator;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import scala.Enumeration;
+import scala.collection.IterableOnce;
+import scala.collection.Iterator;
+import scala.collection.immutable.Seq;
+
+/** Generates rows from a time and a grid, and none from a null time. */
+public abstract class TimeGenerator extends TimeExpression implements Generator {
+  private static final long serialVersionUID = 1L;
+
+  private final Grid grid;
+
+  public TimeGenerator(Expression time, Grid grid) {
+    super(time, grid);
+    this.grid = grid;
+  }
+
+  public final Grid grid() {
+    return grid;
+  }
+
+  /** The iterator may reuse its row. */
+  public abstract Iterator<InternalRow> of(long time);
+
+  public Iterator<InternalRow> ofNull() {
+    return Scala.<InternalRow>seqOf().iterator();
+  }
+
+  @Override
+  public IterableOnce<InternalRow> eval(InternalRow row) {
+    return time().eval(row) instanceof Long time ? of(time) : ofNull();
+  }
+
+  @Override
+  public ExprCode doGenCode(CodegenContext context, ExprCode result) {
+    return call(context, result, "scala.collection.Iterator", "%s.ofNull()");
+  }
+
+  @Override
+  public DataType dataType() {
+    return ArrayType.apply(elementSchema());
+  }
+
+  @Override
+  public boolean nullable() {
+    return false;
+  }
+
+  @Override
+  public Seq<Enumeration.Value> nodePatterns() {
+    return Scala.seqOf(TreePattern.GENERATOR());
+  }
+
+  /** Scala's setter for the trait's field, which only the trait's initialiser calls. */
+  @Override
+  public void org$apache$spark$sql$catalyst$expressions$Generator$_setter_$nodePatterns_$eq(
+      Seq<Enumeration.Value> patterns) {}
+}

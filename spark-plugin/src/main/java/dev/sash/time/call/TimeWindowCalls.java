@@ -1,0 +1,124 @@
+package dev.sash.time.call;
+
+import dev.sash.catalyst.Constants;
+import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.Switches;
+import dev.sash.grid.CumulativeGrid;
+import dev.sash.grid.FixedGrid;
+import dev.sash.grid.Grid;
+import dev.sash.grid.Span;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedArgumentExpression;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.AnsiIntervalType;
+import org.apache.spark.sql.types.CalendarIntervalType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.unsafe.types.CalendarInterval;
+import scala.collection.immutable.Seq;
+
+/** Turns calls of {@code window} and {@code cumulate_window} into expressions. */
+public final class TimeWindowCalls {
+  private static final CalendarInterval ZERO = new CalendarInterval(0, 0, 0);
+  private static final Pattern MONTH_UNIT = Pattern.compile("(?i)month|quarter|year");
+
+  private TimeWindowCalls() {}
+
+  public static Expression window(Seq<Expression> given) {
+    List<Expression> all = Scala.list(given);
+    if (!needsSash(all)) {
+      // Spark's builder raises Spark's errors, whatever the flag says.
+      Expression sparks = FunctionRegistry.expressions().apply("window")._2().apply(given);
+      if (!Switches.TIME_WINDOW.get(SQLConf.get()) && !TimeArgument.countsSeconds(all.get(0))) {
+        return sparks;
+      }
+    }
+    TimeWindowArguments arguments =
+        new TimeWindowArguments("window", List.of("time", "size", "slide", "startTime"), all);
+    TimeArgument time = new TimeArgument(arguments.get("time"));
+    CalendarInterval size = duration(arguments, "size");
+    CalendarInterval slide = arguments.has("slide") ? duration(arguments, "slide") : size;
+    CalendarInterval start = arguments.has("startTime") ? duration(arguments, "startTime") : ZERO;
+    if (inCalendarMode(arguments, size, slide, start)) {
+      return calendarWindow(
+          arguments,
+          time,
+          rules ->
+              rules.repeating(Durations.span(size), Durations.span(slide), Durations.span(start)));
+    }
+    long sizeMicros = Durations.fixedMicros(size);
+    long slideMicros = Durations.fixedMicros(slide);
+    long origin = Durations.fixedMicros(start);
+    if (slideMicros <= 0 || slideMicros > sizeMicros || Math.abs(origin) >= slideMicros) {
+      // Spark's own expression reports these at the end of analysis.
+      return new org.apache.spark.sql.catalyst.expressions.TimeWindow(
+          time.timestamp(), sizeMicros, slideMicros, origin);
+    }
+    WindowLimits.checkFits(arguments, Span.micros(sizeMicros), "slide", Span.micros(slideMicros));
+    return time.window(new FixedGrid(sizeMicros, slideMicros, origin));
+  }
+
+  public static Expression cumulateWindow(Seq<Expression> given) {
+    TimeWindowArguments arguments =
+        new TimeWindowArguments(
+            "cumulate_window", List.of("time", "size", "step"), Scala.list(given));
+    TimeArgument time = new TimeArgument(arguments.get("time"));
+    CalendarInterval size = duration(arguments, "size");
+    CalendarInterval step = duration(arguments, "step");
+    if (inCalendarMode(arguments, size, step)) {
+      return calendarWindow(
+          arguments, time, rules -> rules.cumulative(Durations.span(size), Durations.span(step)));
+    }
+    Span period = Span.micros(Durations.fixedMicros(size));
+    Span growth = Span.micros(Durations.fixedMicros(step));
+    WindowLimits.checkPositive(arguments, "size", period);
+    WindowLimits.checkPositive(arguments, "step", growth);
+    WindowLimits.checkFits(arguments, period, "step", growth);
+    return time.window(
+        new CumulativeGrid(new FixedGrid(period.amount(), period.amount(), 0), growth));
+  }
+
+  private static Expression calendarWindow(
+      TimeWindowArguments arguments, TimeArgument time, Function<CalendarCall, Grid> grid) {
+    CalendarCall rules = new CalendarCall(arguments, time.type());
+    ZoneId zone = rules.zone();
+    return time.withDatesIn(zone).window(grid.apply(rules));
+  }
+
+  private static CalendarInterval duration(TimeWindowArguments arguments, String parameter) {
+    return Durations.of(arguments.constant(parameter));
+  }
+
+  private static boolean inCalendarMode(
+      TimeWindowArguments arguments, CalendarInterval... durations) {
+    return arguments.has("timezone")
+        || arguments.has("origin")
+        || Stream.of(durations).anyMatch(duration -> duration.months != 0);
+  }
+
+  /** Whether the call has names or durations that Spark's builder refuses and Sash may accept. */
+  private static boolean needsSash(List<Expression> given) {
+    return given.stream().anyMatch(NamedArgumentExpression.class::isInstance)
+        || given.stream().skip(1).anyMatch(TimeWindowCalls::isSashDuration);
+  }
+
+  private static boolean isSashDuration(Expression duration) {
+    DataType type = duration.dataType();
+    if (type instanceof AnsiIntervalType || type instanceof CalendarIntervalType) {
+      return true;
+    }
+    if (!(duration instanceof Literal literal)) {
+      return Constants.isConstant(duration);
+    }
+    String text = type instanceof StringType ? String.valueOf(literal.value()) : "";
+    // Spark accepts '0 months 5 minutes'.
+    return MONTH_UNIT.matcher(text).find() && Durations.parse(text).months != 0;
+  }
+}

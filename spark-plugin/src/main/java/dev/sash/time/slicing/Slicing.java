@@ -1,0 +1,189 @@
+package dev.sash.time.slicing;
+
+import dev.sash.catalyst.Columns;
+import dev.sash.catalyst.Scala;
+import dev.sash.grid.FixedGrid;
+import dev.sash.time.slicing.combine.Combination;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.PlanExpression;
+import org.apache.spark.sql.catalyst.expressions.PythonUDF;
+import org.apache.spark.sql.catalyst.expressions.RowOrdering;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
+import org.apache.spark.sql.catalyst.expressions.aggregate.ImperativeAggregate;
+import org.apache.spark.sql.catalyst.plans.QueryPlan;
+import org.apache.spark.sql.catalyst.util.UnsafeRowUtils;
+
+/**
+ * An aggregation over overlapping windows that can be computed from slices. The constructor holds
+ * the conditions for that.
+ *
+ * <p>A slice is a stretch of time between two neighbouring window boundaries: see Li et al., "No
+ * pane, no gain" (2005), and Krishnamurthy et al., "On-the-fly sharing for streamed aggregation"
+ * (2006). Rows are aggregated by key and slice, and a window is a run of slices.
+ */
+final class Slicing<P extends QueryPlan<P>> {
+  private final PlanOperators<P> operators;
+  private final CopiedRows<P> input;
+  private final List<NamedExpression> groups;
+  private final List<NamedExpression> keys = new ArrayList<>();
+
+  Slicing(
+      List<NamedExpression> groups,
+      List<AggregateExpression> aggregates,
+      P child,
+      PlanOperators<P> operators)
+      throws CannotSlice {
+    this.operators = operators;
+    this.groups = groups;
+    for (AggregateExpression aggregate : aggregates) {
+      requireMergeable(aggregate);
+    }
+    this.input = CopiedRows.of(child, operators);
+    for (AggregateExpression aggregate : aggregates) {
+      if (input.readsWindow(aggregate)) {
+        throw new CannotSlice(aggregate.sql() + " reads its own window");
+      }
+    }
+    findKeys();
+    requireConditionsOnGroups();
+  }
+
+  private static void requireMergeable(AggregateExpression aggregate) throws CannotSlice {
+    CopiedRows.requireDeterministic(aggregate);
+    AggregateFunction function = aggregate.aggregateFunction();
+    if (aggregate.isDistinct()) {
+      throw new CannotSlice(aggregate.sql() + " must see a window's DISTINCT values together");
+    }
+    if (!(function instanceof DeclarativeAggregate || function instanceof ImperativeAggregate)) {
+      throw new CannotSlice(aggregate.sql() + " has no buffer that can be merged");
+    }
+  }
+
+  private void findKeys() throws CannotSlice {
+    Set<Integer> bounds = new HashSet<>();
+    for (NamedExpression group : groups) {
+      Expression value = input.inlined(Columns.value(group));
+      if (value.semanticEquals(input.window())) {
+        bounds.addAll(List.of(0, 1));
+      } else if (value instanceof GetStructField bound
+          && bound.child().semanticEquals(input.window())) {
+        bounds.add(bound.ordinal());
+      } else if (!input.readsWindow(value)) {
+        requireSortable(value);
+        keys.add(group);
+      } else if (!value.references().subsetOf(input.window().references())) {
+        throw new CannotSlice("the group " + value.sql() + " reads both the window and the row");
+      }
+    }
+    // Two calendar or cumulative windows can share a bound.
+    if (bounds.size() < (input.grid() instanceof FixedGrid ? 1 : 2)) {
+      throw new CannotSlice("a group can span several windows. Group by the window itself");
+    }
+  }
+
+  private static void requireSortable(Expression key) throws CannotSlice {
+    CopiedRows.requireDeterministic(key);
+    if (!RowOrdering.isOrderable(key.dataType())
+        || !UnsafeRowUtils.isBinaryStable(key.dataType())) {
+      throw new CannotSlice(
+          "the key %s is of type %s, which cannot be sorted and compared by its bytes"
+              .formatted(key.sql(), key.dataType().sql()));
+    }
+  }
+
+  /** HAVING is pushed below the aggregation where it reads only groups. It can go back. */
+  private void requireConditionsOnGroups() throws CannotSlice {
+    AttributeSet known = input.window().references();
+    for (NamedExpression key : keys) {
+      // A normalised key no longer tells -0.0 from 0.0.
+      if (key instanceof Attribute column && Columns.normalized(column).fastEquals(column)) {
+        known = known.$plus$plus(column.references());
+      }
+    }
+    for (Expression condition : input.windowConditions()) {
+      if (!condition.references().subsetOf(known)) {
+        throw new CannotSlice(
+            "the filter " + condition.sql() + " reads both the window and the row");
+      }
+    }
+  }
+
+  CopiedRows<P> input() {
+    return input;
+  }
+
+  /** The groups that do not read the window. */
+  List<Attribute> keys() {
+    return keys.stream().map(NamedExpression::toAttribute).toList();
+  }
+
+  /** What to aggregate the rows by. */
+  List<NamedExpression> keysAndSlice() {
+    return Scala.list(Columns.concat(keys, List.of(input.slice())));
+  }
+
+  /**
+   * Gives combined slices the columns that the aggregation's own groups had.
+   *
+   * @param windows a row for each window and key
+   * @param values its columns for the aggregates
+   */
+  P asGroups(P windows, List<? extends NamedExpression> values) {
+    List<NamedExpression> groupColumns =
+        groups.stream()
+            .map(
+                group ->
+                    keys.contains(group)
+                        ? group.toAttribute()
+                        : Columns.as(group.toAttribute(), input.inlined(Columns.value(group))))
+            .toList();
+    P wanted =
+        input.windowConditions().stream()
+            .reduce(And::new)
+            .map(condition -> operators.filter(condition, windows))
+            .orElse(windows);
+    return operators.project(Columns.concat(groupColumns, values), wanted);
+  }
+
+  Combination combination(
+      List<AggregateExpression> aggregates,
+      List<Attribute> buffers,
+      Optional<Attribute> block,
+      List<Attribute> values) {
+    AttributeSet rowColumns = input.rows().outputSet();
+    return new Combination(
+        input.grid(),
+        Scala.seq(block.stream().toList()),
+        Scala.seq(keys()),
+        input.slice(),
+        Scala.seq(buffers),
+        Scala.mapped(Scala.seq(aggregates), each -> detached(each.aggregateFunction(), rowColumns)),
+        Columns.concat(List.of(input.window()), values));
+  }
+
+  /** Merging needs only the types of a function's arguments. Spark must not try to supply them. */
+  private static AggregateFunction detached(AggregateFunction function, AttributeSet rowColumns) {
+    return (AggregateFunction)
+        function.transformDown(
+            Scala.rule(
+                part ->
+                    (part instanceof Attribute column && rowColumns.contains(column))
+                            || part instanceof PlanExpression
+                            || part instanceof PythonUDF
+                        ? new BoundReference(0, part.dataType(), part.nullable())
+                        : part));
+  }
+}

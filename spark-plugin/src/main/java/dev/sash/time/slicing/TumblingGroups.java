@@ -1,0 +1,67 @@
+package dev.sash.time.slicing;
+
+import dev.sash.catalyst.Columns;
+import dev.sash.catalyst.Scala;
+import dev.sash.time.call.TumblingWindow;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+
+/**
+ * Slicing for a tumbling window, which is its own slice. Grouping by the start alone builds the
+ * struct once for each group, and lets Spark use its hash map for primitive keys.
+ */
+final class TumblingGroups {
+  private TumblingGroups() {}
+
+  static LogicalPlan byStart(Aggregate aggregate) {
+    if (aggregate.child() instanceof Project input) {
+      for (NamedExpression column : Scala.list(input.projectList())) {
+        if (Columns.value(column) instanceof TumblingWindow window
+            && aggregate.groupingExpressions().exists(column.toAttribute()::semanticEquals)) {
+          return byStart(aggregate, input, column, window);
+        }
+      }
+    }
+    return aggregate;
+  }
+
+  private static LogicalPlan byStart(
+      Aggregate aggregate, Project input, NamedExpression column, TumblingWindow window) {
+    Attribute struct = column.toAttribute();
+    NamedExpression start = Columns.named("slice", new SliceStart(window.time(), window.grid()));
+    Expression rebuilt = window.withTime(start.toAttribute());
+    List<NamedExpression> results =
+        Scala.list(aggregate.aggregateExpressions()).stream()
+            .map(
+                result ->
+                    Columns.as(
+                        result.toAttribute(), replace(Columns.value(result), struct, rebuilt)))
+            .toList();
+    return new Aggregate(
+        Scala.mapped(
+            aggregate.groupingExpressions(),
+            group ->
+                group.semanticEquals(struct)
+                    ? start.toAttribute()
+                    : replace(group, struct, rebuilt)),
+        Scala.seq(results),
+        new Project(
+            Scala.mapped(input.projectList(), each -> each.equals(column) ? start : each),
+            input.child()),
+        aggregate.hint());
+  }
+
+  private static Expression replace(Expression expression, Attribute column, Expression value) {
+    return expression.transformUp(
+        Scala.rule(
+            part ->
+                part instanceof Attribute read && read.exprId().equals(column.exprId())
+                    ? value
+                    : part));
+  }
+}
