@@ -5,11 +5,10 @@ import static org.apache.spark.sql.functions.coalesce;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -20,6 +19,7 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.DynamicTest;
 
 /** Runs a file of {@code src/test/resources/cases}, whose README gives the format. */
@@ -34,20 +34,40 @@ public final class CaseFile {
         String[] keyAndValue = setting.split("=", 2);
         spark.conf().set(keyAndValue[0], keyAndValue[1]);
       }
-      boolean before42 = spark.version().matches("4\\.[01]\\..*");
-      List<String> errors = new ArrayList<>(after("-- error: "));
-      if (before42) {
-        errors.addAll(after("-- error before Spark 4.2: "));
-      }
-      if (!errors.isEmpty()) {
-        assertThatThrownBy(() -> run(spark).collectAsList())
-            .hasMessageContainingAll(errors.toArray(String[]::new));
+      List<String> refusals = after("-- error before Spark 4.2: ");
+      if (!refusals.isEmpty() && spark.version().matches("4\\.[01]\\..*")) {
+        checkError(() -> run(spark).collectAsList(), refusals);
         return;
       }
-      Dataset<Row> result = run(spark);
-      assertThat(result.collectAsList().stream().map(row -> row.mkString(" | ")))
-          .containsExactlyElementsOf(after("--> "));
-      after("-- plan: ").forEach(text -> assertThat(Plans.executed(result)).contains(text));
+      List<String> errors = after("-- error: ");
+      if (errors.isEmpty()) {
+        Dataset<Row> result = run(spark);
+        assertThat(result.collectAsList().stream().map(row -> row.mkString(" | ")))
+            .containsExactlyElementsOf(after("--> "));
+        checkPlan(result);
+      } else if (after("-- plan: ").isEmpty() && after("-- not in plan: ").isEmpty()) {
+        checkError(() -> run(spark).collectAsList(), errors);
+      } else {
+        Dataset<Row> result = run(spark);
+        checkError(result::collectAsList, errors);
+        checkPlan(result);
+      }
+    }
+
+    private static void checkError(ThrowingCallable query, List<String> texts) {
+      Throwable failure = catchThrowable(query);
+      assertThat(failure).hasMessageContainingAll(texts.toArray(String[]::new));
+      // These two do not go through Errors yet.
+      if (!(failure instanceof java.time.DateTimeException)
+          && !failure.getMessage().contains("WindowFunctionException")) {
+        Failures.assertSparkThrowable(failure);
+      }
+    }
+
+    private void checkPlan(Dataset<Row> result) {
+      String plan = Plans.last(result);
+      after("-- plan: ").forEach(text -> assertThat(plan).contains(text));
+      after("-- not in plan: ").forEach(text -> assertThat(plan).doesNotContain(text));
     }
 
     private Dataset<Row> run(SparkSession spark) {

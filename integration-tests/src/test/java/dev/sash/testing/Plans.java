@@ -17,6 +17,13 @@ public final class Plans {
     return query.queryExecution().executedPlan().toString();
   }
 
+  /** The plan as it last stood, without the one that adaptive execution began with. */
+  public static String last(Dataset<?> query) {
+    SparkPlan plan = query.queryExecution().executedPlan();
+    return (plan instanceof AdaptiveSparkPlanExec adaptive ? adaptive.executedPlan() : plan)
+        .toString();
+  }
+
   /** EXPLAIN EXTENDED, which ends with Sash's reasons for leaving work to Spark. */
   public static String extended(Dataset<?> query) {
     return query.queryExecution().explainString(ExplainMode.fromString("extended"));
