@@ -1,26 +1,26 @@
 package dev.sash.over.function;
 
-import dev.sash.catalyst.Projections;
+import dev.sash.aggregate.AggregateDriver;
 import dev.sash.memory.RowBuffer;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
-import org.apache.spark.sql.catalyst.expressions.MutableProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 
 /** Adds held rows to the buffers of some aggregates. */
 final class BufferUpdate {
   private final RowBuffer.Cursor rows;
   private final BufferAndRow joined;
-  private final MutableProjection update;
+  private final AggregateDriver driver;
+  private final Slots buffer;
 
-  BufferUpdate(AggregateBuffers buffers, Slots buffer, FrameContext context) {
+  BufferUpdate(AggregateDriver driver, Slots buffer, FrameContext context) {
     rows = context.rows().cursor();
     joined = new BufferAndRow(buffer, rows.row());
-    update = Projections.projection(buffers.update(context.input())).target(buffer);
+    this.driver = driver;
+    this.buffer = buffer;
   }
 
   void add(long position) {
-    rows.at(position);
-    update.apply(joined);
+    driver.update(buffer, rows.at(position), joined);
   }
 
   /** All of Spark shares JoinedRow's getters, so the JIT compiler cannot see through them. */

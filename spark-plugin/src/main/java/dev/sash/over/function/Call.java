@@ -1,5 +1,6 @@
 package dev.sash.over.function;
 
+import dev.sash.aggregate.FilteredAggregate;
 import dev.sash.catalyst.Projections;
 import dev.sash.catalyst.Scala;
 import dev.sash.over.framing.Frame;
@@ -17,6 +18,7 @@ import org.apache.spark.sql.catalyst.expressions.SpecialFrameBoundary;
 import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import scala.runtime.BoxedUnit;
 
 /**
@@ -60,6 +62,10 @@ public record Call(
 
   public Frame frame() {
     return Frame.of(window);
+  }
+
+  FilteredAggregate aggregate() {
+    return new FilteredAggregate((AggregateFunction) function, filter.orElse(null));
   }
 
   List<Expression> arguments() {

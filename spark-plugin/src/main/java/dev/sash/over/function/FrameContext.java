@@ -1,9 +1,14 @@
 package dev.sash.over.function;
 
+import dev.sash.aggregate.AggregateDriver;
+import dev.sash.aggregate.DistinctKey;
+import dev.sash.aggregate.DistinctSet;
+import dev.sash.catalyst.Projections;
 import dev.sash.memory.RowBuffer;
 import dev.sash.memory.TaskPages;
 import dev.sash.over.framing.Argument;
 import dev.sash.over.framing.Framing;
+import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import scala.collection.immutable.Seq;
@@ -24,6 +29,15 @@ public record FrameContext(
 
   FrameContext plusFields(int count) {
     return new FrameContext(input, rows, pages, framing, results, field + count);
+  }
+
+  AggregateDriver driver(List<Call> calls) {
+    return new AggregateDriver(calls.stream().map(Call::aggregate).toList(), input);
+  }
+
+  DistinctSet distinctSet(Call call, List<Expression> values) {
+    List<Expression> bound = values.stream().map(value -> Projections.bind(value, input)).toList();
+    return new DistinctSet(new DistinctKey(bound), pages.budget(call::describe));
   }
 
   Argument argument(Expression expression) {

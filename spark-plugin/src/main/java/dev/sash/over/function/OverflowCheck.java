@@ -1,5 +1,6 @@
 package dev.sash.over.function;
 
+import dev.sash.aggregate.BufferLayout;
 import dev.sash.over.framing.Argument;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -19,7 +20,7 @@ final class OverflowCheck {
   private long scanned;
   private long lastDecisive = -1;
 
-  OverflowCheck(Call call, AggregateBuffers buffers, int callIndex, FrameContext context) {
+  OverflowCheck(Call call, BufferLayout buffers, int callIndex, FrameContext context) {
     this.call = call;
     this.context = context;
 

@@ -1,9 +1,8 @@
 package dev.sash.over.function;
 
-import dev.sash.catalyst.Projections;
+import dev.sash.aggregate.AggregateDriver;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.MutableProjection;
 import org.apache.spark.sql.catalyst.expressions.SizeBasedWindowFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
 
@@ -13,9 +12,9 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
  */
 final class RunningWindowFunctionFrame extends FunctionFrame {
   private final Slots buffer;
-  private final MutableProjection initialize;
+  private final AggregateDriver driver;
   private final BufferUpdate update;
-  private final MutableProjection result;
+  private final AggregateDriver.Results result;
   private long start = -1;
   private long end;
 
@@ -27,11 +26,10 @@ final class RunningWindowFunctionFrame extends FunctionFrame {
 
   RunningWindowFunctionFrame(List<Call> calls, FrameContext context) {
     super(context);
-    AggregateBuffers buffers = new AggregateBuffers(calls);
-    buffer = new Slots(1, buffers.types().size());
-    initialize = Projections.projection(buffers.initial()).target(buffer);
-    update = new BufferUpdate(buffers, buffer, context);
-    result = Projections.projection(field, buffers.evaluate()).target(results);
+    driver = context.driver(calls);
+    buffer = new Slots(1, driver.layout().types().size());
+    update = new BufferUpdate(driver, buffer, context);
+    result = driver.results(field);
   }
 
   @Override
@@ -40,13 +38,12 @@ final class RunningWindowFunctionFrame extends FunctionFrame {
       if (starts[index] != start) {
         start = starts[index];
         end = start;
-        initialize.apply(buffer);
+        driver.initialize(buffer);
       }
       while (end < ends[index]) {
         update.add(end++);
       }
-      results.at(index);
-      result.apply(buffer);
+      result.write(buffer, results.at(index));
     }
   }
 

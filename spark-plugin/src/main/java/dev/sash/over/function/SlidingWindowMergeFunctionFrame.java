@@ -1,5 +1,7 @@
 package dev.sash.over.function;
 
+import dev.sash.aggregate.AggregateDriver;
+import dev.sash.aggregate.BufferLayout;
 import dev.sash.catalyst.Projections;
 import dev.sash.sliding.PagedRecords;
 import dev.sash.sliding.TwoStacks;
@@ -42,7 +44,7 @@ final class SlidingWindowMergeFunctionFrame extends FunctionFrame implements Two
   private final BufferUpdate addToBack;
   private final Supplier<BufferUpdate> newAddToMerged;
   private final Merge[] merges;
-  private final MutableProjection result;
+  private final AggregateDriver.Results result;
   private final PagedRecords front;
   private final PagedRecords.Cursor frontCursor;
   private final OverflowCheck[] overflowChecks;
@@ -63,25 +65,26 @@ final class SlidingWindowMergeFunctionFrame extends FunctionFrame implements Two
 
   SlidingWindowMergeFunctionFrame(List<Call> calls, FrameContext context) {
     super(context);
-    AggregateBuffers buffers = new AggregateBuffers(calls);
+    AggregateDriver driver = context.driver(calls);
+    BufferLayout buffers = driver.layout();
     table = new Slots(EMPTY + 1, buffers.types().size());
     back = table.view(BACK);
     merged = table.view(MERGED);
     bufferWords = table.numFields() * Slots.WORDS_PER_FIELD;
-    Projections.projection(buffers.initial()).target(table.view(EMPTY)).apply(table);
-    addToSuffix = new BufferUpdate(buffers, table.view(SUFFIX), context);
-    addToBack = new BufferUpdate(buffers, back, context);
-    newAddToMerged = () -> new BufferUpdate(buffers, merged, context);
+    driver.initialize(table.view(EMPTY));
+    addToSuffix = new BufferUpdate(driver, table.view(SUFFIX), context);
+    addToBack = new BufferUpdate(driver, back, context);
+    newAddToMerged = () -> new BufferUpdate(driver, merged, context);
     Map<List<Expression>, MutableProjection> code = new HashMap<>();
     merges = new Merge[calls.size()];
     Arrays.setAll(
         merges,
         call ->
             new Merge(
-                code.computeIfAbsent(buffers.merge(call), Projections::projection),
+                code.computeIfAbsent(buffers.merge(call, 0), Projections::projection),
                 table.view(SUFFIX, buffers.offset(call)),
                 table.view(MERGED, buffers.offset(call))));
-    result = Projections.projection(field, buffers.evaluate()).target(results);
+    result = driver.results(field);
     front = new PagedRecords(context.pages(), bufferWords);
     frontCursor = front.cursor(true);
     overflowChecks =
@@ -122,7 +125,7 @@ final class SlidingWindowMergeFunctionFrame extends FunctionFrame implements Two
 
   @Override
   public void resultFromBack() {
-    result.apply(back);
+    result.write(back, results);
   }
 
   @Override
@@ -139,7 +142,7 @@ final class SlidingWindowMergeFunctionFrame extends FunctionFrame implements Two
         break;
       }
     }
-    result.apply(merged);
+    result.write(merged, results);
   }
 
   private void foldInRowOrder() {

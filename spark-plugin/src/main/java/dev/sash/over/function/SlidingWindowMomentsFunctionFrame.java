@@ -1,6 +1,7 @@
 package dev.sash.over.function;
 
-import dev.sash.catalyst.Projections;
+import dev.sash.aggregate.AggregateDriver;
+import dev.sash.aggregate.BufferLayout;
 import dev.sash.over.framing.Argument;
 import dev.sash.sliding.Moments;
 import dev.sash.sliding.PagedRecords;
@@ -8,7 +9,6 @@ import dev.sash.sliding.TwoStacks;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.MutableProjection;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
 import org.apache.spark.sql.catalyst.expressions.aggregate.CentralMomentAgg;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
@@ -30,7 +30,7 @@ final class SlidingWindowMomentsFunctionFrame extends FunctionFrame implements T
   private final PagedRecords front;
   private final PagedRecords.Cursor frontCursor;
   private final Slots buffer;
-  private final MutableProjection result;
+  private final AggregateDriver.Results result;
   private final OverflowCheck overflowCheck;
   private final TwoStacks stacks;
 
@@ -43,7 +43,8 @@ final class SlidingWindowMomentsFunctionFrame extends FunctionFrame implements T
 
   SlidingWindowMomentsFunctionFrame(Call call, FrameContext context) {
     super(context);
-    AggregateBuffers buffers = new AggregateBuffers(List.of(call));
+    AggregateDriver driver = context.driver(List.of(call));
+    BufferLayout buffers = driver.layout();
     central = call.function() instanceof CentralMomentAgg;
     value = context.argument(call.filtered(withoutWidening(call.arguments().get(0))));
     suffix = new Moments(central);
@@ -52,7 +53,7 @@ final class SlidingWindowMomentsFunctionFrame extends FunctionFrame implements T
     front = new PagedRecords(context.pages(), Moments.WORDS);
     frontCursor = front.cursor(true);
     buffer = new Slots(1, buffers.types().size());
-    result = Projections.projection(field, buffers.evaluate()).target(results);
+    result = driver.results(field);
     overflowCheck = new OverflowCheck(call, buffers, 0, context);
     stacks = new TwoStacks(this);
   }
@@ -62,7 +63,7 @@ final class SlidingWindowMomentsFunctionFrame extends FunctionFrame implements T
     for (index = 0; index < count; index++) {
       stacks.slide(starts[index], ends[index]);
       results.at(index);
-      result.apply(buffer);
+      result.write(buffer, results);
     }
   }
 

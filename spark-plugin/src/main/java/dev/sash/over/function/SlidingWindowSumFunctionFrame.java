@@ -1,13 +1,16 @@
 package dev.sash.over.function;
 
+import dev.sash.aggregate.AggregateDriver;
+import dev.sash.aggregate.BufferLayout;
+import dev.sash.aggregate.DistinctSet;
 import dev.sash.catalyst.Projections;
+import dev.sash.memory.RowBuffer;
 import dev.sash.over.framing.Argument;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.expressions.MutableProjection;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
@@ -22,12 +25,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SlidingWindowSumFunctionFrame extends RemovingFunctionFrame {
 
-  private final @Nullable DistinctValues distinct;
+  private final @Nullable DistinctSet distinct;
+  private final RowBuffer.Cursor entering;
+  private final RowBuffer.Cursor leaving;
   private final @Nullable Total total;
   private final Slots empty;
   private final Slots buffer;
   private final boolean isAverage;
-  private final MutableProjection result;
+  private final AggregateDriver.Results result;
   private long count;
 
   static boolean accepts(Expression function) {
@@ -39,8 +44,11 @@ public final class SlidingWindowSumFunctionFrame extends RemovingFunctionFrame {
 
   SlidingWindowSumFunctionFrame(Call call, FrameContext context) {
     super(call, counted(call.arguments()), context);
-    AggregateBuffers buffers = new AggregateBuffers(List.of(call));
-    distinct = call.distinct() ? new DistinctValues(call, context) : null;
+    AggregateDriver driver = context.driver(List.of(call));
+    BufferLayout buffers = driver.layout();
+    distinct = call.distinct() ? context.distinctSet(call, call.arguments()) : null;
+    entering = context.rows().cursor();
+    leaving = context.rows().cursor();
     total =
         call.function() instanceof Count
             ? null
@@ -48,13 +56,13 @@ public final class SlidingWindowSumFunctionFrame extends RemovingFunctionFrame {
     isAverage = call.function() instanceof Average;
     buffer = new Slots(1, buffers.types().size());
     empty = new Slots(1, buffers.types().size());
-    Projections.projection(buffers.initial()).target(empty).apply(empty);
-    result = Projections.projection(field, buffers.evaluate()).target(results);
+    driver.initialize(empty);
+    result = driver.results(field);
   }
 
   @Override
   void add(Argument value, long position) {
-    if (distinct == null || distinct.add(position)) {
+    if (distinct == null || distinct.add(entering.at(position))) {
       count++;
       if (total != null) {
         total.add(value);
@@ -64,7 +72,7 @@ public final class SlidingWindowSumFunctionFrame extends RemovingFunctionFrame {
 
   @Override
   void remove(Argument value, long position) {
-    if (distinct == null || distinct.remove(position)) {
+    if (distinct == null || distinct.remove(leaving.at(position))) {
       count--;
       if (total != null) {
         total.remove(value);
@@ -89,13 +97,13 @@ public final class SlidingWindowSumFunctionFrame extends RemovingFunctionFrame {
     if (total == null) {
       results.setLong(field, count);
     } else if (count == 0) {
-      result.apply(empty);
+      result.write(empty, results);
     } else {
       total.write(buffer);
       if (isAverage) {
         buffer.setLong(1, count);
       }
-      result.apply(buffer);
+      result.write(buffer, results);
     }
   }
 

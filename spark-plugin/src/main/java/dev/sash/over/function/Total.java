@@ -1,5 +1,6 @@
 package dev.sash.over.function;
 
+import dev.sash.aggregate.BufferLayout;
 import dev.sash.memory.ValueLayout;
 import dev.sash.over.framing.Argument;
 import dev.sash.sliding.ExactDoubleSum;
@@ -24,7 +25,7 @@ interface Total {
 
   void write(Slots buffer);
 
-  static Total of(DataType valueType, AggregateBuffers buffers) {
+  static Total of(DataType valueType, BufferLayout buffers) {
     if (valueType instanceof DecimalType decimal) {
       return ValueLayout.isSmallDecimal(decimal)
           ? new OfSmallDecimals(decimal.scale())
@@ -55,11 +56,11 @@ interface Total {
 
   /** Whole numbers and both kinds of interval. */
   final class OfIntegers extends OfLongs {
-    private final AggregateBuffers buffers;
+    private final BufferLayout buffers;
     private final boolean isInt;
     private @Nullable Boolean wraps;
 
-    private OfIntegers(AggregateBuffers buffers) {
+    private OfIntegers(BufferLayout buffers) {
       this.buffers = buffers;
       this.isInt = ValueLayout.of(buffers.types().get(0)) == ValueLayout.INT;
     }
@@ -79,7 +80,7 @@ interface Total {
       if (wraps == null) {
         Object[] full = buffers.types().stream().map(OfIntegers::fullValue).toArray();
         InternalRow buffer = new GenericInternalRow(full);
-        wraps = buffers.merge(0).get(0).eval(new JoinedRow(buffer, buffer)) != null;
+        wraps = buffers.merge(0, 0).get(0).eval(new JoinedRow(buffer, buffer)) != null;
       }
       return wraps;
     }
