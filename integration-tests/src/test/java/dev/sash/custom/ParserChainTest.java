@@ -3,6 +3,7 @@ package dev.sash.custom;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sash.custom.ddl.DropWindowFunction;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Map;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.regex.Matcher;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
+import org.apache.commons.io.IOUtils;
 import org.apache.spark.api.java.function.VoidFunction2;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -27,6 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Never write one again: for a new format, zip what {@link #main} writes on the oldest Spark.
  */
 class StoredCheckpointTest {
+  private static final String MANIFEST = "sash/window-functions.json";
   private static final int ROWS_PER_BATCH = 600;
   private static final int STORED_BATCHES = 2;
   private static final int DELAY_MINUTES = 30;
@@ -56,8 +59,35 @@ class StoredCheckpointTest {
   }
 
   @Test
-  void resumesTheFirstFormat(@TempDir Path checkpoint) throws Exception {
+  void resumesTheFirstManifestAndReplacesIt(@TempDir Path checkpoint) throws Exception {
     unzip("window-function-1.zip", checkpoint);
+
+    assertResumes(checkpoint);
+
+    assertThat(checkpoint.resolve(MANIFEST))
+        .content()
+        .isEqualToIgnoringWhitespace(secondManifest());
+  }
+
+  /** The state is the same under both manifests. */
+  @Test
+  void resumesTheSecondManifestThoughItsRenameWasCutShort(@TempDir Path checkpoint)
+      throws Exception {
+    unzip("window-function-1.zip", checkpoint);
+    Files.delete(checkpoint.resolve(MANIFEST));
+    Files.writeString(checkpoint.resolve(MANIFEST + ".next"), secondManifest());
+
+    assertResumes(checkpoint);
+  }
+
+  private static String secondManifest() throws IOException {
+    return IOUtils.resourceToString(
+        "checkpoints/window-functions-2.json",
+        StandardCharsets.UTF_8,
+        StoredCheckpointTest.class.getClassLoader());
+  }
+
+  private void assertResumes(Path checkpoint) throws Exception {
     List<String> streamed = runOneBatch(checkpoint);
 
     // A micro-batch acts on the watermark of the one before it.
@@ -81,8 +111,8 @@ class StoredCheckpointTest {
   @Test
   void refusesALaterFormatAndADamagedManifest(@TempDir Path checkpoint) throws Exception {
     unzip("window-function-1.zip", checkpoint);
-    for (String manifest : List.of("{\"format\": 2}", "{\"format\": 1}", "{\"form", "")) {
-      Files.writeString(checkpoint.resolve("sash/window-functions.json"), manifest);
+    for (String manifest : List.of("{\"format\": 3}", "{\"format\": 1}", "{\"form", "")) {
+      Files.writeString(checkpoint.resolve(MANIFEST), manifest);
       assertThatThrownBy(() -> runOneBatch(checkpoint))
           .hasMessageContaining("cannot read its sash/window-functions.json");
     }

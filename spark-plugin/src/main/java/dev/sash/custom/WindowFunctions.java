@@ -1,35 +1,25 @@
 package dev.sash.custom;
 
-import dev.sash.catalyst.Setting;
-import dev.sash.trigger.Limits;
+import dev.sash.custom.analysis.BindWindowCalls;
+import dev.sash.custom.analysis.LimitSettings;
+import dev.sash.custom.analysis.RewriteWindowCalls;
+import dev.sash.custom.analysis.SashWindowFunction;
+import dev.sash.custom.ddl.LinkCatalogLookups;
+import dev.sash.custom.ddl.WindowFunctionParser;
+import dev.sash.custom.exec.CheckWindowFunctionStreams;
 import org.apache.spark.sql.SparkSessionExtensions;
-import org.apache.spark.sql.internal.SQLConf;
 
 /** Adds user-defined windows to a session. */
 public final class WindowFunctions {
-  private static final Setting<Integer> MAX_OPEN_WINDOWS =
-      Setting.positive(
-          Limits.OPEN_WINDOWS_KEY,
-          Limits.DEFAULT.openWindows(),
-          "The most windows that a window function may hold open for one key.");
-  private static final Setting<Integer> MAX_TIMERS =
-      Setting.positive(
-          Limits.TIMERS_KEY,
-          Limits.DEFAULT.timers(),
-          "The most timers that a window function may have pending for one key.");
-
   private WindowFunctions() {}
 
   public static void install(SparkSessionExtensions extensions) {
+    LimitSettings.define();
     extensions.injectParser(WindowFunctionParser::new);
     extensions.injectResolutionRule(LinkCatalogLookups::new);
     extensions.injectResolutionRule(session -> new BindWindowCalls());
     extensions.injectPostHocResolutionRule(session -> new RewriteWindowCalls());
-    extensions.injectCheckRule(StreamStartCheck::new);
+    extensions.injectCheckRule(CheckWindowFunctionStreams::new);
     extensions.injectPlannerStrategy(session -> new SashWindowFunction.Strategy());
-  }
-
-  static Limits limits(SQLConf conf) {
-    return new Limits(MAX_OPEN_WINDOWS.get(conf), MAX_TIMERS.get(conf));
   }
 }

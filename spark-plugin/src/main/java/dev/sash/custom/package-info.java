@@ -1,10 +1,6 @@
 /**
- * CREATE WINDOW FUNCTION, from the statement to the operator.
- *
- * <p>{@code WindowFunctionParser} and {@code WindowFunctionCatalog} make a name resolve to a {@code
- * WindowCall}. {@code BindWindowCalls} checks the call and gives the query its columns, and {@code
- * RewriteWindowCalls} turns the aggregation into a {@code Program}. {@code SashWindowFunctionExec}
- * runs that in a batch, and {@code StreamProcessor} in a stream.
+ * CREATE WINDOW FUNCTION, from the statement to the operator. Each package uses only those after
+ * it: {@code ddl}, {@code analysis}, {@code exec}, {@code codec}, {@code lifecycle}.
  */
 @NullMarked
 package dev.sash.custom;

@@ -1,7 +1,4 @@
-/**
- * The rules by which a key's windows open, fire and close, with no Spark types. Batch queries,
- * streams and the tester all run this code. It is not public API, and may change in any release.
- */
+/** The exception of a window function, under the name by which users' code catches it. */
 @NullMarked
 package dev.sash.trigger;
 

@@ -1,0 +1,131 @@
+package dev.sash.custom.analysis;
+
+import dev.sash.catalyst.Columns;
+import dev.sash.catalyst.Errors;
+import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.Structs;
+import dev.sash.custom.codec.FunctionClass;
+import dev.sash.custom.lifecycle.FiringTimeColumn;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedAlias;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.MetadataBuilder;
+import org.apache.spark.sql.types.StructField;
+
+/**
+ * Checks the window function in a GROUP BY, and lends its columns to the aggregation's input as
+ * null placeholders that are grouped by.
+ *
+ * <p>The query is then an ordinary aggregation, so Spark's own rules resolve its select list,
+ * HAVING, ORDER BY and aliases. {@link RewriteWindowCalls} takes the placeholders out again.
+ */
+public final class BindWindowCalls extends Rule<LogicalPlan> {
+  @Override
+  public LogicalPlan apply(LogicalPlan plan) {
+    return plan.resolveOperatorsUp(
+        Scala.rule(
+            node ->
+                node instanceof Aggregate aggregate && aggregate.childrenResolved()
+                    ? bind(aggregate)
+                    : node));
+  }
+
+  private static LogicalPlan bind(Aggregate aggregate) {
+    List<Expression> grouping = new ArrayList<>();
+    List<WindowCall> calls = new ArrayList<>();
+    for (Expression item : Scala.list(aggregate.groupingExpressions())) {
+      if ((item instanceof Alias alias ? alias.child() : item) instanceof WindowCall call) {
+        calls.add(call);
+      } else {
+        grouping.add(item);
+      }
+    }
+    if (calls.isEmpty() || !calls.get(0).childrenResolved()) {
+      return aggregate;
+    }
+    WindowCall call = calls.get(0);
+    if (calls.size() > 1 || grouping.stream().anyMatch(BoundCall.class::isInstance)) {
+      throw Errors.analysis(
+          "A GROUP BY takes one window function, but has another beside `%s`. Use a query for each."
+              .formatted(call.name));
+    }
+    FunctionClass function = FunctionClass.load(call.name, call.definition);
+    LogicalPlan input = aggregate.child();
+    CallBinder.Binding binding = new CallBinder(function, input).bind(call);
+    List<Alias> placeholders = placeholders(function, binding.inputs().get(0), input);
+    List<Attribute> results = placeholders.stream().map(Alias::toAttribute).toList();
+
+    grouping.addAll(results);
+    grouping.add(
+        new BoundCall(binding.invocation(), Scala.seq(binding.inputs()), Scala.seq(results)));
+    List<NamedExpression> columns = new ArrayList<>(Scala.list(input.output()));
+    columns.addAll(placeholders);
+    return new Aggregate(
+        Scala.seq(grouping),
+        Scala.seq(selectList(aggregate, call, function, results)),
+        new Project(Scala.seq(columns), input),
+        aggregate.hint());
+  }
+
+  private static List<Alias> placeholders(
+      FunctionClass function, Expression time, LogicalPlan input) {
+    int firingTime =
+        FiringTimeColumn.in(function.signature().result()).map(FiringTimeColumn::index).orElse(-1);
+    List<Alias> placeholders = new ArrayList<>();
+    for (StructField column : function.columns().fields()) {
+      String name = function.columnName(column);
+      if (input.resolve(Scala.seqOf(name), SQLConf.get().resolver()).isDefined()) {
+        throw Errors.analysis(
+            "Window function `%s` adds the column %s, which its input already has. Rename that one."
+                .formatted(function.name(), name));
+      }
+      // A later window copies the watermark's mark while it is resolved, so it must be there now.
+      Metadata metadata = Metadata.empty();
+      if (placeholders.size() == firingTime
+          && input.isStreaming()
+          && EventTimeColumn.hasWatermark(time)) {
+        String key = EventTimeWatermark.delayKey();
+        metadata =
+            new MetadataBuilder().putLong(key, ((Attribute) time).metadata().getLong(key)).build();
+      }
+      placeholders.add(Columns.alias(new Literal(null, column.dataType()), name, metadata));
+    }
+    return placeholders;
+  }
+
+  /**
+   * The Dataset API repeats the call in the select list. Bare, it stands for the function's
+   * columns; under a name or inside an expression, for a struct of them.
+   */
+  private static List<NamedExpression> selectList(
+      Aggregate aggregate, WindowCall call, FunctionClass function, List<Attribute> results) {
+    Expression struct = Structs.of(List.of(function.columns().fieldNames()), results);
+    Predicate<Expression> isCall =
+        expression -> expression instanceof WindowCall && expression.semanticEquals(call);
+    List<NamedExpression> items = new ArrayList<>();
+    for (NamedExpression item : Scala.list(aggregate.aggregateExpressions())) {
+      if (item instanceof UnresolvedAlias bare && isCall.test(bare.child())) {
+        items.addAll(results);
+      } else {
+        items.add(
+            (NamedExpression)
+                ((Expression) item)
+                    .transformDown(Scala.rule(part -> isCall.test(part) ? struct : part)));
+      }
+    }
+    return items;
+  }
+}

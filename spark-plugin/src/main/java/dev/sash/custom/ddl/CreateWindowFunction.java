@@ -1,0 +1,53 @@
+package dev.sash.custom.ddl;
+
+import dev.sash.catalyst.Errors;
+import dev.sash.catalyst.JavaCommand;
+import dev.sash.catalyst.Scala;
+import dev.sash.custom.codec.Definition;
+import dev.sash.custom.codec.FunctionClass;
+import org.apache.spark.sql.SparkSession;
+import scala.collection.immutable.Seq;
+
+/** CREATE WINDOW FUNCTION. */
+public final class CreateWindowFunction extends JavaCommand {
+  private static final long serialVersionUID = 1L;
+
+  private final Scope scope;
+  private final Seq<String> name;
+  private final Definition definition;
+  private final boolean replace;
+  private final boolean ifNotExists;
+
+  public CreateWindowFunction(
+      Scope scope, Seq<String> name, Definition definition, boolean replace, boolean ifNotExists) {
+    super(scope, name, definition, replace, ifNotExists);
+    this.scope = scope;
+    this.name = name;
+    this.definition = definition;
+    this.replace = replace;
+    this.ifNotExists = ifNotExists;
+  }
+
+  @Override
+  protected void execute(SparkSession session) {
+    Place place = new WindowFunctionCatalog(session).place(scope, Scala.list(name));
+    boolean exists = place.holdsWindowFunction();
+    if (exists || place.holdsOtherFunction()) {
+      if (ifNotExists) {
+        return;
+      }
+      String cure =
+          exists
+              ? "Use OR REPLACE or IF NOT EXISTS."
+              : "It is not a window function: drop it, or choose another name.";
+      if (!exists || !replace) {
+        throw Errors.analysis(
+            "The %s function `%s` already exists. %s"
+                .formatted(scope.label(), name.mkString("."), cure));
+      }
+    }
+    // A class that cannot work is refused now, while any function that it replaces is still there.
+    FunctionClass.load(name.last(), definition);
+    place.put(definition);
+  }
+}

@@ -1,0 +1,14 @@
+package dev.sash.custom.ddl;
+
+import java.util.Locale;
+
+/** Where a window function lives. Of two with one name, the earlier scope wins. */
+enum Scope {
+  TEMPORARY_SYSTEM,
+  TEMPORARY,
+  CATALOG;
+
+  String label() {
+    return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+  }
+}

@@ -1,0 +1,146 @@
+package dev.sash.custom.exec;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sash.api.Column;
+import dev.sash.custom.codec.Codec;
+import dev.sash.custom.codec.FunctionClass;
+import dev.sash.custom.lifecycle.BoundFunction;
+import dev.sash.custom.lifecycle.Host;
+import dev.sash.custom.lifecycle.KeyWindows;
+import dev.sash.trigger.WindowFunctionException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Queue;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
+import org.jspecify.annotations.Nullable;
+import scala.Function2;
+import scala.collection.AbstractIterator;
+
+/** Runs a program on Catalyst's rows, one key at a time, in one task. */
+final class Evaluator implements Host<Aggregator.Buffer[]> {
+  final FunctionClass function;
+  final KeyWindows<?, ?, Aggregator.Buffer[]> windows;
+  final Aggregator[] aggregators;
+
+  private final Program program;
+  private final TaskContext task = TaskContext.get();
+  private final List<Function<InternalRow, @Nullable Object>> columns = new ArrayList<>();
+  private final int resultWidth;
+  private final Queue<InternalRow> emitted = new ArrayDeque<>();
+  private final @Nullable Object[] key;
+  private InternalRow row = InternalRow.empty();
+
+  Evaluator(Program program) {
+    this.program = program;
+    this.function = program.invocation().load();
+    BoundFunction<?, ?> bound = program.invocation().bind(function);
+    this.windows = new KeyWindows<>(bound, this, program.limits());
+    this.aggregators =
+        program.aggregates().stream().map(Aggregator::new).toArray(Aggregator[]::new);
+    this.resultWidth = function.columns().size();
+    this.key = new Object[program.key().size()];
+    for (Column<?> column : bound.columns()) {
+      Integer ordinal = 1 + columns.size();
+      Function2<SpecializedGetters, Object, Object> getter =
+          InternalRow.getAccessor(program.row().apply(ordinal).dataType(), true);
+      Codec codec = FunctionClass.codec(column);
+      columns.add(input -> codec.decode(getter.apply(input, ordinal)));
+    }
+  }
+
+  /** Starts on the key that begins at this ordinal of a row that nothing will overwrite. */
+  void startKey(InternalRow source, int ordinal) {
+    windows.clear();
+    for (int index = 0; index < key.length; index++) {
+      key[index] = source.get(ordinal + index, program.key().apply(index).dataType());
+    }
+  }
+
+  void onRow(InternalRow input, long time) {
+    row = input;
+    windows.onRow(time);
+  }
+
+  @Nullable Object encodeState(Record state) {
+    try {
+      return function.state().encode(state);
+    } catch (RuntimeException failure) {
+      throw new WindowFunctionException(
+          function.name(), "cannot store its state: " + failure, failure);
+    }
+  }
+
+  Record decodeState(InternalRow stored) {
+    try {
+      return (Record) requireNonNull(function.state().decode(stored));
+    } catch (RuntimeException failure) {
+      throw new WindowFunctionException(
+          function.name(), "cannot read its state: " + failure, failure);
+    }
+  }
+
+  /** The output of steps taken only as it is read. A step returns false when there are no more. */
+  scala.collection.Iterator<InternalRow> output(BooleanSupplier step) {
+    return new AbstractIterator<>() {
+      private boolean more = true;
+
+      @Override
+      public boolean hasNext() {
+        while (more && emitted.isEmpty()) {
+          // Timers can keep a task busy without reading a row, which is where Spark would check.
+          task.killTaskIfInterrupted();
+          more = step.getAsBoolean();
+        }
+        return !emitted.isEmpty();
+      }
+
+      @Override
+      public InternalRow next() {
+        if (!hasNext()) {
+          throw new NoSuchElementException();
+        }
+        return emitted.remove();
+      }
+    };
+  }
+
+  @Override
+  public @Nullable Object value(int column) {
+    return columns.get(column).apply(row);
+  }
+
+  @Override
+  public Aggregator.Buffer[] newAggregates() {
+    Aggregator.Buffer[] buffers = new Aggregator.Buffer[aggregators.length];
+    Arrays.setAll(buffers, index -> aggregators[index].newBuffer());
+    return buffers;
+  }
+
+  @Override
+  public void accumulate(Aggregator.Buffer[] buffers) {
+    for (int index = 0; index < buffers.length; index++) {
+      aggregators[index].add(buffers[index], row);
+    }
+  }
+
+  @Override
+  public void emit(Record result, Aggregator.Buffer[] buffers) {
+    Object[] values = Arrays.copyOf(key, key.length + resultWidth + buffers.length);
+    GenericInternalRow encoded =
+        (GenericInternalRow) requireNonNull(function.result().encode(result));
+    System.arraycopy(encoded.values(), 0, values, key.length, resultWidth);
+    for (int index = 0; index < buffers.length; index++) {
+      values[key.length + resultWidth + index] = aggregators[index].result(buffers[index]);
+    }
+    emitted.add(new GenericInternalRow(values));
+  }
+}

@@ -1,0 +1,105 @@
+package dev.sash.custom.exec;
+
+import dev.sash.api.Clock;
+import dev.sash.catalyst.Distributions;
+import dev.sash.catalyst.JavaUnaryExec;
+import dev.sash.catalyst.Orderings;
+import dev.sash.catalyst.Scala;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.plans.physical.AllTuples$;
+import org.apache.spark.sql.catalyst.plans.physical.Distribution;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.metric.SQLMetrics;
+import org.jspecify.annotations.Nullable;
+import scala.collection.immutable.Seq;
+import scala.reflect.ClassTag;
+
+/** Runs a window function in one pass over rows that are sorted by key and time. */
+public final class SashWindowFunctionExec extends JavaUnaryExec {
+  private static final long serialVersionUID = 1L;
+
+  private final Program program;
+  private final Seq<Attribute> input;
+  private final Seq<Attribute> output;
+  private final SparkPlan child;
+  private @Nullable SQLMetric outputRows;
+
+  public SashWindowFunctionExec(
+      Program program, Seq<Attribute> input, Seq<Attribute> output, SparkPlan child) {
+    super(program, input, output, child);
+    this.program = program;
+    this.input = input;
+    this.output = output;
+    this.child = child;
+  }
+
+  @Override
+  public SparkPlan child() {
+    return child;
+  }
+
+  @Override
+  public Seq<Attribute> output() {
+    return output;
+  }
+
+  @Override
+  public AttributeSet producedAttributes() {
+    return outputSet();
+  }
+
+  @Override
+  public scala.collection.immutable.Map<String, SQLMetric> metrics() {
+    return Scala.map(Map.of("numOutputRows", outputRows()));
+  }
+
+  @Override
+  public Seq<Distribution> requiredChildDistribution() {
+    return Scala.seqOf(
+        program.key().isEmpty()
+            ? AllTuples$.MODULE$
+            : Distributions.clustered(Scala.seq(key()), child));
+  }
+
+  @Override
+  public Seq<Seq<SortOrder>> requiredChildOrdering() {
+    List<Attribute> order = new ArrayList<>(key());
+    if (program.clock() == Clock.EVENT_TIME) {
+      order.addAll(Scala.list(input).subList(0, program.row().size()));
+    }
+    return Scala.<Seq<SortOrder>>seqOf(Scala.seq(Orderings.ascending(order)));
+  }
+
+  @Override
+  public RDD<InternalRow> doExecute() {
+    return child
+        .execute()
+        .mapPartitionsWithEvaluator(
+            new BatchPass.Factory(program, schema(), outputRows()),
+            ClassTag.apply(InternalRow.class));
+  }
+
+  @Override
+  public SparkPlan withNewChildInternal(SparkPlan newChild) {
+    return new SashWindowFunctionExec(program, input, output, newChild);
+  }
+
+  private List<Attribute> key() {
+    return Scala.list(input).subList(program.row().size(), input.size());
+  }
+
+  private synchronized SQLMetric outputRows() {
+    if (outputRows == null) {
+      outputRows = SQLMetrics.createMetric(sparkContext(), "number of output rows");
+    }
+    return outputRows;
+  }
+}

@@ -1,0 +1,100 @@
+package dev.sash.custom.exec;
+
+import dev.sash.api.Clock;
+import dev.sash.stream.HeldRows;
+import dev.sash.stream.KeyAlarm;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.streaming.MapState;
+import org.apache.spark.sql.streaming.StatefulProcessorHandle;
+import org.apache.spark.sql.streaming.ValueState;
+import scala.collection.Iterator;
+
+/**
+ * Brings one key after another up to the micro-batch's clock: one read and one write of its state.
+ *
+ * <p>A key has one timer in Spark, for the earlier of its next held row and its next own timer.
+ */
+final class StreamTask {
+
+  private final KeyAlarm alarm;
+  private final ValueState<InternalRow> state;
+  private final Evaluator evaluator;
+  private final HeldRows held;
+  private final boolean holdsRows;
+
+  private long now;
+  private boolean wasStored;
+
+  StreamTask(
+      Program program,
+      StatefulProcessorHandle handle,
+      ValueState<InternalRow> state,
+      MapState<Long, InternalRow> pages) {
+    this.alarm = new KeyAlarm(handle);
+    this.state = state;
+    this.evaluator = new Evaluator(program);
+    this.held = new HeldRows(program.row(), pages);
+    this.holdsRows = program.clock() == Clock.EVENT_TIME;
+  }
+
+  Iterator<InternalRow> onRows(InternalRow key, Iterator<InternalRow> rows, long clock) {
+    load(key, clock);
+    if (!holdsRows) {
+      return evaluator.output(() -> stepOnArrival(rows));
+    }
+    while (rows.hasNext()) {
+      held.add(rows.next());
+    }
+    return evaluator.output(this::step);
+  }
+
+  Iterator<InternalRow> onWake(InternalRow key, long clock) {
+    load(key, clock);
+    alarm.restore(KeyAlarm.NEVER);
+    return evaluator.output(this::step);
+  }
+
+  private boolean stepOnArrival(Iterator<InternalRow> rows) {
+    if (!rows.hasNext()) {
+      return step();
+    }
+    if (!evaluator.windows.fireNext(now)) {
+      evaluator.onRow(rows.next(), now);
+    }
+    return true;
+  }
+
+  private boolean step() {
+    long rowTime = held.nextTime();
+    if (evaluator.windows.fireNext(Math.min(rowTime, now))) {
+      return true;
+    }
+    if (rowTime <= now) {
+      evaluator.onRow(held.removeNext(), rowTime);
+      return true;
+    }
+    save(Math.min(rowTime, evaluator.windows.nextTimer()));
+    return false;
+  }
+
+  private void load(InternalRow key, long clock) {
+    now = clock;
+    evaluator.startKey(key, 0);
+    held.clear();
+    InternalRow stored = state.get();
+    wasStored = stored != null;
+    alarm.restore(wasStored ? StateFormat.wakeAt(stored) : KeyAlarm.NEVER);
+    if (wasStored) {
+      StateFormat.read(stored, held, evaluator);
+    }
+  }
+
+  private void save(long nextEvent) {
+    alarm.set(nextEvent, now);
+    if (nextEvent != KeyAlarm.NEVER || !evaluator.windows.openWindows().isEmpty()) {
+      state.update(StateFormat.write(alarm.millis(), held, evaluator));
+    } else if (wasStored) {
+      state.clear();
+    }
+  }
+}

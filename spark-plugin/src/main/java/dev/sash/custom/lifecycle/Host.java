@@ -1,0 +1,20 @@
+package dev.sash.custom.lifecycle;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a key's rows come from and where its results go.
+ *
+ * @param <A> the ordinary aggregates of one window
+ */
+public interface Host<A> {
+  /** The current row's value of the signature's column at this index. */
+  @Nullable Object value(int column);
+
+  A newAggregates();
+
+  /** Adds the current row. */
+  void accumulate(A aggregates);
+
+  void emit(Record result, A aggregates);
+}

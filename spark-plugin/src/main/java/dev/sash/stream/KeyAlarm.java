@@ -1,0 +1,41 @@
+package dev.sash.stream;
+
+import org.apache.spark.sql.streaming.StatefulProcessorHandle;
+
+/** The current key's one timer in Spark, for the earliest of its events. Store it with the key. */
+public final class KeyAlarm {
+  /** Later than any event, in either unit. */
+  public static final long NEVER = Long.MAX_VALUE;
+
+  private final StatefulProcessorHandle handle;
+  private long millis = NEVER;
+
+  public KeyAlarm(StatefulProcessorHandle handle) {
+    this.handle = handle;
+  }
+
+  public long millis() {
+    return millis;
+  }
+
+  /** Starts on a key. Spark deletes a timer that it fires, so after that pass {@link #NEVER}. */
+  public void restore(long storedMillis) {
+    millis = storedMillis;
+  }
+
+  /** Has Spark call again once its clock reaches the event, or sooner. */
+  public void set(long eventMicros, long nowMicros) {
+    long wanted = eventMicros == NEVER ? NEVER : -Math.floorDiv(-eventMicros, 1000);
+    // Waking early is harmless, and moving a timer costs six operations on the store.
+    boolean serves = millis <= wanted && wanted != NEVER && millis > nowMicros / 1000;
+    if (!serves && millis != wanted) {
+      if (millis != NEVER) {
+        handle.deleteTimer(millis);
+      }
+      if (wanted != NEVER) {
+        handle.registerTimer(wanted);
+      }
+      millis = wanted;
+    }
+  }
+}

@@ -1,0 +1,28 @@
+package dev.sash.stream;
+
+import java.io.Serializable;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What the stored state of one call means. A stream may resume only if all of it is unchanged.
+ *
+ * @param function the call's name, for messages alone
+ * @param meaning each part under a name that fits "has the NAME value". Checkpoints keep both.
+ */
+public record ManifestEntry(String function, Map<String, String> meaning) implements Serializable {
+  /**
+   * The first part that differs. An earlier format may lack parts, and those cannot be compared.
+   */
+  Optional<String> firstChangeSince(ManifestEntry stored, boolean earlierFormat) {
+    return Stream.concat(meaning.keySet().stream(), stored.meaning.keySet().stream())
+        .filter(part -> !earlierFormat || stored.meaning.containsKey(part))
+        .filter(part -> !valueOf(part).equals(stored.valueOf(part)))
+        .findFirst();
+  }
+
+  String valueOf(String part) {
+    return meaning.getOrDefault(part, "(none)");
+  }
+}
