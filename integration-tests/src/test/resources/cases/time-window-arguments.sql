@@ -210,3 +210,27 @@ SELECT window(ts, '1 day'), window(ts, '1 month') FROM VALUES (now()) t(ts);
 -- case: a session window beside Sash's
 SELECT count(*) FROM VALUES (now()) t(ts) GROUP BY window(ts, '1 day'), session_window(ts, '1 minute');
 -- error: cartesian product
+
+-- case: session variables as arguments, where the select list waits for the window
+DECLARE tz = 'Asia/Tokyo';
+DECLARE days = 2;
+SELECT window.start, count(*) FROM VALUES (TIMESTAMP'2024-02-10 12:07:00') t(ts)
+GROUP BY window(ts, days || ' days', timezone => tz) HAVING count(*) > 0;
+--> 2024-02-09 15:00:00 | 1
+
+-- case: a column hides a variable of its name
+DECLARE tz = 'Asia/Tokyo';
+SELECT window.start FROM VALUES (now(), 'UTC') t(ts, tz) GROUP BY window(ts, '1 day', timezone => tz);
+-- error: `timezone` must be a constant
+
+-- case: parameters as arguments
+EXECUTE IMMEDIATE "SELECT window.end FROM VALUES (TIMESTAMP'2024-02-10 12:07:00') t(ts)
+GROUP BY cumulate_window(ts, :size, '12 hours', timezone => :zone)" USING '1 day' AS size, 'Asia/Tokyo' AS zone;
+--> 2024-02-10 15:00:00
+
+-- case: a permanent view may call both functions
+CREATE OR REPLACE VIEW default.so_far AS
+SELECT window, count(*) n FROM (SELECT cumulate_window(id, '2 seconds', '1 second') w FROM range(2))
+GROUP BY window(w, '1 month');
+SELECT window.start, n FROM default.so_far;
+--> 1970-01-01 00:00:00 | 3

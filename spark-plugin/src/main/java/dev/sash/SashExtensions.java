@@ -1,5 +1,6 @@
 package dev.sash;
 
+import dev.sash.catalyst.ResolveVariableArguments;
 import dev.sash.catalyst.Switches;
 import dev.sash.custom.WindowFunctions;
 import dev.sash.over.OverExtensions;
@@ -18,6 +19,7 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
     }
     Switches.define();
     SashVersion.install(extensions);
+    extensions.injectResolutionRule(ResolveVariableArguments::new);
     OverExtensions.install(extensions);
     TimeExtensions.install(extensions);
     WindowFunctions.install(extensions);

@@ -1,5 +1,6 @@
 package dev.sash.time.call;
 
+import dev.sash.catalyst.Condition;
 import dev.sash.catalyst.Errors;
 import dev.sash.grid.Span;
 import java.math.BigInteger;
@@ -47,6 +48,7 @@ final class Durations {
       return interval;
     }
     throw Errors.analysis(
+        Condition.INVALID_ARGUMENT,
         duration.sql() + " is not a duration. Write a string such as '1 month', or an interval.");
   }
 
@@ -67,6 +69,7 @@ final class Durations {
           Math.multiplyExact(duration.days, Span.MICROS_PER_DAY), duration.microseconds);
     } catch (ArithmeticException overflow) {
       throw Errors.analysis(
+          Condition.INVALID_ARGUMENT,
           "'" + duration + "' is longer than the 292,000 years that a timestamp can count.");
     }
   }
@@ -81,6 +84,7 @@ final class Durations {
         .reduce(
             (one, other) -> {
               throw Errors.analysis(
+                  Condition.INVALID_ARGUMENT,
                   ("The duration '%s' mixes %s with %s. A calendar window needs each duration in"
                           + " months, in days, or in hours and below. To start at an odd time,"
                           + " give origin => a local timestamp.")

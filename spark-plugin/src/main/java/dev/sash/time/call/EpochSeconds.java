@@ -1,6 +1,7 @@
 package dev.sash.time.call;
 
-import java.time.DateTimeException;
+import dev.sash.catalyst.Condition;
+import dev.sash.catalyst.Errors;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -23,11 +24,13 @@ public final class EpochSeconds extends TimeExpression {
 
   public long of(long seconds) {
     if (seconds < EARLIEST || seconds > LATEST) {
-      throw new DateTimeException(
+      throw Errors.dateTime(
+          Condition.TIME_OVERFLOW,
           "A window reads a BIGINT as seconds since 1970, and "
               + seconds
               + " seconds lie outside the years 1 to 9999. If the column counts milliseconds or"
-              + " microseconds, pass it through timestamp_millis or timestamp_micros.");
+              + " microseconds, pass it through timestamp_millis or timestamp_micros.",
+          origin());
     }
     return TimeUnit.SECONDS.toMicros(seconds);
   }

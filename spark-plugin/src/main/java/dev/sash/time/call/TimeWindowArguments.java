@@ -1,83 +1,58 @@
 package dev.sash.time.call;
 
-import dev.sash.catalyst.Constants;
+import dev.sash.catalyst.CallArguments;
+import dev.sash.catalyst.Condition;
 import dev.sash.catalyst.Errors;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.expressions.NamedArgumentExpression;
 
-/** The arguments of one call, matched to its parameters by position or by name. */
+/** The arguments of a call of {@code window} or {@code cumulate_window}, and its refusals. */
 final class TimeWindowArguments {
-  private static final List<String> BY_NAME_ONLY = List.of("timezone", "origin");
-
   private final String function;
-  private final Map<String, Expression> values = new HashMap<>();
+  private final String usage;
+  private final CallArguments arguments;
 
   TimeWindowArguments(String function, List<String> positional, List<Expression> given) {
     this.function = function;
-    String usage =
+    this.usage =
         "It takes (%s), and timezone => and origin => by name."
             .formatted(String.join(", ", positional));
-    boolean named = false;
-    for (int position = 0; position < given.size(); position++) {
-      Expression argument = given.get(position);
-      if (argument instanceof NamedArgumentExpression byName) {
-        named = true;
-        String parameter =
-            parameterCalled(byName.key(), positional)
-                .or(() -> parameterCalled(byName.key(), BY_NAME_ONLY))
-                .orElseThrow(() -> error("there is no parameter `%s`. %s", byName.key(), usage));
-        if (values.put(parameter, byName.value()) != null) {
-          throw error("`%s` is given twice. Remove one.", parameter);
-        }
-      } else if (named) {
-        throw error("%s has no name but follows a named argument. Name it too.", argument.sql());
-      } else if (position >= positional.size()) {
-        throw error("%s is one argument too many. %s", argument.sql(), usage);
-      } else {
-        values.put(positional.get(position), argument);
-      }
-    }
+    this.arguments =
+        new CallArguments(positional, List.of("timezone", "origin"), given, this::refusal);
   }
 
-  /** People write both startTime and start_time. */
-  private static Optional<String> parameterCalled(String name, List<String> parameters) {
-    return parameters.stream().filter(name.replace("_", "")::equalsIgnoreCase).findFirst();
+  private RuntimeException refusal(CallArguments.Fault fault, String parameter, String given) {
+    return switch (fault) {
+      case UNKNOWN_NAME -> error("there is no parameter `%s`. %s", parameter, usage);
+      case GIVEN_TWICE -> error("`%s` is given twice. Remove one.", parameter);
+      case POSITION_AFTER_NAME ->
+          error("%s has no name but follows a named argument. Name it too.", given);
+      case TOO_MANY -> error("%s is one argument too many. %s", given, usage);
+      case MISSING -> error("the argument `%s` is missing.", parameter);
+      case NOT_CONSTANT -> error("`%s` must be a constant, but it is %s.", parameter, given);
+      case NULL -> error("`%s` must not be null.", parameter);
+    };
   }
 
   boolean has(String parameter) {
-    return values.containsKey(parameter);
+    return arguments.has(parameter);
   }
 
   Expression get(String parameter) {
-    Expression value = values.get(parameter);
-    if (value == null) {
-      throw error("the argument `%s` is missing.", parameter);
-    }
-    return value;
+    return arguments.get(parameter);
   }
 
-  /** The value of an argument that must be known before any row is read. It is not null. */
   Literal constant(String parameter) {
-    Expression given = get(parameter);
-    if (!Constants.isConstant(given)) {
-      throw error("`%s` must be a constant, but it is %s.", parameter, given.sql());
-    }
-    Literal value = Constants.fold(given);
-    if (value.value() == null) {
-      throw error("`%s` must not be null.", parameter);
-    }
-    return value;
+    return arguments.constant(parameter);
   }
 
   /** Write {@code throw arguments.error(...)}. */
   @SuppressWarnings("AnnotateFormatMethod") // The annotation would be a dependency.
   RuntimeException error(String format, Object... details) {
-    return Errors.analysis(function + "(): " + String.format(Locale.ROOT, format, details));
+    return Errors.analysis(
+        Condition.INVALID_ARGUMENT,
+        function + "(): " + String.format(Locale.ROOT, format, details));
   }
 }

@@ -1,0 +1,63 @@
+package dev.sash.catalyst;
+
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.FunctionIdentifier;
+import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
+import scala.Function1;
+import scala.Option;
+import scala.collection.immutable.Seq;
+import scala.runtime.BoxedUnit;
+
+/**
+ * Adds a function that counts as one of Spark's own. With {@code injectFunction}, Spark warns in
+ * every session about a function that it replaces, and before 4.2 takes a new one for temporary, so
+ * that no permanent view may call it.
+ */
+public final class BuiltInFunctions {
+  /** A function that Spark has, and whose identifier shows how Spark qualifies its own. */
+  private static final FunctionIdentifier MODEL = FunctionRegistry.builtin().listFunction().head();
+
+  private BuiltInFunctions() {}
+
+  public static void inject(
+      SparkSessionExtensions extensions,
+      ExpressionInfo description,
+      Function1<Seq<Expression>, Expression> builder) {
+    FunctionIdentifier name =
+        new FunctionIdentifier(description.getName(), MODEL.database(), MODEL.catalog());
+    if (MODEL.database().isEmpty()) {
+      reserve(name, description);
+    }
+    // A session builds its checks with its analyser, so before it looks up any function.
+    extensions.injectCheckRule(
+        session -> {
+          FunctionRegistry registry = session.sessionState().functionRegistry();
+          if (!isUsers(name, registry)) {
+            registry.dropFunction(name);
+            registry.registerFunction(name, description, builder);
+          }
+          return plan -> BoxedUnit.UNIT;
+        });
+  }
+
+  /** Before 4.2 a function is built in if the one registry of the JVM has its name. */
+  private static synchronized void reserve(FunctionIdentifier name, ExpressionInfo description) {
+    if (!FunctionRegistry.builtin().functionExists(name)) {
+      FunctionRegistry.builtin()
+          .registerFunction(
+              name,
+              description,
+              arguments -> {
+                throw Errors.analysis(
+                    name.funcName() + "() needs dev.sash.SashExtensions in spark.sql.extensions.");
+              });
+    }
+  }
+
+  private static boolean isUsers(FunctionIdentifier name, FunctionRegistry registry) {
+    Option<ExpressionInfo> current = registry.lookupFunction(name);
+    return current.isDefined() && !current.equals(FunctionRegistry.builtin().lookupFunction(name));
+  }
+}
