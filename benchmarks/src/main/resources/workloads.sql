@@ -1,4 +1,8 @@
 -- Benchmark workloads. A "floor" is the same job without the window work.
+--
+-- A view is generated in each job. A table is written to Parquet once, and every engine reads that file.
+-- The text of a "check:" comment is added only in the run that compares answers. It breaks ties, or
+-- cuts the input down to what Spark can answer.
 
 -- view: sorted_256k
 SELECT id, CAST(pmod(hash(id), 1000000) AS INT) v FROM range(0, 262144, 1, 1);
@@ -8,6 +12,13 @@ SELECT id, CAST(pmod(hash(id), 1000000) AS INT) v, CAST(id AS INT) up, CAST(-id 
 SELECT pmod(id * 1000003, 2000000) id, CAST(pmod(hash(id), 1000000) AS INT) v, CAST(pmod(hash(id, 1), 1000) AS INT) k FROM range(0, 2000000, 1, 2);
 -- view: events_2m
 SELECT timestamp_seconds(id DIV 4) ts, CAST(id % 20 AS INT) k, CAST(pmod(hash(id), 1000) AS DOUBLE) v FROM range(0, 2000000, 1, 2);
+
+-- table: sorted_256k_file
+SELECT * FROM sorted_256k;
+-- table: sorted_2m_file
+SELECT * FROM sorted_2m;
+-- table: keyed_2m_file
+SELECT * FROM keyed_2m;
 
 -- workload: min-1001
 SELECT min(v) OVER (ORDER BY id ROWS BETWEEN 500 PRECEDING AND 500 FOLLOWING) x FROM sorted_256k;
@@ -50,3 +61,72 @@ SELECT window, k, avg(v), max(v) x FROM events_2m GROUP BY window(ts, '1 hour', 
 SELECT window, k, avg(v), max(v) x FROM events_2m GROUP BY window(ts, '1 day', '1 minute'), k;
 -- workload: flights-hop
 SELECT window, origin, avg(delay), max(delay) x FROM flights GROUP BY window(date, '1 day', '1 hour'), origin;
+-- workload: flights-hop-distinct
+SELECT window, origin, count(DISTINCT destination) x FROM flights GROUP BY window(date, '1 day', '1 hour'), origin;
+
+-- The everyday suite.
+
+-- table: orders
+SELECT id, md5(CAST(pmod(hash(id), 200000) AS STRING)) customer, timestamp_seconds(1700000000 + pmod(xxhash64(id), 31536000)) placed, CAST(pmod(hash(id, 1), 100000) / 100 AS DECIMAL(12, 2)) amount, pmod(xxhash64(id, 2), 1000000007) / 7e0 score, element_at(array('new', 'paid', 'sent', 'returned'), pmod(hash(id, 3), 4) + 1) status, if(id % 5 = 0, NULL, sha1(CAST(id AS STRING))) note, pmod(hash(id, 4), 5000) product FROM range(0, 2000000, 1, 2);
+
+-- workload: flights-scan
+SELECT * FROM flights;
+-- workload: flights-shuffle
+SELECT * FROM flights DISTRIBUTE BY origin;
+-- workload: orders-scan
+SELECT * FROM orders;
+-- workload: orders-shuffle
+SELECT * FROM orders DISTRIBUTE BY customer;
+
+-- workload: latest
+SELECT * FROM (SELECT *, row_number() OVER (PARTITION BY origin, destination ORDER BY date DESC, delay /* check: , distance */) n FROM flights) WHERE n = 1;
+-- workload: dedupe
+SELECT * FROM (SELECT *, row_number() OVER (PARTITION BY origin, date ORDER BY delay DESC /* check: , destination, distance */) n FROM flights) WHERE n = 1;
+-- workload: lag
+SELECT *, lag(delay) OVER (PARTITION BY origin ORDER BY date /* check: , delay, destination, distance */) x FROM flights;
+-- workload: rank
+SELECT *, rank() OVER (PARTITION BY origin ORDER BY delay) x FROM flights;
+-- workload: ntile
+SELECT *, ntile(10) OVER w x, percent_rank() OVER w y FROM flights WINDOW w AS (PARTITION BY origin ORDER BY delay /* check: , date, destination, distance */);
+-- workload: share
+SELECT *, delay - avg(delay) OVER (PARTITION BY origin) x FROM flights;
+-- workload: features
+SELECT *, avg(delay) OVER a a1, max(delay) OVER a a2, count(*) OVER a a3, avg(delay) OVER b b1, max(delay) OVER b b2, stddev(delay) OVER b b3, avg(delay) OVER c c1, max(delay) OVER c c2, count(*) OVER c c3, avg(delay) OVER d d1, count(*) OVER d d2 FROM flights WINDOW a AS (PARTITION BY origin ORDER BY date RANGE INTERVAL 1 HOUR PRECEDING), b AS (PARTITION BY origin ORDER BY date RANGE INTERVAL 1 DAY PRECEDING), c AS (PARTITION BY destination ORDER BY date RANGE INTERVAL 1 HOUR PRECEDING), d AS (PARTITION BY origin, destination ORDER BY date RANGE INTERVAL 7 DAY PRECEDING);
+-- workload: orders-latest
+SELECT * FROM (SELECT *, row_number() OVER (PARTITION BY customer ORDER BY placed DESC /* check: , id */) n FROM orders) WHERE n = 1;
+-- workload: orders-history
+SELECT *, lag(status) OVER w x, sum(amount) OVER w y FROM orders WINDOW w AS (PARTITION BY customer ORDER BY placed /* check: , id */);
+
+-- workload: set-size
+SELECT size(collect_set(destination) OVER (PARTITION BY origin ORDER BY date RANGE INTERVAL 7 DAYS PRECEDING)) x FROM flights /* check: WHERE origin IN ('ALB', 'BTV', 'TUL') */;
+-- workload: approx-distinct
+SELECT approx_count_distinct(destination) OVER (PARTITION BY origin ORDER BY date RANGE INTERVAL 7 DAYS PRECEDING) x FROM flights /* check: WHERE origin IN ('ALB', 'BTV', 'TUL') */;
+-- workload: approx-median-1001
+SELECT percentile_approx(v, 0.5) OVER (ORDER BY id ROWS 1000 PRECEDING) x FROM sorted_256k /* check: WHERE id < 4000 */;
+
+-- workload: grand-total
+SELECT *, distance / sum(distance) OVER () x FROM flights;
+-- workload: global-number
+SELECT *, row_number() OVER (ORDER BY date, origin, destination /* check: , delay, distance */) x FROM flights;
+-- workload: global-running
+SELECT *, sum(delay) OVER (ORDER BY date) x FROM flights;
+-- workload: global-rolling
+SELECT *, avg(delay) OVER (ORDER BY date RANGE INTERVAL 1 HOUR PRECEDING) x FROM flights;
+
+-- The spread suite runs with 16 shuffle partitions and coalescing off. Key 0 holds 80% of the rows.
+
+-- view: ticks_8m
+SELECT pmod(id * 1000003, 8000000) t, if(id % 5 > 0, 0, id % 1000) k, CAST(pmod(hash(id), 1000000) AS INT) v FROM range(0, 8000000, 1, 16);
+-- view: ticks_800k
+SELECT pmod(id * 1000003, 800000) t, if(id % 5 > 0, 0, id % 1000) k, CAST(pmod(hash(id), 1000000) AS INT) v FROM range(0, 800000, 1, 16);
+-- view: ticks_8m_160
+SELECT pmod(id * 1000003, 8000000) t, if(id % 5 > 0, 0, id % 1000) k, CAST(pmod(hash(id), 1000000) AS INT) v FROM range(0, 8000000, 1, 160);
+
+-- workload: spread-total
+SELECT *, v / sum(v) OVER () x FROM ticks_8m;
+-- workload: spread-ranks
+SELECT *, row_number() OVER w x, ntile(100) OVER w y, sum(v) OVER w z, lag(v) OVER w p FROM ticks_8m WINDOW w AS (ORDER BY t);
+-- workload: spread-rolling
+SELECT *, max(v) OVER (ORDER BY t ROWS 1000 PRECEDING) x, avg(v) OVER (ORDER BY t RANGE BETWEEN 500 PRECEDING AND 500 FOLLOWING) y FROM ticks_8m;
+-- workload: spread-hot-key
+SELECT *, sum(v) OVER w x, lag(v) OVER w y FROM ticks_8m WINDOW w AS (PARTITION BY k ORDER BY t);

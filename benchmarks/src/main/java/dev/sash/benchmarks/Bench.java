@@ -1,26 +1,52 @@
 package dev.sash.benchmarks;
 
+import dev.sash.benchmarks.Job.Work;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.Optional;
+import java.util.function.DoubleSupplier;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
 
-/** Times one suite's workloads. Every time is in milliseconds, and NaN if it was skipped. */
+/** Times one suite's jobs. Every time is in milliseconds, and NaN if the job was skipped. */
 final class Bench {
-  private static final double SPARK_WARM_UP_MILLISECONDS = 25_000;
-
   private final Options options;
-  private final Report report;
-  private final Map<String, Digest> digests = new HashMap<>();
+  private final Inputs inputs;
+  private final Report report = new Report();
+  private final Checks checks = new Checks();
+  private final Map<Job, Double> times = new HashMap<>();
+  private final Map<Job, Tasks> tasks = new HashMap<>();
+  private final Startup startup;
 
-  Bench(Options options, Report report) {
+  /** What the suites of one JVM share. Spark starts only when a job needs it. */
+  static final class Startup {
+    private Tasks.@Nullable Meter meter;
+
+    Tasks.Meter start(Options options) {
+      if (meter == null) {
+        SparkSession spark = Inputs.session(Engine.SPARK);
+        // Until the JVM has compiled Spark's planner, that dwarfs a short job on any engine.
+        Dataset<Row> query = spark.sql(Workloads.centred("min(id)", 3, "range(0, 1000, 1, 1)"));
+        for (double spent = 0; spent < options.warmUpSeconds * 1e3 && !options.smallHeap; ) {
+          spent += Stopwatch.once(() -> discard(query));
+        }
+        meter = new Tasks.Meter(spark.sparkContext());
+      }
+      return meter;
+    }
+  }
+
+  Bench(Options options, Startup startup) {
     this.options = options;
-    this.report = report;
+    this.inputs = new Inputs(options);
+    this.startup = startup;
   }
 
   Report report() {
@@ -31,144 +57,149 @@ final class Bench {
     return options;
   }
 
-  /** Whether the command line asks for this workload, and its data is there. */
-  boolean wants(String workload) {
-    return options.only().matcher(workload).matches()
-        && (options.flights().isPresent() || !workload.startsWith("flights"));
+  Inputs inputs() {
+    return inputs;
   }
 
-  /** A new session with the engine's settings and the views of {@code workloads.sql}. */
-  SparkSession session(Engine engine) {
-    SparkSession spark =
-        SparkSession.builder()
-            .config("spark.ui.enabled", false)
-            .config("spark.sql.shuffle.partitions", 2)
-            .config("spark.sql.session.timeZone", "UTC")
-            .getOrCreate()
-            .newSession();
-    SparkSession.setActiveSession(spark);
-    Engine.SASH.settings().keySet().forEach(flag -> spark.conf().set(flag, false));
-    engine.settings().forEach(spark.conf()::set);
-    Workloads.views().forEach((name, sql) -> spark.sql(sql).createOrReplaceTempView(name));
-    options
-        .flights()
-        .ifPresent(
-            file -> spark.read().parquet(file.toString()).createOrReplaceTempView("flights"));
-    return spark;
-  }
-
-  /** Until the JVM has compiled Spark's planner, that dwarfs a short job on any engine. */
-  void warmUpSpark() {
-    System.out.println("Warming up Spark...");
-    Dataset<Row> query =
-        session(Engine.SPARK).sql(Workloads.centred("min(id)", 3, "range(0, 1000, 1, 1)"));
-    Stopwatch.repeat(() -> discard(query), SPARK_WARM_UP_MILLISECONDS);
-  }
-
-  static void discard(Dataset<Row> query) {
-    query.write().format("noop").mode("append").save();
-  }
-
-  /** Times a query of {@code workloads.sql}. */
-  double time(String workload, Engine engine) {
-    return time(job(workload, engine));
-  }
-
-  double time(String workload, String sql, Engine engine) {
-    return time(job(workload, sql, engine));
-  }
-
-  double timeOn(String operator, String workload, String sql) {
-    return time(jobOn(operator, workload, sql));
+  Checks checks() {
+    return checks;
   }
 
   /** A query of {@code workloads.sql}. */
   Job job(String workload, Engine engine) {
-    return job(workload, Workloads.query(workload), engine);
+    return job(Workloads.get(workload), engine);
   }
 
-  /** A query into the noop sink. Every engine must give it the same digest. */
-  Job job(String workload, String sql, Engine engine) {
-    return new Job(workload, engine.name(), () -> checked(workload, sql, engine));
+  Job job(Workload workload, Engine engine) {
+    return job(workload, engine, "");
   }
 
-  /** A query of {@code workloads.sql}, with Sash on. */
-  Job jobOn(String operator, String workload) {
-    return jobOn(operator, workload, Workloads.query(workload));
-  }
-
-  /** A query with Sash on. The operator must be in its plan. */
-  Job jobOn(String operator, String workload, String sql) {
+  /** A query into the noop sink. With Sash on, its plan must hold the evidence. */
+  Job job(Workload workload, Engine engine, String evidence) {
     return new Job(
         workload,
-        Engine.SASH.name(),
+        engine.name(),
         () -> {
-          if (!plan(sql, Engine.SASH).contains(operator)) {
-            throw new IllegalStateException(workload + " does not run on " + operator);
-          }
-          return checked(workload, sql, Engine.SASH);
+          SparkSession spark = inputs.session(engine, workload);
+          Dataset<Row> summary = Digest.query(spark.sql(workload.checkedSql()));
+          List<Row> rows = new ArrayList<>();
+          meter().take();
+          double milliseconds = Stopwatch.once(() -> rows.addAll(summary.collectAsList()));
+          Checks.plan(Checks.plan(summary), engine, evidence);
+          checks.answer(workload, engine.name(), Digest.of(rows.get(0)));
+          Dataset<Row> query = spark.sql(workload.sql());
+          return new Work(
+              () -> {
+                SparkSession.setActiveSession(spark);
+                discard(query);
+              },
+              workload.checkedSql().equals(workload.sql()) ? milliseconds : Double.NaN);
         });
   }
 
-  private Runnable checked(String workload, String sql, Engine engine) {
-    Dataset<Row> query = session(engine).sql(sql);
-    if (query.queryExecution().executedPlan().toString().contains("Sash") && !engine.isSash()) {
-      throw new IllegalStateException(workload + " ran on Sash, not on " + engine.name());
-    }
-    Digest digest = Digest.of(query);
-    Digest expected = digests.computeIfAbsent(workload, name -> digest);
-    if (!digest.matches(expected)) {
-      throw new IllegalStateException(
-          "%s on %s gave %s, not %s".formatted(workload, engine.name(), digest, expected));
-    }
-    return () -> discard(query);
+  /** Checks a job's answer against the others', and does not time it. */
+  void check(Job job) {
+    prepare(job);
   }
 
-  String plan(String sql, Engine engine) {
-    return session(engine.withStaticPlan()).sql(sql).queryExecution().executedPlan().toString();
+  double time(String workload, Engine engine) {
+    return time(job(workload, engine));
   }
 
-  double time(String workload, String engine, Runnable work) {
-    return time(new Job(workload, engine, () -> work));
+  double time(Workload workload, Engine engine) {
+    return time(job(workload, engine));
   }
 
+  /** A job is timed when it is first asked for. */
   double time(Job job) {
-    if (!wants(job.workload())) {
-      return Double.NaN;
+    if (!times.containsKey(job)) {
+      record(job, prepare(job).map(work -> alone(job, work)).orElse(Double.NaN));
     }
-    Runnable work = job.prepare().get();
-    report.announce(job.workload(), job.engine());
-    double milliseconds = Stopwatch.alone(work, options.runs());
-    report.time(job.workload(), job.engine(), milliseconds);
-    return milliseconds;
+    return Objects.requireNonNull(times.get(job));
   }
 
   /** Times jobs whose ratios are too close to their targets for the noise between two timings. */
-  Times timeInTurns(Job... jobs) {
-    List<Job> wanted = Stream.of(jobs).filter(job -> wants(job.workload())).toList();
-    Map<Job, Double> times = new HashMap<>();
-    if (!wanted.isEmpty()) {
-      List<Runnable> works = wanted.stream().map(job -> job.prepare().get()).toList();
-      System.out.print("In turns");
-      Iterator<Double> medians = Stopwatch.inTurns(works, options.runs()).iterator();
-      System.out.println();
-      for (Job job : wanted) {
-        double milliseconds = medians.next();
-        report.announce(job.workload(), job.engine());
-        report.time(job.workload(), job.engine(), milliseconds);
-        times.put(job, milliseconds);
-      }
+  void timeInTurns(Job... jobs) {
+    Map<Job, DoubleSupplier> works = new LinkedHashMap<>();
+    for (Job job : jobs) {
+      times.put(job, Double.NaN);
+      prepare(job).ifPresent(work -> works.put(job, metered(job, work)));
     }
-    return new Times(times);
+    if (!works.isEmpty()) {
+      Iterator<Double> medians =
+          Stopwatch.inTurns(List.copyOf(works.values()), options.runs).iterator();
+      works.keySet().forEach(job -> record(job, medians.next()));
+    }
   }
 
-  /** The first job's time over the second's, taken in turns. */
-  double ratio(Job dividend, Job divisor) {
-    return timeInTurns(dividend, divisor).ratio(dividend, divisor);
+  /** Reports how many times as fast a job is as its baseline. */
+  void faster(Job job, Job baseline, double atLeast) {
+    double time = time(job);
+    report.atLeast(label(baseline, job), time(baseline) / time, atLeast);
   }
 
-  /** The digest that Spark's engines gave a workload. */
-  Digest digest(String workload) {
-    return Objects.requireNonNull(digests.get(workload), workload);
+  /** Reports a job's time as a multiple of another's. */
+  void within(Job job, Job other, double atMost) {
+    report.atMost(label(job, other), time(job) / time(other), atMost);
+  }
+
+  /** Of the job's last run. */
+  Tasks tasks(Job job) {
+    time(job);
+    return tasks.getOrDefault(job, new Tasks(List.of()));
+  }
+
+  private Optional<Work> prepare(Job job) {
+    if (!options.wants(job.workload(), job.engine())) {
+      return Optional.empty();
+    }
+    meter();
+    try {
+      return Optional.of(job.prepare().get());
+    } catch (Checks.Failure failure) {
+      report.fail(job.workload().name() + " on " + job.engine() + ": " + failure.getMessage());
+      return Optional.empty();
+    }
+  }
+
+  private double alone(Job job, Work work) {
+    if (work.checkMilliseconds() >= Stopwatch.VERY_SLOW) {
+      tasks.put(job, meter().take());
+      return work.checkMilliseconds();
+    }
+    return Stopwatch.alone(metered(job, work), job.isBaseline(), options.runs);
+  }
+
+  private DoubleSupplier metered(Job job, Work work) {
+    return () -> {
+      meter().take();
+      double milliseconds = Stopwatch.once(work.run());
+      tasks.put(job, meter().take());
+      return milliseconds;
+    };
+  }
+
+  private Tasks.Meter meter() {
+    return startup.start(options);
+  }
+
+  private void record(Job job, double milliseconds) {
+    times.put(job, milliseconds);
+    report.time(job.workload().name(), job.engine(), milliseconds);
+  }
+
+  private static String label(Job dividend, Job divisor) {
+    String above = dividend.workload().name();
+    String below = divisor.workload().name();
+    if (above.equals(below)) {
+      return "%s: %s / %s".formatted(above, dividend.engine(), divisor.engine());
+    }
+    return dividend.engine().equals(divisor.engine())
+        ? above + " / " + below
+        : "%s on %s / %s on %s".formatted(above, dividend.engine(), below, divisor.engine());
+  }
+
+  private static void discard(Dataset<Row> query) {
+    query.write().format("noop").mode("append").save();
   }
 }

@@ -41,6 +41,11 @@ final class Chart {
     verticalDecades = Math.max(verticalDecades, (int) Math.ceil(point.y()));
   }
 
+  /** Whether no point was skipped. */
+  boolean isWhole() {
+    return lines.values().stream().flatMap(List::stream).noneMatch(each -> Double.isNaN(each.y()));
+  }
+
   String svg() {
     List<String> parts = new ArrayList<>();
     parts.add(

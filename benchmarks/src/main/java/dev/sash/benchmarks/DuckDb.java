@@ -1,80 +1,106 @@
 package dev.sash.benchmarks;
 
-import java.io.IOException;
+import dev.sash.benchmarks.Job.Work;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.commons.io.FileUtils;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
- * DuckDB as a peer, on two threads. It has no noop sink, so it sums each result column, and those
- * sums must be Spark's. Generated views become tables beforehand; both engines read flights from
- * Parquet.
+ * DuckDB as a peer, on two threads. It reads the Parquet files that Spark reads. It has no noop
+ * sink, so it delivers every column to a maximum.
  */
 final class DuckDb {
+  private static final String NAME = "DuckDB";
+  private static final Pattern NUMERIC = Pattern.compile("\\w*INT|INTEGER|DOUBLE|DECIMAL.*");
+
+  private static @Nullable Connection connection;
+  private static Map<String, Path> defined = Map.of();
+
   private DuckDb() {}
 
-  /** Times a workload that Spark has run. {@code sql} reads {@code view}, in DuckDB's dialect. */
-  static double time(Bench bench, String workload, String view, String sql) {
-    if (!bench.wants(workload)) {
-      return Double.NaN;
-    }
-    try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
-        Statement statement = connection.createStatement()) {
-      statement.execute("SET threads = 2");
-      load(bench, connection, view);
-      String totals = "SELECT count(*), sum(COLUMNS(*)::DOUBLE) FROM (" + sql + ")";
-      Digest expected = bench.digest(workload);
-      return bench.time(workload, "DuckDB", () -> check(statement, totals, expected));
-    } catch (SQLException | IOException failure) {
-      throw new IllegalStateException(workload + " failed on DuckDB", failure);
-    }
+  /** The workload must be in DuckDB's dialect. */
+  static Job job(Bench bench, Workload workload) {
+    return new Job(
+        workload,
+        NAME,
+        () -> {
+          Map<String, Path> files = bench.inputs().files(workload);
+          List<Digest> digest = new ArrayList<>();
+          double milliseconds =
+              Stopwatch.once(
+                  () -> connected(files, duck -> digest.add(digest(duck, workload.checkedSql()))));
+          bench.checks().answer(workload, NAME, digest.get(0));
+          String timed = "SELECT max(COLUMNS(*)) FROM (" + workload.sql() + ")";
+          return new Work(
+              () -> connected(files, duck -> duck.execute(timed)),
+              workload.checkedSql().equals(workload.sql()) ? milliseconds : Double.NaN);
+        });
   }
 
-  private static void load(Bench bench, Connection connection, String view)
-      throws SQLException, IOException {
-    if (view.equals("flights")) {
-      define(connection, "VIEW flights", bench.options().flights().orElseThrow());
-      return;
-    }
-    Path folder = Files.createTempDirectory("sash-bench");
+  private interface Use {
+    void accept(Statement duck) throws SQLException;
+  }
+
+  /** One database serves all jobs, so that a run pays neither for opening it nor for its views. */
+  private static void connected(Map<String, Path> files, Use use) {
     try {
-      bench.session(Engine.SPARK).table(view).write().mode("overwrite").parquet(folder.toString());
-      define(connection, "TABLE " + view, folder.resolve("*.parquet"));
-    } finally {
-      FileUtils.deleteDirectory(folder.toFile());
+      if (connection == null) {
+        connection = DriverManager.getConnection("jdbc:duckdb:");
+      }
+      try (Statement duck = connection.createStatement()) {
+        if (!defined.equals(files)) {
+          duck.execute("SET threads = 2");
+          for (Map.Entry<String, Path> file : files.entrySet()) {
+            define(duck, file.getKey(), file.getValue());
+          }
+          defined = files;
+        }
+        use.accept(duck);
+      }
+    } catch (SQLException failure) {
+      throw new IllegalStateException(failure);
     }
   }
 
-  private static void define(Connection connection, String relation, Path files)
-      throws SQLException {
-    try (PreparedStatement path = connection.prepareStatement("SET VARIABLE files = ?");
-        Statement statement = connection.createStatement()) {
-      path.setString(1, files.toString());
+  private static void define(Statement duck, String view, Path file) throws SQLException {
+    try (PreparedStatement path =
+        duck.getConnection().prepareStatement("SET VARIABLE " + view + " = ?")) {
+      path.setString(1, (Files.isDirectory(file) ? file.resolve("*.parquet") : file).toString());
       path.execute();
-      statement.execute("CREATE " + relation + " AS FROM read_parquet(getvariable('files'))");
     }
+    duck.execute(
+        "CREATE OR REPLACE VIEW %1$s AS FROM read_parquet(getvariable('%1$s'))".formatted(view));
   }
 
-  private static void check(Statement statement, String totals, Digest expected) {
-    try (ResultSet result = statement.executeQuery(totals)) {
+  private static Digest digest(Statement duck, String sql) throws SQLException {
+    StringBuilder totals = new StringBuilder("SELECT count(*)");
+    try (ResultSet none = duck.executeQuery("FROM (" + sql + ") LIMIT 0")) {
+      ResultSetMetaData columns = none.getMetaData();
+      for (int column = 1; column <= columns.getColumnCount(); column++) {
+        if (NUMERIC.matcher(columns.getColumnTypeName(column)).matches()) {
+          totals.append(", sum(abs(#").append(column).append("::DOUBLE))");
+        }
+      }
+    }
+    try (ResultSet result = duck.executeQuery(totals + " FROM (" + sql + ")")) {
       result.next();
       List<Double> sums = new ArrayList<>();
       for (int column = 2; column <= result.getMetaData().getColumnCount(); column++) {
         sums.add(result.getDouble(column));
       }
-      if (!expected.matches(result.getLong(1), sums)) {
-        throw new IllegalStateException("DuckDB gave " + sums + ", not " + expected);
-      }
-    } catch (SQLException failure) {
-      throw new IllegalStateException(failure);
+      return new Digest(result.getLong(1), OptionalLong.empty(), sums);
     }
   }
 }

@@ -6,32 +6,39 @@ import java.util.Map;
 /**
  * A way to run a query on Spark.
  *
- * @param settings session settings, on top of every Sash flag off
+ * @param settings session settings, on top of Sash switched off
  */
 record Engine(String name, Map<String, String> settings) {
+  static final String SWITCH = "spark.sash.enabled";
   static final Engine SPARK = new Engine("Spark", Map.of());
   static final Engine SEGMENT_TREE =
       new Engine("segment tree", Map.of("spark.sql.window.segmentTree.enabled", "true"));
-  static final Engine SASH =
-      new Engine(
-          "Sash",
-          Map.of(
-              "spark.sql.window.monotonicDeque.enabled", "true",
-              "spark.sash.slidingAggregates.enabled", "true",
-              "spark.sash.timeWindow.enabled", "true"));
+  static final Engine SASH = new Engine("Sash", Map.of(SWITCH, "true"));
+  static final Engine SPARKS_SORT =
+      SASH.with("spark.sash.windowSort.enabled", false)
+          .with("spark.sash.exchange.enabled", false)
+          .named("Sash, Spark's sort");
 
-  Engine with(String newName, String key, String value) {
+  Engine with(String key, Object value) {
     Map<String, String> more = new HashMap<>(settings);
-    more.put(key, value);
-    return new Engine(newName, more);
+    more.put(key, value.toString());
+    return new Engine(name, more);
+  }
+
+  Engine named(String newName) {
+    return new Engine(newName, settings);
+  }
+
+  Engine withPartitions(int partitions) {
+    return with("spark.sql.shuffle.partitions", partitions);
   }
 
   /** An adaptive plan shows some of a plugin's operators only once it has run. */
   Engine withStaticPlan() {
-    return with(name, "spark.sql.adaptive.enabled", "false");
+    return with("spark.sql.adaptive.enabled", false);
   }
 
   boolean isSash() {
-    return settings.keySet().containsAll(SASH.settings.keySet());
+    return settings.containsKey(SWITCH);
   }
 }

@@ -7,4 +7,14 @@ import java.util.function.Supplier;
  *
  * @param prepare checks the plan and the answer, and gives the work to time
  */
-record Job(String workload, String engine, Supplier<Runnable> prepare) {}
+record Job(Workload workload, String engine, Supplier<Work> prepare) {
+  /**
+   * @param checkMilliseconds the time of the run that checked the answer; NaN if it ran other text
+   */
+  record Work(Runnable run, double checkMilliseconds) {}
+
+  /** Whether it is there only to be compared with. */
+  boolean isBaseline() {
+    return !engine.equals(Engine.SASH.name());
+  }
+}

@@ -11,35 +11,47 @@ public final class Main {
           new WidthSuite(),
           new AggregateSuite(),
           new SortSuite(),
+          new EverydaySuite(),
+          new SpreadSuite(),
+          new TpcdsSuite(),
           new TimeWindowSuite(),
           new WindowFunctionSuite());
 
   private Main() {}
 
   public static void main(String[] arguments) throws IOException {
-    Options options = Options.parse(arguments);
+    Options options = new Options(arguments);
     List<String> names = SUITES.stream().map(Suite::name).toList();
-    if (!names.containsAll(options.suites())) {
-      throw new IllegalArgumentException("The suites are " + names + ", not " + options.suites());
+    if (!names.containsAll(options.suites)) {
+      throw new IllegalArgumentException("The suites are " + names + ", not " + options.suites);
     }
-    if (options.flights().isEmpty() && !options.smallHeap()) {
+    if (options.flights.isEmpty() && !options.smallHeap) {
       System.out.println("Skipping the flights workloads: give their data with --flights.");
     }
-    if (!options.smallHeap()) {
-      new Bench(options, new Report()).warmUpSpark();
-    }
+    Bench.Startup startup = new Bench.Startup();
+    boolean failed = false;
     for (Suite suite : SUITES) {
-      if (options.suites().isEmpty() || options.suites().contains(suite.name())) {
-        Report report = new Report();
-        Bench bench = new Bench(options, report);
-        if (options.smallHeap()) {
-          suite.runInSmallHeap(bench);
-        } else {
-          suite.run(bench);
-        }
-        report.appendTo(
-            options.report(), suite.name() + (options.smallHeap() ? ", 1 GB heap" : ""));
+      if (options.suites.isEmpty() || options.suites.contains(suite.name())) {
+        failed |= run(suite, new Bench(options, startup)).failed();
       }
     }
+    System.exit(failed ? 1 : 0);
+  }
+
+  private static Report run(Suite suite, Bench bench) throws IOException {
+    Options options = bench.options();
+    if (options.smallHeap) {
+      suite.runInSmallHeap(bench);
+    } else {
+      suite.run(bench);
+    }
+    List<String> unconfirmed = bench.checks().unconfirmed();
+    if (!unconfirmed.isEmpty()) {
+      bench.report().note("No other engine answered " + String.join(", ", unconfirmed) + ".");
+    }
+    bench
+        .report()
+        .appendTo(options.report, suite.name() + (options.smallHeap ? ", 1 GB heap" : ""));
+    return bench.report();
   }
 }

@@ -3,6 +3,7 @@ package dev.sash.benchmarks;
 import dev.sash.catalyst.Errors;
 import java.util.List;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -17,9 +18,9 @@ import org.apache.spark.sql.streaming.StreamingQueryProgress;
  *
  * @param milliseconds the median, with the batch's state, watermark and logs
  * @param digests of each batch's output
- * @param plan as EXPLAIN gives it
  */
-record MicroBatches(double milliseconds, List<Row> digests, String plan) {
+record MicroBatches(double milliseconds, List<Row> digests) {
+  private static final MicroBatches SKIPPED = new MicroBatches(Double.NaN, List.of());
   private static final long POLL_MILLISECONDS = 200;
 
   /** Consecutive numbers in the column {@code value}. */
@@ -32,11 +33,25 @@ record MicroBatches(double milliseconds, List<Row> digests, String plan) {
         .load();
   }
 
+  /** With Sash on, the stream's plan must hold the evidence. */
   static MicroBatches time(
-      Bench bench, String workload, String engine, Dataset<Row> stream, int warmUpBatches) {
-    bench.report().announce(workload, engine);
-    int timed = 2 * bench.options().runs() + 1;
-    Run run = run(stream, warmUpBatches + timed);
+      Bench bench,
+      Workload workload,
+      Engine engine,
+      String evidence,
+      int warmUpBatches,
+      Function<SparkSession, Dataset<Row>> stream) {
+    if (!bench.options().wants(workload, engine.name())) {
+      return SKIPPED;
+    }
+    int timed = 2 * bench.options().runs - 1;
+    Run run = run(stream.apply(Inputs.session(engine)), warmUpBatches + timed);
+    try {
+      Checks.plan(run.plan(), engine, evidence);
+    } catch (Checks.Failure failure) {
+      bench.report().fail(workload.name() + " on " + engine.name() + ": " + failure.getMessage());
+      return SKIPPED;
+    }
     List<StreamingQueryProgress> batches =
         run.batches().stream().skip(warmUpBatches).limit(timed).toList();
     double median =
@@ -44,19 +59,19 @@ record MicroBatches(double milliseconds, List<Row> digests, String plan) {
             .mapToLong(StreamingQueryProgress::batchDuration)
             .sorted()
             .toArray()[timed / 2];
-    bench.report().time(workload, engine, median);
+    bench.report().time(workload.name(), engine.name(), median);
     return new MicroBatches(
-        median,
-        batches.stream().map(batch -> batch.observedMetrics().get("digest")).toList(),
-        run.plan());
+        median, batches.stream().map(batch -> batch.observedMetrics().get("digest")).toList());
   }
 
   /** How many times as fast as a run that must have given the same output. */
-  double speedOver(MicroBatches other) {
-    if (!digests.equals(other.digests)) {
-      throw new IllegalStateException("The stream gave " + digests + ", not " + other.digests);
+  double speedOver(MicroBatches other, Report report) {
+    double speed = other.milliseconds / milliseconds;
+    if (!Double.isNaN(speed) && !digests.equals(other.digests)) {
+      report.fail("a stream: it gave " + digests + ", not " + other.digests);
+      return Double.NaN;
     }
-    return other.milliseconds / milliseconds;
+    return speed;
   }
 
   private record Run(List<StreamingQueryProgress> batches, String plan) {}

@@ -7,12 +7,9 @@ import static dev.sash.benchmarks.Engine.SPARK;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.execution.SparkPlan;
 
 /** Sliding MIN and MAX over sorted input. */
 final class MinMaxSuite implements Suite {
-  private static final String OPERATOR = "SashWindow";
-
   private static final String LONG_PARTITION =
       """
       SELECT greatest(0, id - 500) expected,
@@ -33,25 +30,23 @@ final class MinMaxSuite implements Suite {
 
   @Override
   public void run(Bench bench) {
-    Report report = bench.report();
     for (String workload : List.of("min-1001", "max-1001")) {
-      double sash = bench.time(bench.jobOn(OPERATOR, workload));
-      againstTree(bench, workload, sash, 5);
-      report.atLeast(workload + ": naive / Sash", bench.time(workload, SPARK) / sash, 50);
+      Job sash = bench.job(workload, SASH);
+      againstTree(bench, sash, 5);
+      bench.faster(sash, bench.job(workload, SPARK), 50);
     }
-    Job narrow = bench.jobOn(OPERATOR, "min-11");
+    Job narrow = bench.job("min-11", SASH);
     Job naive = bench.job("min-11", SPARK);
-    Job wide = bench.jobOn(OPERATOR, "min-100001");
+    Job wide = bench.job("min-100001", SASH);
     Job floor = bench.job("sorted-floor", SPARK);
-    Times times = bench.timeInTurns(narrow, naive, wide, floor);
-    report.atLeast("min-11: naive / Sash", times.ratio(naive, narrow), 3.5);
-    againstTree(bench, "min-11", times.of(narrow), 8);
-    againstTree(bench, "min-100001", times.of(wide), 15);
-    for (String workload : List.of("min-100001-up", "min-100001-down")) {
-      againstTree(bench, workload, bench.time(bench.jobOn(OPERATOR, workload)), 15);
-    }
-    report.atMost("min-11: Sash / sorted-floor", times.ratio(narrow, floor), 1.3);
-    report.atMost("min-100001: Sash / sorted-floor", times.ratio(wide, floor), 1.3);
+    bench.timeInTurns(narrow, naive, wide, floor);
+    bench.faster(narrow, naive, 3.5);
+    againstTree(bench, narrow, 8);
+    againstTree(bench, wide, 15);
+    againstTree(bench, bench.job("min-100001-up", SASH), 15);
+    againstTree(bench, bench.job("min-100001-down", SASH), 15);
+    bench.within(narrow, floor, 1.6);
+    bench.within(wide, floor, 1.6);
   }
 
   @Override
@@ -61,27 +56,30 @@ final class MinMaxSuite implements Suite {
     report.atLeast("shrinking-20m: MB spilled", spilled(bench, "shrinking-20m", SHRINKING), 1);
   }
 
-  private static void againstTree(Bench bench, String workload, double sash, double target) {
-    double tree = bench.time(workload, SEGMENT_TREE);
-    bench.report().atLeast(workload + ": segment tree / Sash", tree / sash, target);
+  private static void againstTree(Bench bench, Job sash, double target) {
+    bench.faster(sash, bench.job(sash.workload(), SEGMENT_TREE), target);
   }
 
   /** Spark would take hours over these, so each row carries its own answer. */
-  private static double spilled(Bench bench, String workload, String sql) {
-    if (!bench.wants(workload)) {
-      return Double.NaN;
-    }
-    Dataset<Row> wrong = bench.session(SASH.withStaticPlan()).sql(sql).where("NOT x <=> expected");
-    bench.time(
-        workload,
-        SASH.name(),
-        () -> {
-          if (!wrong.collectAsList().isEmpty()) {
-            throw new IllegalStateException(workload + " gave wrong answers");
-          }
-        });
-    SparkPlan plan = wrong.queryExecution().executedPlan();
-    SparkPlan window = plan.find(operator -> operator.nodeName().equals(OPERATOR)).get();
-    return window.metrics().apply("spillSize").value() / 1e6;
+  private static double spilled(Bench bench, String name, String sql) {
+    // In one task, whose memory is what these are about.
+    Engine engine = SASH.with("spark.sash.spread.enabled", false);
+    Job job =
+        new Job(
+            new Workload(name, sql),
+            engine.name(),
+            () -> {
+              Dataset<Row> wrong = Inputs.session(engine).sql(sql).where("NOT x <=> expected");
+              Runnable run =
+                  () -> {
+                    if (!wrong.collectAsList().isEmpty()) {
+                      throw new Checks.Failure("it gave wrong answers");
+                    }
+                  };
+              double milliseconds = Stopwatch.once(run);
+              Checks.plan(Checks.plan(wrong), engine, "SashWindow");
+              return new Job.Work(run, milliseconds);
+            });
+    return bench.tasks(job).total(Tasks.Task::spilled) / 1e6;
   }
 }

@@ -9,30 +9,40 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** One suite's times and targets, printed as they come and written as Markdown at the end. */
+/**
+ * One suite's figures and targets, printed as they come and written as Markdown at the end. A
+ * figure is NaN where a job was skipped, and is then left out.
+ */
 final class Report {
-  private final Map<String, Map<String, Double>> times = new LinkedHashMap<>();
+  /** By unit, then row, then column. */
+  private final Map<String, Map<String, Map<String, Double>>> tables = new LinkedHashMap<>();
+
   private final List<String> targets = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
-
-  /** Starts the line that {@link #time} ends. */
-  void announce(String workload, String engine) {
-    System.out.printf(Locale.ROOT, "%-24s %-20s", workload, engine);
-  }
+  private boolean failed;
 
   void time(String workload, String engine, double milliseconds) {
-    times.computeIfAbsent(workload, name -> new LinkedHashMap<>()).put(engine, milliseconds);
-    System.out.printf(Locale.ROOT, " %,.0f ms%n", milliseconds);
+    figure("Milliseconds", workload, engine, milliseconds);
   }
 
-  /** A ratio is NaN where one of its workloads was skipped. */
+  void figure(String unit, String row, String column, double value) {
+    if (!Double.isNaN(value)) {
+      tables
+          .computeIfAbsent(unit, name -> new LinkedHashMap<>())
+          .computeIfAbsent(row, name -> new LinkedHashMap<>())
+          .put(column, value);
+      System.out.printf("%-24s %-20s %8s  %s%n", row, column, cell(value), unit);
+    }
+  }
+
   void atLeast(String label, double ratio, double target) {
-    target(label, ratio, ">= " + target, ratio >= target);
+    target(label, ratio, "≥ " + target, ratio >= target);
   }
 
   void atMost(String label, double ratio, double target) {
-    target(label, ratio, "<= " + target, ratio <= target);
+    target(label, ratio, "≤ " + target, ratio <= target);
   }
 
   void note(String text) {
@@ -40,33 +50,32 @@ final class Report {
     System.out.println(text);
   }
 
+  /** A wrong answer or plan. The other jobs go on, and the run fails at its end. */
+  void fail(String text) {
+    failed = true;
+    note("FAILED " + text);
+  }
+
+  boolean failed() {
+    return failed;
+  }
+
   private void target(String label, double ratio, String target, boolean met) {
     if (!Double.isNaN(ratio)) {
+      String verdict = met ? "met" : "**missed**";
       String row =
-          String.format(
-              Locale.ROOT, "| %s | %.2f | %s | %s |", label, ratio, target, met ? "met" : "MISSED");
+          String.format(Locale.ROOT, "| %s | %.2f | %s | %s |", label, ratio, target, verdict);
       targets.add(row);
-      System.out.println(row);
+      System.out.println(row.replace("≥", ">=").replace("≤", "<="));
     }
   }
 
   void appendTo(Path file, String title) throws IOException {
-    if (times.isEmpty() && notes.isEmpty()) {
+    if (tables.isEmpty() && notes.isEmpty()) {
       return;
     }
     List<String> lines = new ArrayList<>(List.of("### " + title, ""));
-    if (!times.isEmpty()) {
-      List<String> engines =
-          times.values().stream().flatMap(row -> row.keySet().stream()).distinct().toList();
-      lines.add("| Milliseconds | " + String.join(" | ", engines) + " |");
-      lines.add("|---|" + "--:|".repeat(engines.size()));
-      times.forEach(
-          (workload, row) -> {
-            List<String> cells = engines.stream().map(engine -> cell(row, engine)).toList();
-            lines.add("| " + workload + " | " + String.join(" | ", cells) + " |");
-          });
-      lines.add("");
-    }
+    tables.forEach((unit, rows) -> lines.addAll(table(unit, rows)));
     if (!targets.isEmpty()) {
       lines.addAll(List.of("| Ratio | Measured | Target | |", "|---|--:|--:|---|"));
       lines.addAll(targets);
@@ -76,8 +85,22 @@ final class Report {
     Files.write(file, lines, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
   }
 
-  private static String cell(Map<String, Double> row, String engine) {
-    Double time = row.get(engine);
-    return time == null ? "" : String.format(Locale.ROOT, "%,.0f", time);
+  private static List<String> table(String unit, Map<String, Map<String, Double>> rows) {
+    List<String> columns =
+        rows.values().stream().flatMap(row -> row.keySet().stream()).distinct().toList();
+    List<String> lines = new ArrayList<>();
+    lines.add("| " + unit + " | " + String.join(" | ", columns) + " |");
+    lines.add("|---|" + "--:|".repeat(columns.size()));
+    rows.forEach(
+        (name, row) -> {
+          List<String> cells = columns.stream().map(column -> cell(row.get(column))).toList();
+          lines.add("| " + name + " | " + String.join(" | ", cells) + " |");
+        });
+    lines.add("");
+    return lines;
+  }
+
+  private static String cell(@Nullable Double value) {
+    return value == null ? "" : String.format(Locale.ROOT, value < 10 ? "%.1f" : "%,.0f", value);
   }
 }

@@ -1,17 +1,17 @@
 package dev.sash.benchmarks;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Stream;
-import org.apache.spark.SparkContext;
-import org.apache.spark.scheduler.SparkListener;
-import org.apache.spark.scheduler.SparkListenerTaskEnd;
+import static dev.sash.benchmarks.Engine.SASH;
+import static dev.sash.benchmarks.Engine.SEGMENT_TREE;
+import static dev.sash.benchmarks.Engine.SPARK;
+import static dev.sash.benchmarks.Engine.SPARKS_SORT;
 
 /** Partitioned windows over unsorted input, where the shuffle and the sort are most of the job. */
 final class SortSuite implements Suite {
-  private static final String OPERATOR = "SashSort";
-  private static final Engine SPARKS_SORT =
-      Engine.SASH.with("Sash, Spark's sort", "spark.sash.windowSort.enabled", "false");
   private static final String THOUSAND_KEYS = "pmod(hash(id, 1), 1000)";
+
+  /** Spark's sort would take most of a minute, so the answer is checked on a tenth of the keys. */
+  private static final Workload LARGE =
+      keyed("keyed-101-20m", 20_000_000, THOUSAND_KEYS, "/* check: WHERE k < 100 */");
 
   @Override
   public String name() {
@@ -20,82 +20,54 @@ final class SortSuite implements Suite {
 
   @Override
   public void run(Bench bench) {
-    Job keyed = bench.jobOn(OPERATOR, "keyed-101");
-    Job large = large(bench);
-    // Shows how much of the growth is the shuffle's.
-    String shuffle = "SELECT id, k, v x FROM %s DISTRIBUTE BY k";
-    Job largeFloor =
-        bench.job(
-            "keyed-floor-20m", shuffle.formatted(rows(20_000_000, THOUSAND_KEYS)), Engine.SPARK);
-    Times times = besideFloorAndPeers(bench, keyed, "keyed-floor", "keyed_2m", large, largeFloor);
-    bench.report().atMost("keyed-101-20m / keyed-101", times.ratio(large, keyed), 12);
+    Job keyed = besideFloorAndPeers(bench, "keyed-101", "keyed-floor", SPARK, 1);
+    bench.within(bench.job(LARGE, SASH), keyed, 12);
+    bench.check(bench.job(LARGE, SPARKS_SORT));
+    Workload file = keyed.workload().fromFile("keyed_2m");
+    bench.time(file, SASH);
+    bench.time(DuckDb.job(bench, file));
 
-    besideFloorAndPeers(bench, bench.jobOn(OPERATOR, "flights-max"), "flights-floor", "flights");
+    Job flights = besideFloorAndPeers(bench, "flights-max", "flights-floor", SEGMENT_TREE, 1.7);
+    bench.within(flights, DuckDb.job(bench, flights.workload()), 0.5);
     besideSparksSort(bench, "keyed-skewed", "IF(id % 2 = 0, 0, " + THOUSAND_KEYS + ")");
     besideSparksSort(bench, "keyed-pairs", "pmod(id * 7919, 1000000)");
   }
 
   @Override
   public void runInSmallHeap(Bench bench) {
-    if (!bench.wants("keyed-101-20m")) {
-      return;
-    }
-    AtomicLong mostSpilled = new AtomicLong();
-    SparkListener listener =
-        new SparkListener() {
-          @Override
-          public void onTaskEnd(SparkListenerTaskEnd task) {
-            mostSpilled.accumulateAndGet(task.taskMetrics().memoryBytesSpilled(), Math::max);
-          }
-        };
-    SparkContext context = bench.session(Engine.SASH).sparkContext();
-    context.addSparkListener(listener);
-    bench.time(large(bench));
-    context.removeSparkListener(listener);
-    bench.report().atLeast("keyed-101-20m, MB spilled by one task", mostSpilled.get() / 1e6, 1);
-    // This also checks the answer.
-    bench.time("keyed-101-20m", keyed(20_000_000, THOUSAND_KEYS), SPARKS_SORT);
+    double spilled = bench.tasks(bench.job(LARGE, SASH)).greatest(Tasks.Task::spilled);
+    bench.report().figure("MB spilled by one task", LARGE.name(), SASH.name(), spilled / 1e6);
+    bench.check(bench.job(LARGE, SPARKS_SORT));
   }
 
-  private static Job large(Bench bench) {
-    return bench.jobOn(OPERATOR, "keyed-101-20m", keyed(20_000_000, THOUSAND_KEYS));
-  }
-
-  /** The job takes turns with its floor and with {@code others}. */
-  private static Times besideFloorAndPeers(
-      Bench bench, Job sash, String floorName, String view, Job... others) {
-    String workload = sash.workload();
-    Job floor = bench.job(floorName, Engine.SPARK);
-    Times times =
-        bench.timeInTurns(
-            Stream.concat(Stream.of(sash, floor), Stream.of(others)).toArray(Job[]::new));
-    bench.report().atMost(workload + " / " + floorName, times.ratio(sash, floor), 1.7);
-    bench.time(workload, Engine.SPARK);
+  /** {@code spark} is the faster of its two frames. */
+  private static Job besideFloorAndPeers(
+      Bench bench, String workload, String floorName, Engine spark, double floors) {
+    Job sash = bench.job(workload, SASH);
+    Job floor = bench.job(floorName, SPARK);
+    bench.timeInTurns(sash, floor);
+    bench.within(sash, floor, floors);
+    bench.time(workload, spark);
     bench.time(workload, SPARKS_SORT);
-    double comet = Comet.time(bench, workload);
-    bench.report().atMost(workload + ", Sash / Comet", times.of(sash) / comet, 1);
-    DuckDb.time(bench, workload, view, Workloads.query(workload));
-    return times;
+    Comet.job(bench, sash.workload()).ifPresent(comet -> bench.within(sash, comet, 0.5));
+    return sash;
   }
 
-  private static void besideSparksSort(Bench bench, String workload, String key) {
-    String sql = keyed(2_000_000, key);
-    double ratio =
-        bench.ratio(bench.jobOn(OPERATOR, workload, sql), bench.job(workload, sql, SPARKS_SORT));
-    bench.report().atMost(workload + ", Sash's sort / Spark's", ratio, 1);
+  private static void besideSparksSort(Bench bench, String name, String key) {
+    Workload workload = keyed(name, 2_000_000, key, "");
+    bench.within(bench.job(workload, SASH), bench.job(workload, SPARKS_SORT), 1);
   }
 
   /** keyed-101 with another number of rows or another partition key. */
-  private static String keyed(int rows, String key) {
-    return "SELECT min(v) OVER (PARTITION BY k ORDER BY id ROWS 100 PRECEDING) x FROM "
-        + rows(rows, key);
-  }
-
-  private static String rows(int count, String key) {
-    return """
-        (SELECT pmod(id * 1000003, %1$d) id, CAST(pmod(hash(id), 1000000) AS INT) v,
-           CAST(%2$s AS INT) k
-         FROM range(0, %1$d, 1, 2))"""
-        .formatted(count, key);
+  private static Workload keyed(String name, int rows, String key, String filter) {
+    return Workloads.get("keyed-101")
+        .named(name)
+        .replacing(
+            "keyed_2m",
+            """
+            (SELECT pmod(id * 1000003, %1$d) id, CAST(pmod(hash(id), 1000000) AS INT) v,
+               CAST(%2$s AS INT) k
+             FROM range(0, %1$d, 1, 2)) %3$s"""
+                .formatted(rows, key, filter));
   }
 }

@@ -10,18 +10,20 @@ final class TimeWindowSuite implements Suite {
   private static final String TUMBLING = "sash_slice";
   private static final String SLICED = "SashCombineSlices";
   private static final int ROWS_PER_BATCH = 100_000;
-  private static final int WARM_UP_BATCHES = 25;
+  private static final int WARM_UP_BATCHES = 15;
   private static final String STREAM = "hop-1h-stream";
 
   private static final String MONTH =
-      "SELECT window, k, avg(v), max(v) x FROM events_2m"
+      "SELECT window.start, k, avg(v), max(v) x FROM events_2m"
           + " GROUP BY window(ts, '1 month', timezone => 'Europe/Berlin'), k";
 
+  /** The same groups in stock Spark, in a session of that zone. */
+  private static final String TRUNCATED =
+      "SELECT date_trunc('month', ts) start, k, avg(v), max(v) x FROM events_2m GROUP BY 1, k";
+
   /** Forty years in no order, so that hardly a row is in the month of the row before it. */
-  private static final String MONTH_SHUFFLED =
-      MONTH.replace(
-          "events_2m",
-          "(SELECT timestamp_seconds(pmod(hash(ts, k), 1262304000)) ts, k, v FROM events_2m)");
+  private static final String SHUFFLED =
+      "(SELECT timestamp_seconds(pmod(hash(ts, k), 1262304000)) ts, k, v FROM events_2m)";
 
   /** The worst case for slicing: one row in each slice, and the least overlap that there is. */
   private static final String SPARSE =
@@ -45,50 +47,64 @@ final class TimeWindowSuite implements Suite {
 
   @Override
   public void run(Bench bench) {
-    Report report = bench.report();
-    double tumbling = bench.time("tumble-1m", SPARK);
-    report.atLeast(
-        "tumble-1m: Spark / Sash",
-        tumbling / bench.timeOn(TUMBLING, "tumble-1m", Workloads.query("tumble-1m")),
-        1);
-    report.atMost(
-        "hop-1d: Sash / Spark's tumble-1m",
-        bench.timeOn(SLICED, "hop-1d", Workloads.query("hop-1d")) / tumbling,
-        2.5);
-    report.atMost(
-        "month: Sash / Spark's tumble-1m", bench.timeOn(TUMBLING, "month", MONTH) / tumbling, 1.5);
-    report.atMost(
-        "month-shuffled: Sash / Spark's tumble-1m",
-        bench.timeOn(TUMBLING, "month-shuffled", MONTH_SHUFFLED) / tumbling,
-        1.5);
-    compare(bench, "hop-5m", Workloads.query("hop-5m"), 1);
-    compare(bench, "hop-1h", Workloads.query("hop-1h"), 20);
-    compare(bench, "flights-hop", Workloads.query("flights-hop"), 5);
-    compare(bench, "hop-sparse", SPARSE, 1);
-    Job copied = bench.jobOn("sash_windows", "hop-distinct", DISTINCT);
-    double ratio = bench.ratio(bench.job("hop-distinct", DISTINCT, SPARK), copied);
-    report.atLeast("hop-distinct: Spark / Sash", ratio, 1);
-    if (bench.wants(STREAM)) {
-      MicroBatches sparks = stream(bench, STREAM, "hop-1h", SPARK);
-      MicroBatches sash = stream(bench, STREAM, "hop-1h", SASH);
-      report.atLeast(STREAM + ": rows a second, Sash / Spark", sash.speedOver(sparks), 5);
-      // The floor: no row is copied, and what is left is Spark's logs and state store.
-      stream(bench, "tumble-1m-stream", "tumble-1m", SPARK);
-    }
+    Job tumbling = bench.job("tumble-1m", SPARK);
+    bench.faster(bench.job(tumbling.workload(), SASH, TUMBLING), tumbling, 1);
+    // Spark would copy each row 1,440 times, so the answer is checked on the first of them.
+    Workload day =
+        Workloads.get("hop-1d")
+            .replacing("GROUP BY", "/* check: WHERE ts < timestamp_seconds(300) */ GROUP BY");
+    bench.within(bench.job(day, SASH, SLICED), tumbling, 2.5);
+    bench.check(bench.job(day, SPARK.with("spark.sql.codegen.wholeStage", false)));
+    months(bench, "month", "events_2m");
+    months(bench, "month-shuffled", SHUFFLED);
+    compare(bench, Workloads.get("hop-5m"), 1);
+    compare(bench, Workloads.get("hop-1h"), 20);
+    compare(bench, Workloads.get("flights-hop"), 5);
+    compare(bench, new Workload("hop-sparse", SPARSE), 1);
+    compare(bench, new Workload("hop-distinct", DISTINCT), 1);
+    compare(bench, Workloads.get("flights-hop-distinct"), 3);
+
+    Workload hopping = Workloads.get("hop-1h").named(STREAM);
+    MicroBatches sparks = stream(bench, hopping, SPARK);
+    double speed = stream(bench, hopping, SASH).speedOver(sparks, bench.report());
+    bench.report().atLeast(STREAM + ": rows a second, Sash / Spark", speed, 5);
+    // The floor: no row is copied, and what is left is Spark's logs and state store.
+    stream(bench, Workloads.get("tumble-1m").named("tumble-1m-stream"), SPARK);
   }
 
   @Override
   public void runInSmallHeap(Bench bench) {
-    bench.timeOn(SLICED, "hop-million-keys", MILLION_KEYS);
+    Workload keys =
+        new Workload("hop-million-keys", MILLION_KEYS)
+            .replacing("GROUP BY", "/* check: WHERE k < 10000 */ GROUP BY");
+    bench.time(bench.job(keys, SASH, SLICED));
+    bench.check(bench.job(keys, SPARK));
   }
 
-  private static void compare(Bench bench, String workload, String sql, double target) {
-    double ratio = bench.time(workload, sql, SPARK) / bench.timeOn(SLICED, workload, sql);
-    bench.report().atLeast(workload + ": Spark / Sash", ratio, target);
+  private static void months(Bench bench, String name, String events) {
+    bench.within(
+        bench.job(new Workload(name, MONTH).replacing("events_2m", events), SASH, TUMBLING),
+        bench.job(
+            new Workload(name, TRUNCATED).replacing("events_2m", events),
+            SPARK.with("spark.sql.session.timeZone", "Europe/Berlin")),
+        1);
   }
 
-  private static MicroBatches stream(Bench bench, String workload, String query, Engine engine) {
-    SparkSession spark = bench.session(engine);
+  private static void compare(Bench bench, Workload workload, double target) {
+    bench.faster(bench.job(workload, SASH, SLICED), bench.job(workload, SPARK), target);
+  }
+
+  private static MicroBatches stream(Bench bench, Workload workload, Engine engine) {
+    return MicroBatches.time(
+        bench,
+        workload,
+        engine,
+        SLICED,
+        WARM_UP_BATCHES,
+        spark -> events(spark).sql(workload.sql()));
+  }
+
+  private static SparkSession events(SparkSession spark) {
     MicroBatches.numbers(spark, ROWS_PER_BATCH)
         .selectExpr(
             "timestamp_seconds(value DIV 4) ts",
@@ -96,13 +112,6 @@ final class TimeWindowSuite implements Suite {
             "double(pmod(hash(value), 1000)) v")
         .withWatermark("ts", "1 minute")
         .createOrReplaceTempView("events_2m");
-    MicroBatches batches =
-        MicroBatches.time(
-            bench, workload, engine.name(), spark.sql(Workloads.query(query)), WARM_UP_BATCHES);
-    if (batches.plan().contains(SLICED) != engine.isSash()) {
-      throw new IllegalStateException(
-          "%s on %s has the wrong plan:%n%s".formatted(workload, engine.name(), batches.plan()));
-    }
-    return batches;
+    return spark;
   }
 }

@@ -2,8 +2,9 @@ package dev.sash.benchmarks;
 
 import static dev.sash.benchmarks.Engine.SASH;
 import static dev.sash.benchmarks.Engine.SPARK;
+import static dev.sash.benchmarks.Engine.SPARKS_SORT;
 
-import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -13,7 +14,7 @@ final class WindowFunctionSuite implements Suite {
   private static final String STREAM = "ad-stream";
   private static final int STREAM_KEYS = 100_000;
   private static final int ROWS_PER_BATCH = 200_000;
-  private static final int WARM_UP_BATCHES = 8;
+  private static final int WARM_UP_BATCHES = 4;
 
   private static final String AD =
       "SELECT ad_id, ad_window_start_time, ad_current_time, ad_sum_value FROM %s"
@@ -21,7 +22,10 @@ final class WindowFunctionSuite implements Suite {
   private static final String COUNTED =
       "SELECT ad_id, counted_last_time, avg(amount), max(amount) FROM %s"
           + " GROUP BY ad_id, counted(10)";
-  private static final String SORTED = "SELECT * FROM %s DISTRIBUTE BY ad_id SORT BY ad_id, ts";
+
+  /** The least work that takes the same exchange and sort as a window function. */
+  private static final String SORTED =
+      "SELECT *, row_number() OVER (PARTITION BY ad_id ORDER BY ts) FROM %s";
 
   @Override
   public String name() {
@@ -30,45 +34,58 @@ final class WindowFunctionSuite implements Suite {
 
   @Override
   public void run(Bench bench) {
-    defineFunctions(bench);
     besideSort(bench, "ad-1k-keys", AD, 1_000);
     besideSort(bench, "ad-100k-keys", AD, 100_000);
     besideSort(bench, "counted-1k-keys", COUNTED, 1_000);
-    if (bench.wants(STREAM)) {
-      MicroBatches direct = stream(bench, SPARK, AdSumProcessor::applyTo);
-      MicroBatches sash =
-          stream(
-              bench,
-              SASH,
-              events -> {
-                events.createOrReplaceTempView("events");
-                return events.sparkSession().sql(AD.formatted("events"));
-              });
-      double ratio = sash.speedOver(direct);
-      bench.report().atLeast(STREAM + ": rows a second, Sash / transformWithState", ratio, 0.8);
-    }
+
+    Workload stream = new Workload(STREAM, AD.formatted("events"));
+    MicroBatches direct =
+        stream(bench, stream, SPARK.named("transformWithState"), AdSumProcessor::applyTo);
+    MicroBatches sash =
+        stream(
+            bench,
+            stream,
+            SASH,
+            events -> {
+              defineFunctions(events.sparkSession());
+              events.createOrReplaceTempView("events");
+              return events.sparkSession().sql(stream.sql());
+            });
+    double speed = sash.speedOver(direct, bench.report());
+    bench.report().atLeast(STREAM + ": rows a second, Sash / transformWithState", speed, 0.8);
   }
 
   @Override
   public void runInSmallHeap(Bench bench) {
-    if (bench.wants("ad-one-key-20m")) {
-      defineFunctions(bench);
-      bench.time("ad-one-key-20m", AD.formatted(table(20_000_000, 1)), SASH);
-    }
+    bench.time(
+        job(bench, new Workload("ad-one-key-20m", AD.formatted(table(20_000_000, 1))), SASH));
   }
 
-  private static void defineFunctions(Bench bench) {
-    SparkSession spark = bench.session(SASH);
-    spark.sql("CREATE WINDOW FUNCTION ad AS 'dev.sash.examples.AdSumWindowFunction'");
-    spark.sql("CREATE WINDOW FUNCTION counted AS 'dev.sash.examples.CountWindowFunction'");
+  private static void defineFunctions(SparkSession spark) {
+    String create = "CREATE OR REPLACE WINDOW FUNCTION %s AS 'dev.sash.examples.%s'";
+    spark.sql(create.formatted("ad", "AdSumWindowFunction"));
+    spark.sql(create.formatted("counted", "CountWindowFunction"));
   }
 
-  private static void besideSort(Bench bench, String workload, String query, int keys) {
+  private static Job job(Bench bench, Workload workload, Engine engine) {
+    Job job = bench.job(workload, engine, "SashWindowFunction");
+    return new Job(
+        workload,
+        job.engine(),
+        () -> {
+          defineFunctions(Inputs.session(engine));
+          return job.prepare().get();
+        });
+  }
+
+  private static void besideSort(Bench bench, String name, String query, int keys) {
     String events = table(2_000_000, keys);
-    Dataset<Row> sorted = bench.session(SPARK).sql(SORTED.formatted(events));
-    double floor = bench.time(workload, "Spark's sort", () -> Bench.discard(sorted));
-    double ratio = bench.time(workload, query.formatted(events), SASH) / floor;
-    bench.report().atMost(workload + ": Sash / shuffle and sort", ratio, 1.5);
+    Workload workload = new Workload(name, query.formatted(events));
+    Job sash = job(bench, workload, SASH);
+    Job floor = bench.job(new Workload(name + "-floor", SORTED.formatted(events)), SASH);
+    bench.timeInTurns(sash, floor);
+    bench.within(sash, floor, 1.5);
+    bench.check(job(bench, workload, SPARKS_SORT));
   }
 
   /** The rows arrive in no order of time. */
@@ -89,21 +106,23 @@ final class WindowFunctionSuite implements Suite {
   }
 
   private static MicroBatches stream(
-      Bench bench, Engine engine, Function<Dataset<Row>, Dataset<Row>> logic) {
-    String label = engine.isSash() ? engine.name() : "transformWithState";
-
-    SparkSession spark = bench.session(engine);
-
-    spark.conf().set("spark.sql.streaming.stateStore.rocksdb.changelogCheckpointing.enabled", true);
-    spark
-        .conf()
-        .set(
-            "spark.sql.streaming.stateStore.providerClass",
-            "org.apache.spark.sql.execution.streaming.state.RocksDBStateStoreProvider");
-    Dataset<Row> events =
-        MicroBatches.numbers(spark, ROWS_PER_BATCH)
-            .selectExpr(columns(STREAM_KEYS))
-            .withWatermark("ts", "1 minute");
-    return MicroBatches.time(bench, STREAM, label, logic.apply(events), WARM_UP_BATCHES);
+      Bench bench, Workload workload, Engine engine, UnaryOperator<Dataset<Row>> logic) {
+    Engine onRocksDb =
+        engine
+            .with("spark.sql.streaming.stateStore.rocksdb.changelogCheckpointing.enabled", true)
+            .with(
+                "spark.sql.streaming.stateStore.providerClass",
+                "org.apache.spark.sql.execution.streaming.state.RocksDBStateStoreProvider");
+    return MicroBatches.time(
+        bench,
+        workload,
+        onRocksDb,
+        "TransformWithState",
+        WARM_UP_BATCHES,
+        spark ->
+            logic.apply(
+                MicroBatches.numbers(spark, ROWS_PER_BATCH)
+                    .selectExpr(columns(STREAM_KEYS))
+                    .withWatermark("ts", "1 minute")));
   }
 }

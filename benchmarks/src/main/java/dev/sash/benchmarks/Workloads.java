@@ -10,9 +10,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.commons.io.IOUtils;
 
-/** The views and queries of {@code workloads.sql}. */
+/** The views, tables and queries of {@code workloads.sql}. */
 final class Workloads {
   private static final Map<String, String> VIEWS = read("view");
+  private static final Map<String, String> TABLES = read("table");
   private static final Map<String, String> QUERIES = read("workload");
 
   private Workloads() {}
@@ -21,8 +22,12 @@ final class Workloads {
     return VIEWS;
   }
 
-  static String query(String name) {
-    return Objects.requireNonNull(QUERIES.get(name), name);
+  static Map<String, String> tables() {
+    return TABLES;
+  }
+
+  static Workload get(String name) {
+    return new Workload(name, Objects.requireNonNull(QUERIES.get(name), name));
   }
 
   /** A call over a frame of an odd number of rows, with the current one in the middle. */
