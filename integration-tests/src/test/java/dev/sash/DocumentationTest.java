@@ -3,6 +3,7 @@ package dev.sash;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
+import dev.sash.testing.CaseFile.Case;
 import dev.sash.testing.Sessions;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,12 +18,15 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Runs the SQL that people copy: a page's blocks in order, and the tour. */
+/**
+ * Runs the SQL that people copy: a page's blocks in order, and the tour. The lines of a case file
+ * under a statement state its result, which is compared.
+ */
 class DocumentationTest {
   private static final Path ROOT = Path.of("..");
   private static final Pattern BLOCK = Pattern.compile("(?ims)^ *```sql *$(.*?)^ *``` *$");
-  private static final Pattern COMMENT_LINE = Pattern.compile("(?m)^ *--.*$");
-  private static final Pattern STATEMENT_END = Pattern.compile("(?m); *(--.*)?$");
+  private static final Pattern STATEMENT_END = Pattern.compile("; *(--.*)?$");
+  private static final Pattern RESULT = Pattern.compile("(-->|-- (error|plan|not in plan):) .*");
 
   @TempDir Path database;
 
@@ -48,6 +52,13 @@ class DocumentationTest {
     run(scripts);
   }
 
+  @Test
+  void aWrongResultIsNoticed() {
+    run(List.of("SELECT 1, NULL;\n--> 1 | NULL\nSELECT nosuch;\n-- error: `nosuch`"));
+    assertThatCode(() -> run(List.of("SELECT 1, 2; -- two\n--> 1 | 3")))
+        .hasMessageContaining("1 | 2");
+  }
+
   /** In a database of their own, so that what they store does not reach other tests. */
   private void run(List<String> scripts) {
     SparkSession spark = Sessions.flagsOn();
@@ -56,23 +67,33 @@ class DocumentationTest {
       spark.sql("USE manual");
       scripts.stream()
           .flatMap(DocumentationTest::statements)
-          .forEach(sql -> assertThatCode(() -> run(spark, sql)).as(sql).doesNotThrowAnyException());
+          .forEach(
+              each ->
+                  assertThatCode(() -> each.checkWhatItStates(spark))
+                      .as(String.join("\n", each.lines()))
+                      .doesNotThrowAnyException());
     } finally {
       Sessions.flagsOff().sql("DROP DATABASE manual CASCADE");
     }
   }
 
-  private static void run(SparkSession spark, String sql) {
-    // EXPLAIN returns the failure of its query as a result.
-    assertThat(spark.sql(sql).collectAsList())
-        .noneMatch(row -> row.mkString().startsWith("Error occurred during query planning"));
-  }
-
-  private static Stream<String> statements(String script) {
-    List<String> parts =
-        List.of(STATEMENT_END.split(COMMENT_LINE.matcher(script).replaceAll(""), -1));
-    assertThat(parts.get(parts.size() - 1)).as("text after the last semicolon").isBlank();
-    return parts.subList(0, parts.size() - 1).stream().map(String::strip);
+  private static Stream<Case> statements(String script) {
+    List<List<String>> statements = new ArrayList<>();
+    boolean ended = true;
+    for (String line : script.lines().map(String::strip).toList()) {
+      if (RESULT.matcher(line).matches()) {
+        assertThat(ended && !statements.isEmpty()).as("%s follows a statement", line).isTrue();
+        statements.get(statements.size() - 1).add(line);
+      } else if (!line.isEmpty() && !line.startsWith("--")) {
+        if (ended) {
+          statements.add(new ArrayList<>());
+        }
+        ended = STATEMENT_END.matcher(line).find();
+        statements.get(statements.size() - 1).add(STATEMENT_END.matcher(line).replaceFirst(";"));
+      }
+    }
+    assertThat(ended).as("the last statement has a semicolon").isTrue();
+    return statements.stream().map(lines -> new Case(lines.get(0), lines));
   }
 
   private static List<Path> files(Path folder, String extension) throws IOException {

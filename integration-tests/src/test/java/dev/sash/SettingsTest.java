@@ -40,7 +40,6 @@ class SettingsTest {
   void thePropertiesLoadSashAndTurnOnWhatIsOff() throws IOException {
     Map<Object, Object> expected = new HashMap<>();
     expected.put("spark.sql.extensions", SashExtensions.class.getName());
-    expected.put("spark.sql.extendedExplainProviders", SashExplain.class.getName());
     flagsThatAreOff().forEach(flag -> expected.put(flag, "true"));
 
     Properties properties = new Properties();

@@ -11,10 +11,13 @@ final class Compatibility {
 
   /** Logs the reason if Sash cannot run here. */
   static boolean check() {
-    Optional<String> problem =
-        problem(package$.MODULE$.SPARK_VERSION(), Properties.versionNumberString());
+    Optional<String> problem = problem();
     problem.ifPresent(LoggerFactory.getLogger(SashExtensions.class)::warn);
     return problem.isEmpty();
+  }
+
+  static Optional<String> problem() {
+    return problem(package$.MODULE$.SPARK_VERSION(), Properties.versionNumberString());
   }
 
   static Optional<String> problem(String sparkVersion, String scalaVersion) {

@@ -1,12 +1,25 @@
 package dev.sash;
 
 import dev.sash.catalyst.Fallbacks;
+import dev.sash.catalyst.PhysicalPlans;
+import dev.sash.catalyst.Switches;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import org.apache.spark.sql.ExtendedExplainGenerator;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.PreciseTimestampConversion;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.window.WindowExec;
+import org.apache.spark.sql.internal.SQLConf;
 
 /** Adds to EXPLAIN why Spark keeps work. Name it in {@code spark.sql.extendedExplainProviders}. */
 public final class SashExplain implements ExtendedExplainGenerator {
+  private static final String NOT_LOADED =
+      "Sash is not loaded. Name dev.sash.SashExtensions in spark.sql.extensions before the first"
+          + " session starts.";
+
   @Override
   public String title() {
     return "Sash";
@@ -14,7 +27,36 @@ public final class SashExplain implements ExtendedExplainGenerator {
 
   @Override
   public String generateExtendedInfo(SparkPlan plan) {
-    List<String> reasons = Fallbacks.in(plan);
-    return reasons.isEmpty() ? "No fallbacks." : String.join("\n", reasons);
+    Optional<String> incompatible = Compatibility.problem();
+    if (incompatible.isPresent()) {
+      return incompatible.get();
+    }
+    SparkSession session = Objects.requireNonNullElseGet(plan.session(), SparkSession::active);
+    if (!ApplySettings.isInstalledIn(session)) {
+      return NOT_LOADED;
+    }
+    SQLConf conf = session.sessionState().conf();
+    List<String> lines = new ArrayList<>(Fallbacks.in(plan));
+    List<String> off = Switches.off(conf);
+    if (off.size() == Switches.flags().size()) {
+      lines.add(
+          "Every flag is off, so Spark keeps every query that it accepts. Set %s=true."
+              .formatted(Switches.ALL.key()));
+    } else if (lines.isEmpty()) {
+      lines.add(
+          off.isEmpty() || PhysicalPlans.operators(plan).noneMatch(SashExplain::isSparksWindow)
+              ? "No fallbacks."
+              : "Spark keeps a window, and these flags are off: " + String.join(", ", off) + ".");
+    }
+    lines.addAll(UnknownSettings.in(conf));
+    return String.join("\n", lines);
+  }
+
+  /** Only Spark's window() and session_window() convert timestamps in this way. */
+  private static boolean isSparksWindow(SparkPlan operator) {
+    return operator instanceof WindowExec
+        || operator
+            .expressions()
+            .exists(root -> root.exists(part -> part instanceof PreciseTimestampConversion));
   }
 }

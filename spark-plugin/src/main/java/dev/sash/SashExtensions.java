@@ -18,6 +18,7 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
       return BoxedUnit.UNIT;
     }
     Switches.define();
+    extensions.injectCheckRule(ApplySettings::new);
     SashVersion.install(extensions);
     extensions.injectResolutionRule(ResolveVariableArguments::new);
     OverExtensions.install(extensions);

@@ -2,20 +2,20 @@ package dev.sash;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sash.catalyst.BuiltInFunctions;
 import dev.sash.catalyst.Columns;
+import dev.sash.catalyst.Condition;
 import dev.sash.catalyst.Errors;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Objects;
 import org.apache.spark.sql.SparkSessionExtensions;
-import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Metadata;
-import scala.Tuple3;
 import scala.collection.immutable.Seq;
 
 /** {@code sash_version()}, which shows that Sash is loaded: Spark only warns when it is not. */
@@ -39,14 +39,13 @@ final class SashVersion {
             "0.1.0",
             "",
             "built-in");
-    extensions.injectFunction(
-        new Tuple3<>(
-            new FunctionIdentifier(NAME), description, arguments -> call(version, arguments)));
+    BuiltInFunctions.inject(extensions, description, arguments -> call(version, arguments));
   }
 
   private static Expression call(String version, Seq<Expression> arguments) {
     if (arguments.nonEmpty()) {
       throw Errors.analysis(
+          Condition.INVALID_ARGUMENT,
           "%s() takes no arguments, but was given %d.".formatted(NAME, arguments.size()));
     }
     return Columns.alias(

@@ -23,7 +23,7 @@ final class Checks {
   }
 
   private static final Pattern SASH = Pattern.compile("\\b(Sash[A-Z]|sash_)");
-  private static final Pattern SPARKS_WINDOW = Pattern.compile("(?m)^[ :+*()\\d-]*Window \\[");
+  private static final Pattern OPERATOR = Pattern.compile("(?m)^[ :+*()\\d-]*(\\w+)");
 
   private final Map<String, Map<String, Digest>> digests = new LinkedHashMap<>();
 
@@ -59,12 +59,14 @@ final class Checks {
    * @param evidence text that Sash's plan must hold too
    */
   static void plan(String plan, Engine engine, String evidence) {
+    List<String> operators =
+        OPERATOR.matcher(plan).results().map(name -> name.group(1)).distinct().toList();
     boolean right =
         engine.isSash()
-            ? !SPARKS_WINDOW.matcher(plan).find() && plan.contains(evidence)
+            ? !operators.contains("Window") && plan.contains(evidence)
             : !SASH.matcher(plan).find();
     if (!right) {
-      throw new Failure("it has the wrong plan:%n```%n%s```".formatted(plan));
+      throw new Failure("it has the wrong plan, of " + operators);
     }
   }
 }

@@ -28,8 +28,17 @@ public final class CaseFile {
 
   /** One case: its name and the lines below it. */
   public record Case(String name, List<String> lines) {
-    /** Runs in a new session that has every flag on. */
+    /** Runs in a new session that has every flag on. A case that states no row must give none. */
     public void check(SparkSession spark) {
+      check(spark, true);
+    }
+
+    /** Compares the rows only if the case states some. */
+    public void checkWhatItStates(SparkSession spark) {
+      check(spark, !after("--> ").isEmpty());
+    }
+
+    private void check(SparkSession spark, boolean compareRows) {
       for (String setting : after("-- set: ")) {
         String[] keyAndValue = setting.split("=", 2);
         spark.conf().set(keyAndValue[0], keyAndValue[1]);
@@ -42,8 +51,13 @@ public final class CaseFile {
       List<String> errors = after("-- error: ");
       if (errors.isEmpty()) {
         Dataset<Row> result = run(spark);
-        assertThat(result.collectAsList().stream().map(row -> row.mkString(" | ")))
-            .containsExactlyElementsOf(after("--> "));
+        List<String> rows =
+            result.collectAsList().stream().map(row -> row.mkString(" | ")).toList();
+        // EXPLAIN returns the failure of its query as a result.
+        assertThat(rows).noneMatch(row -> row.startsWith("Error occurred during query planning"));
+        if (compareRows) {
+          assertThat(rows).containsExactlyElementsOf(after("--> "));
+        }
         checkPlan(result);
       } else if (after("-- plan: ").isEmpty() && after("-- not in plan: ").isEmpty()) {
         checkError(() -> run(spark).collectAsList(), errors);

@@ -1,13 +1,11 @@
 package dev.sash.testing;
 
-import dev.sash.catalyst.Scala;
-import java.util.ArrayList;
+import dev.sash.catalyst.PhysicalPlans;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.execution.ExplainMode;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
-import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 
 /** What a query's physical plan holds. Ask after an action to see the final adaptive plan. */
 public final class Plans {
@@ -35,19 +33,7 @@ public final class Plans {
   }
 
   public static List<SparkPlan> named(String name, SparkPlan plan) {
-    List<SparkPlan> found = new ArrayList<>();
-    if (plan.nodeName().equals(name)) {
-      found.add(plan);
-    }
-    List<SparkPlan> below = new ArrayList<>(Scala.list(plan.children()));
-    below.addAll(Scala.list(plan.subqueries()));
-    if (plan instanceof AdaptiveSparkPlanExec adaptive) {
-      below.add(adaptive.executedPlan());
-    } else if (plan instanceof QueryStageExec stage) {
-      below.add(stage.plan());
-    }
-    below.forEach(child -> found.addAll(named(name, child)));
-    return found;
+    return PhysicalPlans.operators(plan).filter(each -> each.nodeName().equals(name)).toList();
   }
 
   public static long metric(SparkPlan operator, String name) {

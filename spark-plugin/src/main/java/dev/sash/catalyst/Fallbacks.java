@@ -6,8 +6,6 @@ import java.util.Set;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
-import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 
 /** The reasons why Spark keeps work that a flag offered to Sash, carried as tags on the plan. */
 public final class Fallbacks {
@@ -25,20 +23,11 @@ public final class Fallbacks {
   /** The reasons in a plan, its subqueries and the logical operators that it came from. */
   public static List<String> in(SparkPlan plan) {
     Set<String> reasons = new LinkedHashSet<>();
-    collect(plan, reasons);
-    return List.copyOf(reasons);
-  }
-
-  private static void collect(SparkPlan plan, Set<String> reasons) {
-    reasons.addAll(on(plan));
-    Scala.optional(plan.logicalLink()).ifPresent(logical -> reasons.addAll(on(logical)));
-    if (plan instanceof AdaptiveSparkPlanExec adaptive) {
-      collect(adaptive.executedPlan(), reasons);
-    } else if (plan instanceof QueryStageExec stage) {
-      collect(stage.plan(), reasons);
+    for (SparkPlan operator : PhysicalPlans.operators(plan).toList()) {
+      reasons.addAll(on(operator));
+      Scala.optional(operator.logicalLink()).ifPresent(logical -> reasons.addAll(on(logical)));
     }
-    Scala.list(plan.children()).forEach(child -> collect(child, reasons));
-    Scala.list(plan.subqueries()).forEach(subquery -> collect(subquery, reasons));
+    return List.copyOf(reasons);
   }
 
   private static List<String> on(TreeNode<?> operator) {

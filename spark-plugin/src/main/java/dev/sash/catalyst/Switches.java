@@ -1,5 +1,8 @@
 package dev.sash.catalyst;
 
+import java.util.List;
+import org.apache.spark.sql.internal.SQLConf;
+
 /**
  * The flags that give Sash the queries which Spark accepts too. Read them when a query is planned,
  * never when it is analysed: a view would keep the value.
@@ -35,7 +38,25 @@ public final class Switches {
           "Evaluates ranks and offsets on their own, and finds the top rows of each key without a"
               + " sort.");
 
+  public static final Setting<Boolean> EXPLAIN =
+      Setting.flag(
+          "spark.sash.explain.enabled",
+          false,
+          "Ends EXPLAIN with the reasons why Spark keeps work that Sash could take.");
+
   private Switches() {}
+
+  /** The flags that follow {@link #ALL}. */
+  public static List<Setting<?>> flags() {
+    return Setting.defined().stream()
+        .filter(each -> each.defaultValue().equals(ALL.key()))
+        .toList();
+  }
+
+  /** The keys of those that are off. */
+  public static List<String> off(SQLConf conf) {
+    return flags().stream().filter(flag -> flag.get(conf).equals(false)).map(Setting::key).toList();
+  }
 
   /** Initialises the class, so that Spark knows the flags before a query reads one. */
   public static void define() {}

@@ -2,9 +2,14 @@ package dev.sash.shell;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.antlr.v4.runtime.BaseErrorListener;
 import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.RecognitionException;
+import org.antlr.v4.runtime.Recognizer;
 import org.antlr.v4.runtime.Token;
 import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
+import org.apache.spark.sql.catalyst.parser.SqlBaseParser;
 import org.apache.spark.sql.catalyst.parser.UpperCaseCharStream;
 
 /** Cuts a SQL file into statements with Spark's lexer, which knows its quotes and comments. */
@@ -15,8 +20,7 @@ final class Script {
   private Script() {}
 
   static List<Statement> split(String text) {
-    SqlBaseLexer lexer = new SqlBaseLexer(new UpperCaseCharStream(CharStreams.fromString(text)));
-    lexer.removeErrorListeners();
+    SqlBaseLexer lexer = lexer(text);
     List<Statement> statements = new ArrayList<>();
     StringBuilder comments = new StringBuilder();
     StringBuilder sql = new StringBuilder();
@@ -24,7 +28,7 @@ final class Script {
     while (true) {
       Token token = lexer.nextToken();
       boolean last = token.getType() == Token.EOF;
-      if (last || token.getText().equals(";")) {
+      if (last || (token.getText().equals(";") && !isOpenBlock(sql.toString()))) {
         if (!sql.isEmpty()) {
           statements.add(new Statement(comments.toString().strip(), sql.toString().strip(), line));
         }
@@ -40,5 +44,41 @@ final class Script {
         sql.append(token.getText());
       }
     }
+  }
+
+  /**
+   * Whether the text starts a BEGIN ... END block and stops short of its end. Both words are also
+   * common names of columns, so only the parser can tell.
+   */
+  private static boolean isOpenBlock(String sql) {
+    // Spark substitutes variables before it parses.
+    CommonTokenStream tokens = new CommonTokenStream(lexer(sql.replaceAll("\\$\\{[^}]*}", "x")));
+    if (!tokens.LT(1).getText().equalsIgnoreCase("BEGIN") && !tokens.LT(2).getText().equals(":")) {
+      return false;
+    }
+    List<Token> unexpected = new ArrayList<>();
+    SqlBaseParser parser = new SqlBaseParser(tokens);
+    parser.removeErrorListeners();
+    parser.addErrorListener(
+        new BaseErrorListener() {
+          @Override
+          public void syntaxError(
+              Recognizer<?, ?> recognizer,
+              Object token,
+              int line,
+              int column,
+              String message,
+              RecognitionException failure) {
+            unexpected.add((Token) token);
+          }
+        });
+    parser.compoundOrSingleStatement();
+    return !unexpected.isEmpty() && unexpected.get(0).getType() == Token.EOF;
+  }
+
+  private static SqlBaseLexer lexer(String text) {
+    SqlBaseLexer lexer = new SqlBaseLexer(new UpperCaseCharStream(CharStreams.fromString(text)));
+    lexer.removeErrorListeners();
+    return lexer;
   }
 }

@@ -1,0 +1,25 @@
+package dev.sash.catalyst;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.sql.execution.adaptive.QueryStageExec;
+
+/** Walks a physical plan past the leaves behind which Spark keeps parts of it. */
+public final class PhysicalPlans {
+  private PhysicalPlans() {}
+
+  /** From the top down, with the operators of query stages and subqueries. */
+  public static Stream<SparkPlan> operators(SparkPlan plan) {
+    List<SparkPlan> below = new ArrayList<>(Scala.list(plan.children()));
+    below.addAll(Scala.list(plan.subqueries()));
+    if (plan instanceof AdaptiveSparkPlanExec adaptive) {
+      below.add(adaptive.executedPlan());
+    } else if (plan instanceof QueryStageExec stage) {
+      below.add(stage.plan());
+    }
+    return Stream.concat(Stream.of(plan), below.stream().flatMap(PhysicalPlans::operators));
+  }
+}
