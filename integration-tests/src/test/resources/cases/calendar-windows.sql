@@ -82,3 +82,15 @@ GROUP BY cumulate_window(ts, '1 day', '8 hours') ORDER BY 2;
 --> 2024-01-01 00:00:00 | 2024-01-01 08:00:00 | 1
 --> 2024-01-01 00:00:00 | 2024-01-01 16:00:00 | 1
 --> 2024-01-01 00:00:00 | 2024-01-02 00:00:00 | 3
+
+-- case: an elapsed period starts at a recent offset too
+-- set: spark.sql.session.timeZone=America/Sao_Paulo
+SELECT window.start, window.end FROM VALUES (TIMESTAMP'2024-06-01 04:00:00') t(ts)
+GROUP BY cumulate_window(ts, '6 hours', '3 hours', timezone => 'America/Sao_Paulo');
+--> 2024-06-01 00:00:00 | 2024-06-01 06:00:00
+
+-- case: months are added before a start time in hours, at both ends
+SELECT window.start, window.end FROM VALUES (TIMESTAMP'2023-03-15') t(ts)
+GROUP BY window(ts, '2 months', '1 month', '-1 hour') ORDER BY 1;
+--> 2023-01-31 23:00:00 | 2023-03-31 23:00:00
+--> 2023-02-28 23:00:00 | 2023-04-30 23:00:00

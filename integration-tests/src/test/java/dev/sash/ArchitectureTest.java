@@ -22,7 +22,9 @@ class ArchitectureTest {
           entry("examples", List.of("api")),
           entry("api.testing", List.of("custom.lifecycle", "trigger", "api")),
           entry("over", List.of("aggregate", "memory", "sliding", "catalyst", SPARK)),
-          entry("time", List.of("aggregate", "sliding", "grid", "catalyst", SPARK)),
+          entry(
+              "time",
+              List.of("aggregate", "stream", "memory", "sliding", "grid", "catalyst", SPARK)),
           entry("custom.lifecycle", List.of("trigger", "api")),
           entry("stream", List.of("catalyst", SPARK)),
           entry(

@@ -27,6 +27,8 @@ class ClusterIT {
           "dev.sash.custom.ParserChainTest",
           "dev.sash.custom.StreamQueryTest",
           "dev.sash.time.FileStreamTest",
+          "dev.sash.time.RealTimeStreamTest",
+          "dev.sash.time.TimeWindowPlanningTest#theFlagCountsWhenAQueryIsPlannedNotWhenItsViewIsMade(java.lang.String)",
           "dev.sash.time.BatchDifferentialTest#theDatasetApi",
           "dev.sash.time.BatchDifferentialTest#everyKindOfAggregateIsSliced(java.lang.String)");
 

@@ -1,7 +1,10 @@
 package dev.sash.time;
 
+import static dev.sash.time.Events.HOP;
+import static dev.sash.time.Events.SLICED;
+import static dev.sash.time.Events.compare;
+import static dev.sash.time.Events.withEvents;
 import static org.apache.spark.sql.functions.col;
-import static org.apache.spark.sql.functions.udaf;
 import static org.apache.spark.sql.functions.window;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -12,13 +15,8 @@ import dev.sash.testing.Sessions;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.function.Function;
 import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Encoder;
-import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.expressions.Aggregator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -26,49 +24,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Sash's {@code window()} against Spark's, on the same rows. */
 class BatchDifferentialTest {
-  private static final String HOP = "window(ts, '50 seconds', '15 seconds')";
-  private static final String SLICED = "SashCombineSlices";
-
-  /** Bursts of rows on both sides of 1970, out of order, with nulls in every column. */
-  private static final String EVENTS =
-      """
-      SELECT id, timestamp_micros(micros) ts, CAST(timestamp_micros(micros) AS TIMESTAMP_NTZ) ntz,
-        nullif(pmod(hash(id, 1), 4), 3) k, nullif(pmod(hash(id, 2), 50), 7) - 20 v,
-        concat('s', nullif(pmod(hash(id, 3), 9), 0)) s, CAST(hash(id, 4) / 1e7 AS DECIMAL(7, 2)) d,
-        element_at(array(0D, -0D, double('NaN'), 1D), pmod(hash(id, 5), 4) + 1) f
-      FROM (
-        SELECT id, IF(id %% 41 = 0, NULL,
-          (pmod(hash(id, %1$d), 5) - 2) * 1000000000L + pmod(hash(%1$d, id), 200) * 1000000L
-            + pmod(id, 3) - 1) micros
-        FROM range(0, 600, 1, 3))""";
-
-  private static Dataset<Row> compare(
-      int seed, Map<String, String> settings, Function<SparkSession, Dataset<Row>> query) {
-    Dataset<Row> sparks = query.apply(withEvents(Sessions.flagsOff(), seed, settings));
-    List<Row> expected = sparks.collectAsList();
-    assertThat(expected).isNotEmpty();
-    assertThat(Plans.executed(sparks)).doesNotContain("sash_", "Sash");
-
-    Dataset<Row> sashes = query.apply(withEvents(Sessions.flagsOn(), seed, settings));
-    Results.assertSame(
-        sashes.queryExecution().logical().toString(), sashes.collectAsList(), expected);
-    assertThat(sashes.schema()).isEqualTo(sparks.schema());
-    assertThat(Plans.executed(sashes)).contains("sash_");
-    return sashes;
-  }
-
-  private static Dataset<Row> compare(String sql) {
-    return compare(0, Map.of(), spark -> spark.sql(sql.replace("HOP", HOP)));
-  }
-
-  private static SparkSession withEvents(
-      SparkSession spark, int seed, Map<String, String> settings) {
-    spark.conf().set("spark.sql.planChangeValidation", true);
-    Sessions.with(spark, settings).sql(EVENTS.formatted(seed)).createOrReplaceTempView("events");
-    spark.udf().register("greatest_string", udaf(new Greatest(), Encoders.STRING()));
-    return spark;
-  }
-
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10})
   void randomWindows(int seed) {
@@ -108,7 +63,9 @@ class BatchDifferentialTest {
         "sort_array(collect_list(v)), sort_array(collect_set(s)), percentile(v, 0.3), sum(v),"
             + " approx_percentile(v, 0.5), mode(v, true), hll_sketch_estimate(hll_sketch_agg(v)),"
             + " listagg(s) WITHIN GROUP (ORDER BY s), approx_count_distinct(v, 0.2), greatest_string(s)",
-        "sum(v * (SELECT max(id) FROM range(3)))"
+        "sum(v * (SELECT max(id) FROM range(3))), count_if(v IN (SELECT id FROM range(9))),"
+            + " count(*) FILTER (WHERE EXISTS (SELECT 1 FROM range(3) WHERE id > 1))",
+        "listagg(s) WITHIN GROUP (ORDER BY id DESC), listagg(string(id), ',') WITHIN GROUP (ORDER BY s, id)"
       })
   void everyKindOfAggregateIsSliced(String aggregates) {
     assertThat(
@@ -138,12 +95,50 @@ class BatchDifferentialTest {
         "SELECT window, sum(v) FROM events GROUP BY HOP"
             + " UNION ALL SELECT window, max(v) FROM events GROUP BY HOP",
         "SELECT id FROM range(99) WHERE id IN (SELECT count(*) FROM events GROUP BY HOP)",
-
+        "SELECT window, k, s, sum(v) FROM (SELECT k, s, v, HOP FROM events) GROUP BY window, ROLLUP (k, s)",
+        "SELECT window, r.id, sum(v) FROM range(3) r JOIN (SELECT k, v, HOP FROM events) ON k <= r.id GROUP BY ALL",
+        "SELECT window, count(r.id) FROM (SELECT v, HOP FROM events) LEFT JOIN range(9) r ON v = r.id GROUP BY ALL",
+        "SELECT window, count(*) FROM (SELECT v, HOP FROM events) WHERE second(window.end) < 30"
+            + " AND v NOT IN (SELECT id FROM range(9)) GROUP BY window",
         // One slice makes several rows: adaptive execution must not take it for one.
         "SELECT window, count(*) FROM events WHERE id = 1 GROUP BY HOP ORDER BY window DESC LIMIT 2",
       })
   void queriesAroundASlicedAggregation(String sql) {
     assertThat(Plans.executed(compare(sql))).contains(SLICED);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "count(DISTINCT s)",
+        "count(DISTINCT k), sum(DISTINCT k) + 1, count(DISTINCT 7)",
+        "count(DISTINCT f), string(sum(DISTINCT f)), count(*)",
+        "count(DISTINCT s, v), count(DISTINCT v, s), max(s)",
+        "sum(DISTINCT d), avg(DISTINCT d), sum(d), percentile(DISTINCT d, 0.5), percentile(d, 0.5)",
+        "count(DISTINCT v % 7), sum(100 DIV v) FILTER (WHERE v <> 0), sort_array(collect_list(s))",
+        "listagg(DISTINCT s, ',') WITHIN GROUP (ORDER BY s DESC), count(*)",
+        "sort_array(collect_list(DISTINCT s))",
+        "count(DISTINCT array(f, v)), greatest_string(s)",
+        "count(DISTINCT s), sum(DISTINCT v), count(DISTINCT k, f), avg(v), count(*) FILTER (WHERE v > 0)",
+        "count(DISTINCT s) FILTER (WHERE v > 20), count(DISTINCT s) FILTER (WHERE v < -15)",
+      })
+  void distinctAggregatesAreSliced(String aggregates) {
+    String sql =
+        "SELECT window, k, %s FROM events GROUP BY k, HOP HAVING second(window.start) <> 15";
+    assertThat(Plans.executed(compare(sql.formatted(aggregates))))
+        .contains(SLICED)
+        .doesNotContain("sash_windows");
+  }
+
+  @Test
+  void theSlicesOfAWindowSpill() {
+    String sql =
+        "SELECT window, sum(v), max(s), sort_array(collect_list(id)) FROM events"
+            + " GROUP BY window(ts, '1 minute', '3 seconds')";
+    Dataset<Row> result =
+        compare(
+            0, Map.of("spark.sql.windowExec.buffer.spill.threshold", "4"), spark -> spark.sql(sql));
+    assertThat(Plans.metric(Plans.named(SLICED, result).get(0), "spillSize")).isPositive();
   }
 
   @ParameterizedTest
@@ -172,7 +167,9 @@ class BatchDifferentialTest {
       delimiter = '|',
       quoteCharacter = '"',
       value = {
-        "DISTINCT | SELECT window, count(DISTINCT s), count(DISTINCT v) FROM events GROUP BY HOP",
+        "both the window and the row | SELECT window, count(DISTINCT window.end - ts) FROM (SELECT ts, HOP FROM events) GROUP BY window",
+        "Join reads | SELECT window, count(*) FROM (SELECT HOP FROM events) JOIN range(9) ON id = second(window.end) GROUP BY window",
+        "Join reads | SELECT window, count(*) FROM range(9) r LEFT JOIN (SELECT k, HOP FROM events) ON r.id = k GROUP BY window",
         "reads its own window | SELECT window, max(window.end - ts) FROM (SELECT ts, HOP FROM events) GROUP BY window",
         "non-deterministic | SELECT window, sum(x) FROM (SELECT HOP, IF(rand() < v + 99, v, 0) x FROM events) GROUP BY window",
         "both the window and the row | SELECT window, count(*) FROM (SELECT ts, HOP FROM events) WHERE ts < window.start + INTERVAL 9 SECONDS GROUP BY window",
@@ -211,11 +208,11 @@ class BatchDifferentialTest {
   void aFallbackInASubqueryHasOneReason() {
     Dataset<Row> result =
         compare(
-            "SELECT (SELECT max(n) FROM (SELECT count(DISTINCT s) n FROM events GROUP BY HOP))");
+            "SELECT (SELECT max(n) FROM (SELECT max(window.end - ts) n FROM (SELECT ts, HOP FROM events) GROUP BY window))");
     assertThat(Fallbacks.in(result.queryExecution().executedPlan()))
         .singleElement()
         .asString()
-        .contains("DISTINCT");
+        .contains("its own window");
   }
 
   @Test
@@ -253,38 +250,5 @@ class BatchDifferentialTest {
     assertThat(catchThrowable(() -> Sessions.flagsOn().sql(sql)))
         .hasSameClassAs(sparks)
         .hasMessageStartingWith(sparks.getMessage().lines().findFirst().orElseThrow());
-  }
-
-  /** A user's aggregate: the greatest string. */
-  static final class Greatest extends Aggregator<String, String, String> {
-    @Override
-    public String zero() {
-      return "";
-    }
-
-    @Override
-    public String reduce(String buffer, String value) {
-      return value == null ? buffer : merge(buffer, value);
-    }
-
-    @Override
-    public String merge(String left, String right) {
-      return left.compareTo(right) >= 0 ? left : right;
-    }
-
-    @Override
-    public String finish(String buffer) {
-      return buffer;
-    }
-
-    @Override
-    public Encoder<String> bufferEncoder() {
-      return Encoders.STRING();
-    }
-
-    @Override
-    public Encoder<String> outputEncoder() {
-      return Encoders.STRING();
-    }
   }
 }

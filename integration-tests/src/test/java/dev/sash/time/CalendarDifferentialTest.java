@@ -97,7 +97,7 @@ class CalendarDifferentialTest {
                 + " FROM range(0, 4000, 1, 3)")
         .createOrReplaceTempView("events");
     String sql =
-        "SELECT window, k, count(*), sum(id), max(ts) FROM (SELECT %s *, %s FROM events) GROUP BY ALL";
+        "SELECT window, k, count(*), sum(id), max(ts), count(DISTINCT id %% 9) FROM (SELECT %s *, %s FROM events) GROUP BY ALL";
     Dataset<Row> sliced = spark.sql(sql.formatted("", window));
     Dataset<Row> copied = spark.sql(sql.formatted("/*+ REPARTITION(2) */", window));
 

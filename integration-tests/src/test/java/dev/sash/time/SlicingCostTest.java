@@ -10,6 +10,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoder;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.expressions.Aggregator;
@@ -59,6 +60,17 @@ class SlicingCostTest {
     // All 200 suffixes would take 160 MB.
     assertThat(Plans.metric(Plans.named("SashCombineSlices", query).get(0), "peakMemory"))
         .isBetween(200 * 8000L, 80_000_000L);
+  }
+
+  @Test
+  void aDistinctValueReachesEachOfItsWindowsOnce() {
+    Dataset<Row> query =
+        spark.sql(
+            "SELECT count(DISTINCT id % 3) FROM range(9000)"
+                + " GROUP BY window(id DIV 30, '100 seconds', '1 second')");
+    assertThat(query.collectAsList()).hasSize(399).containsOnly(RowFactory.create(3L));
+    assertThat(Plans.metric(Plans.named("SashCombineSlices", query).get(0), "numOutputRows"))
+        .isEqualTo(3 * 399);
   }
 
   @Test

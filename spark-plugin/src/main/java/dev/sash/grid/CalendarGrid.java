@@ -13,6 +13,7 @@ final class CalendarGrid implements RepeatingGrid {
   private final Span size;
   private final Span slide;
   private final LocalOrigin origin;
+  private final Span shift;
   private final long overlap;
   private final long originInstant;
   private final double averageSize;
@@ -20,17 +21,19 @@ final class CalendarGrid implements RepeatingGrid {
   private final Boundaries starts;
   private final Boundaries ends;
 
-  CalendarGrid(Span size, Span slide, LocalOrigin origin) {
+  /** The shift, in days or time, is added to each boundary after its months. */
+  CalendarGrid(Span size, Span slide, LocalOrigin origin, Span shift) {
     this.size = size;
     this.slide = slide;
     this.origin = origin;
+    this.shift = shift;
     // A boundary that a gap has moved forward can add a window.
     this.overlap = size.equals(slide) ? 1 : size.stepsOf(slide) + 1;
-    this.originInstant = origin.instant();
+    this.originInstant = origin.plus(shift).instant();
     this.averageSize = size.average();
     this.slidesPerMicro = 1 / slide.average();
-    this.starts = new Boundaries(window -> origin.plus(slide.times(window)).instant());
-    this.ends = new Boundaries(window -> origin.plus(slide.times(window)).plus(size).instant());
+    this.starts = new Boundaries(window -> after(window, Span.days(0)));
+    this.ends = new Boundaries(window -> after(window, size));
   }
 
   @Override
@@ -55,9 +58,11 @@ final class CalendarGrid implements RepeatingGrid {
 
   @Override
   public long afterStart(long window, Span span) {
-    return span.elapsed()
-        ? Math.addExact(start(window), span.amount())
-        : origin.plus(slide.times(window)).plus(span).instant();
+    return span.elapsed() ? Math.addExact(start(window), span.amount()) : after(window, span);
+  }
+
+  private long after(long window, Span span) {
+    return origin.plus(slide.times(window)).plus(span).plus(shift).instant();
   }
 
   @Override
@@ -84,16 +89,21 @@ final class CalendarGrid implements RepeatingGrid {
     return other instanceof CalendarGrid grid
         && size.equals(grid.size)
         && slide.equals(grid.slide)
-        && origin.equals(grid.origin);
+        && origin.equals(grid.origin)
+        && shift.equals(grid.shift);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(size, slide, origin);
+    return Objects.hash(size, slide, origin, shift);
   }
 
   @Override
   public String toString() {
-    return size + (tumbling() ? "" : " every " + slide) + " from " + origin;
+    return size
+        + (tumbling() ? "" : " every " + slide)
+        + " from "
+        + origin
+        + (shift.amount() == 0 ? "" : " shifted by " + shift);
   }
 }

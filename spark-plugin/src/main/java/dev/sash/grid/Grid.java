@@ -1,6 +1,7 @@
 package dev.sash.grid;
 
 import java.io.Serializable;
+import java.util.stream.LongStream;
 
 /**
  * Half-open windows, numbered so that neither their starts nor their ends ever decrease. A time
@@ -33,6 +34,19 @@ public sealed interface Grid extends Serializable permits RepeatingGrid, Cumulat
   default long slice(long time) {
     long latestStart = start(last(time));
     return tumbling() ? latestStart : Math.max(latestStart, end(first(time) - 1));
+  }
+
+  /**
+   * Whether two grids of one size and slide have the same windows, however each is defined. Four
+   * years of windows meet every length of a month.
+   */
+  default boolean coincidesWith(Grid other) {
+    long offset = other.first(start(0)) - first(start(0));
+    return LongStream.range(-24, 24)
+        .allMatch(
+            window ->
+                start(window) == other.start(window + offset)
+                    && end(window) == other.end(window + offset));
   }
 
   /**

@@ -1,6 +1,7 @@
 package dev.sash.time;
 
 import dev.sash.catalyst.BuiltInFunctions;
+import dev.sash.catalyst.LateOptimizerRules;
 import dev.sash.catalyst.PhysicalRules;
 import dev.sash.time.call.FunctionDescriptions;
 import dev.sash.time.call.ResolveTimeWindows;
@@ -19,7 +20,9 @@ public final class TimeExtensions {
     BuiltInFunctions.inject(
         extensions, FunctionDescriptions.CUMULATE_WINDOW, TimeWindowCalls::cumulateWindow);
     extensions.injectResolutionRule(session -> new ResolveTimeWindows());
-    extensions.injectPreCBORule(session -> new SliceAggregates());
+    extensions.injectCheckRule(TimeWindowManifest::new);
+    extensions.injectPlanNormalizationRule(FollowTimeWindowFlag::new);
+    LateOptimizerRules.inject(extensions, SliceAggregates.INSTANCE);
     extensions.injectPlannerStrategy(session -> new PlanSlices());
     PhysicalRules.inject(extensions, new SliceStreams());
   }

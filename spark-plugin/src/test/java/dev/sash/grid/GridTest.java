@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiPredicate;
 import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -36,7 +37,7 @@ class GridTest {
   }
 
   private static RepeatingGrid grid(Span size, Span slide, ZoneId zone) {
-    return new LocalOrigin(LocalOrigin.defaultTime(slide), zone).grid(size, slide);
+    return LocalOrigin.byDefault(slide, zone).grid(size, slide);
   }
 
   private static List<Grid> grids(ZoneId zone) {
@@ -49,6 +50,7 @@ class GridTest {
         odd.grid(days(3), days(2)),
         odd.grid(months(2), days(9)),
         odd.grid(days(45), months(1)),
+        odd.grid(months(1), months(1), days(-3)),
         new CumulativeGrid(grid(days(1), days(1), zone), micros(7 * HOUR)),
         new CumulativeGrid(odd.grid(months(1), months(1)), days(7)));
   }
@@ -172,6 +174,32 @@ class GridTest {
       checkRules(grid, time);
       assertThat(windows(grid, time)).isEqualTo(expected);
     }
+  }
+
+  @Property(seed = "4", tries = 300)
+  void aShiftInDaysMovesEveryMonthsBoundaryAlike(
+      @ForAll @IntRange(min = -70, max = 70) int shift,
+      @ForAll @IntRange(min = -99, max = 99) int month) {
+    LocalOrigin origin = new LocalOrigin(ODD_ORIGIN, ZoneOffset.UTC);
+    Grid grid = origin.grid(months(2), months(1), days(shift));
+    assertThat(grid.start(month)).isEqualTo(oddMonth(month) + shift * 24 * HOUR);
+    assertThat(grid.end(month)).isEqualTo(oddMonth(month + 2) + shift * 24 * HOUR);
+    checkRules(grid, grid.start(month));
+  }
+
+  @Test
+  void gridsCoincideIfTheirWindowsDo() {
+    LocalOrigin origin = LocalOrigin.byDefault(months(1), ZoneOffset.UTC);
+    BiPredicate<Span, Span> commutes =
+        (slide, shift) ->
+            origin.grid(slide, slide, shift).coincidesWith(origin.plus(shift).grid(slide, slide));
+    assertThat(commutes.test(months(1), days(27))).isTrue();
+    assertThat(commutes.test(months(12), days(-3))).isTrue();
+    assertThat(commutes.test(months(1), days(28))).isFalse();
+    assertThat(commutes.test(months(1), days(-1))).isTrue();
+    assertThat(commutes.test(months(1), days(-3))).isFalse();
+    assertThat(new FixedGrid(6, 3, 1).coincidesWith(new FixedGrid(6, 3, -8))).isTrue();
+    assertThat(new FixedGrid(6, 3, 1).coincidesWith(new FixedGrid(6, 3, 2))).isFalse();
   }
 
   private static long oddMonth(int month) {

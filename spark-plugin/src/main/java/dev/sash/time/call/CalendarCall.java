@@ -47,23 +47,40 @@ final class CalendarCall {
     return zone;
   }
 
-  Grid repeating(Span size, Span slide, Span startTime) {
+  DefinedGrid repeating(Span size, Span slide, Span startTime) {
     checkLengths(size, "slide", slide);
     if (size.elapsed() != slide.elapsed()) {
       throw mixedKinds(size, "slide", slide);
     }
     WindowLimits.checkFits(arguments, size, "slide", slide);
     checkRange("startTime", startTime);
-    return origin(slide).plus(startTime).grid(size, slide);
+    LocalOrigin origin = origin(slide);
+    LocalOrigin first = new LocalOrigin(origin.time(), zone).plus(startTime);
+    return defined(origin.grid(size, slide, startTime), size, origin)
+        .with("slide", slide)
+        .with("startTime", startTime)
+        .formerly(first.grid(size, slide), first.local());
   }
 
-  Grid cumulative(Span size, Span step) {
+  DefinedGrid cumulative(Span size, Span step) {
     checkLengths(size, "step", step);
     if (size.elapsed() && !step.elapsed()) {
       throw mixedKinds(size, "step", step);
     }
     WindowLimits.checkFits(arguments, size, "step", step);
-    return new CumulativeGrid(origin(size).grid(size, size), step);
+    LocalOrigin origin = origin(size);
+    LocalOrigin first = new LocalOrigin(origin.time(), zone);
+    return defined(new CumulativeGrid(origin.grid(size, size), step), size, origin)
+        .with("step", step)
+        .formerly(new CumulativeGrid(first.grid(size, size), step), first.local());
+  }
+
+  private DefinedGrid defined(Grid grid, Span size, LocalOrigin origin) {
+    ZoneId plain = zone.normalized();
+    return DefinedGrid.of(arguments.function(), grid)
+        .with("timezone", plain.equals(ZoneOffset.UTC) ? "UTC" : plain)
+        .with("size", size)
+        .with("origin", origin.time().atZone(origin.zone()).toOffsetDateTime());
   }
 
   private void checkLengths(Span size, String name, Span advance) {
@@ -92,7 +109,7 @@ final class CalendarCall {
 
   private LocalOrigin origin(Span slide) {
     if (!arguments.has("origin")) {
-      return new LocalOrigin(LocalOrigin.defaultTime(slide), zone);
+      return LocalOrigin.byDefault(slide, zone);
     }
     Literal origin = arguments.constant("origin");
     return localTime(origin)

@@ -19,12 +19,11 @@ public final class OverlappingWindows extends TimeGenerator {
   }
 
   @Override
-  public Iterator<InternalRow> of(long time) {
+  protected Iterator<InternalRow> rows(long first, long last) {
     Grid grid = grid();
-    long first = grid.first(time);
     WindowRow row = new WindowRow();
     return new AbstractIterator<>() {
-      private long window = grid.last(time);
+      private long window = last;
 
       @Override
       public boolean hasNext() {

@@ -9,14 +9,12 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
-import org.apache.spark.sql.catalyst.plans.logical.Generate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.MetadataBuilder;
-import scala.Option;
 
 /**
  * Replaces an operator's {@link TimeWindow} with a column that it adds to the operator's input.
@@ -70,16 +68,9 @@ public final class ResolveTimeWindows extends Rule<LogicalPlan> {
     Attribute generated = Columns.fresh(COLUMN, window.dataType(), true).withMetadata(metadata);
     NamedExpression column = generated;
     if (window.grid().tumbling()) {
-      column = Columns.as(generated, new TumblingWindow(time, window.grid()));
+      column = Columns.as(generated, window.as(TumblingWindow::new));
     } else {
-      rows =
-          new Generate(
-              new OverlappingWindows(time, window.grid()),
-              Scala.seqOf(),
-              false,
-              Option.empty(),
-              Scala.seqOf(generated),
-              rows);
+      rows = window.as(OverlappingWindows::new).generate(generated, rows);
     }
     return new Project(Columns.concat(List.of(column), Scala.list(child.output())), rows);
   }

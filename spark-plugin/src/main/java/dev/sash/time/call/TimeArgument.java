@@ -1,7 +1,6 @@
 package dev.sash.time.call;
 
 import dev.sash.catalyst.Scala;
-import dev.sash.grid.Grid;
 import java.time.ZoneId;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.analysis.AnsiTypeCoercion;
@@ -33,9 +32,9 @@ record TimeArgument(Expression given) {
   }
 
   /** Sash's window, or Spark's to report a type that is no time. */
-  Expression window(Grid grid) {
+  Expression window(DefinedGrid grid) {
     return converted()
-        .map(time -> new TimeWindow(time, grid).inEnvelope())
+        .map(time -> TimeWindow.sparksOver(grid.mark(new TimeWindow(time, grid.grid()))))
         .orElseGet(() -> TimeWindow.sparksOver(given));
   }
 

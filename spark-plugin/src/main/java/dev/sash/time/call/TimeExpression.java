@@ -2,12 +2,15 @@ package dev.sash.time.call;
 
 import dev.sash.catalyst.JavaExpression;
 import dev.sash.catalyst.Scala;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.spark.SparkArithmeticException;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodeBlock;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.catalyst.expressions.codegen.FalseLiteral$;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import scala.collection.immutable.IndexedSeq;
@@ -32,6 +35,18 @@ public abstract class TimeExpression extends JavaExpression {
   }
 
   public abstract Expression withTime(Expression newTime);
+
+  /** The error for a time with a window that starts or ends beyond what a timestamp can count. */
+  public static ArithmeticException outOfRange(long time, Expression place) {
+    String operation =
+        "find the windows of %s, as one reaches beyond the range of a timestamp. Filter out such times"
+            .formatted(DateTimeUtils.microsToInstant(time));
+    return new SparkArithmeticException(
+        "DATETIME_OVERFLOW",
+        Scala.map(Map.of("operation", operation)),
+        place.origin().getQueryContext(),
+        "");
+  }
 
   /** The type of Spark's {@code window} column. */
   final StructType windowType() {

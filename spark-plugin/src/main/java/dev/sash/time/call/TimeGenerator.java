@@ -3,14 +3,18 @@ package dev.sash.time.call;
 import dev.sash.catalyst.Scala;
 import dev.sash.grid.Grid;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Generator;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+import org.apache.spark.sql.catalyst.plans.logical.Generate;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import scala.Enumeration;
+import scala.Option;
 import scala.collection.IterableOnce;
 import scala.collection.Iterator;
 import scala.collection.immutable.Seq;
@@ -30,8 +34,26 @@ public abstract class TimeGenerator extends TimeExpression implements Generator 
     return grid;
   }
 
-  /** The iterator may reuse its row. */
-  public abstract Iterator<InternalRow> of(long time);
+  /** The rows for a time that lies in these windows. The iterator may reuse its row. */
+  protected abstract Iterator<InternalRow> rows(long firstWindow, long lastWindow);
+
+  public final Iterator<InternalRow> of(long time) {
+    try {
+      long first = grid.first(time);
+      long last = grid.last(time);
+      // If the outermost bounds fit a long, all do.
+      grid.start(first);
+      grid.end(last);
+      return rows(first, last);
+    } catch (ArithmeticException overflow) {
+      throw outOfRange(time, this);
+    }
+  }
+
+  /** Repeats each row for each value, which it adds as the column. */
+  public final LogicalPlan generate(Attribute column, LogicalPlan rows) {
+    return new Generate(this, Scala.seqOf(), false, Option.empty(), Scala.seqOf(column), rows);
+  }
 
   public Iterator<InternalRow> ofNull() {
     return Scala.<InternalRow>seqOf().iterator();

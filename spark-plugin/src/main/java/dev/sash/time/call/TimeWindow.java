@@ -2,10 +2,12 @@ package dev.sash.time.call;
 
 import dev.sash.grid.Grid;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
 import org.apache.spark.sql.types.DataType;
 
 /**
@@ -30,10 +32,6 @@ public final class TimeWindow extends TimeExpression {
     return new org.apache.spark.sql.catalyst.expressions.TimeWindow(time, 1, 1, 0);
   }
 
-  Expression inEnvelope() {
-    return sparksOver(this);
-  }
-
   static Optional<TimeWindow> fromEnvelope(Expression expression) {
     return expression instanceof org.apache.spark.sql.catalyst.expressions.TimeWindow envelope
             && envelope.timeColumn() instanceof TimeWindow window
@@ -43,6 +41,13 @@ public final class TimeWindow extends TimeExpression {
 
   Grid grid() {
     return grid;
+  }
+
+  /** The expression that computes this one, with its place in the query and its definition. */
+  <T extends TimeExpression> T as(BiFunction<Expression, Grid, T> constructor) {
+    T computed = CurrentOrigin.withOrigin(origin(), () -> constructor.apply(time(), grid));
+    computed.copyTagsFrom(this);
+    return computed;
   }
 
   @Override

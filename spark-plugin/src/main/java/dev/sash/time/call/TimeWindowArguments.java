@@ -36,6 +36,10 @@ final class TimeWindowArguments {
     };
   }
 
+  String function() {
+    return function;
+  }
+
   boolean has(String parameter) {
     return arguments.has(parameter);
   }

@@ -33,10 +33,13 @@ public final class TimeWindowCalls {
 
   public static Expression window(Seq<Expression> given) {
     List<Expression> all = Scala.list(given);
-    if (!needsSash(all)) {
+    boolean sparksToo = !needsSash(all);
+    if (sparksToo) {
       // Spark's builder raises Spark's errors, whatever the flag says.
       Expression sparks = FunctionRegistry.expressions().apply("window")._2().apply(given);
-      if (!Switches.TIME_WINDOW.get(SQLConf.get()) && !TimeArgument.countsSeconds(all.get(0))) {
+      sparksToo = !TimeArgument.countsSeconds(all.get(0));
+      // Only a guess, which spares building one plan for the other. The flag decides at planning.
+      if (sparksToo && !Switches.TIME_WINDOW.get(SQLConf.get())) {
         return sparks;
       }
     }
@@ -62,7 +65,8 @@ public final class TimeWindowCalls {
           time.timestamp(), sizeMicros, slideMicros, origin);
     }
     WindowLimits.checkFits(arguments, Span.micros(sizeMicros), "slide", Span.micros(slideMicros));
-    return time.window(new FixedGrid(sizeMicros, slideMicros, origin));
+    return time.window(
+        DefinedGrid.ofEpoch(new FixedGrid(sizeMicros, slideMicros, origin), sparksToo));
   }
 
   public static Expression cumulateWindow(Seq<Expression> given) {
@@ -81,12 +85,13 @@ public final class TimeWindowCalls {
     WindowLimits.checkPositive(arguments, "size", period);
     WindowLimits.checkPositive(arguments, "step", growth);
     WindowLimits.checkFits(arguments, period, "step", growth);
+    Grid grid = new CumulativeGrid(new FixedGrid(period.amount(), period.amount(), 0), growth);
     return time.window(
-        new CumulativeGrid(new FixedGrid(period.amount(), period.amount(), 0), growth));
+        DefinedGrid.of(arguments.function(), grid).with("size", period).with("step", growth));
   }
 
   private static Expression calendarWindow(
-      TimeWindowArguments arguments, TimeArgument time, Function<CalendarCall, Grid> grid) {
+      TimeWindowArguments arguments, TimeArgument time, Function<CalendarCall, DefinedGrid> grid) {
     CalendarCall rules = new CalendarCall(arguments, time.type());
     ZoneId zone = rules.zone();
     return time.withDatesIn(zone).window(grid.apply(rules));

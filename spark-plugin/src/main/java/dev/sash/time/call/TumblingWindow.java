@@ -24,8 +24,12 @@ public final class TumblingWindow extends TimeExpression {
   }
 
   public InternalRow of(long time) {
-    long window = grid.last(time);
-    return new GenericInternalRow(new Object[] {grid.start(window), grid.end(window)});
+    try {
+      long window = grid.last(time);
+      return new GenericInternalRow(new Object[] {grid.start(window), grid.end(window)});
+    } catch (ArithmeticException overflow) {
+      throw outOfRange(time, this);
+    }
   }
 
   /** A filter may read the window before the filter that drops null times has run. */

@@ -2,23 +2,30 @@ package dev.sash.time.slicing;
 
 import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.Substitution;
 import dev.sash.grid.Grid;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BloomFilterMightContain;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.QueryPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Expand;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import scala.collection.immutable.Seq;
 
 /**
- * An aggregation's input that copies rows into their windows, taken apart: the projections and
- * filters above the copying are split into what reads the window and what does not.
+ * An aggregation's input that copies rows into their windows, taken apart: the operators above the
+ * copying are split into what reads the window and what does not.
  */
 final class CopiedRows<P extends QueryPlan<P>> {
   private final PlanOperators<P> operators;
@@ -57,15 +64,37 @@ final class CopiedRows<P extends QueryPlan<P>> {
       return new CopiedRows<>(operators, copies.get(), plan.children().head());
     }
     if (plan instanceof SashCopiedRows) {
-      return of(plan.children().head(), operators); // A subquery is optimized twice.
+      return of(plan.children().head(), operators);
     }
-    if (PlanOperators.columnsOf(plan).isEmpty() && PlanOperators.conditionOf(plan).isEmpty()) {
-      throw new CannotSlice(plan.nodeName() + " reads the windows before they are aggregated");
+    OptionalInt side = PlanOperators.inputTakenRowByRow(plan, CopiedRows::flowOutOf);
+    if (side.isEmpty()) {
+      throw readsWindows(plan);
     }
-    CopiedRows<P> below = of(plan.children().head(), operators);
-    PlanOperators.columnsOf(plan).map(Scala::<NamedExpression>list).ifPresent(below::project);
-    PlanOperators.conditionOf(plan).ifPresent(below::filter);
+    CopiedRows<P> below = of(plan.children().apply(side.getAsInt()), operators);
+    below.passThrough(plan, side.getAsInt());
     return below;
+  }
+
+  private static CannotSlice readsWindows(QueryPlan<?> operator) {
+    return new CannotSlice(operator.nodeName() + " reads the windows before they are aggregated");
+  }
+
+  private void passThrough(P operator, int side) throws CannotSlice {
+    Optional<Seq<NamedExpression>> columns = PlanOperators.columnsOf(operator);
+    Optional<Expression> condition = PlanOperators.conditionOf(operator);
+    if (columns.isPresent()) {
+      project(Scala.list(columns.get()));
+    } else if (condition.isPresent()) {
+      filter(condition.get());
+    } else if (operator instanceof Expand expand) {
+      expand(expand);
+    } else if (operator.expressions().exists(this::readsWindow)) {
+      throw readsWindows(operator);
+    } else {
+      List<P> inputs = new ArrayList<>(Scala.list(operator.children()));
+      inputs.set(side, rows);
+      rows = operator.withNewChildren(Scala.seq(inputs));
+    }
   }
 
   static void requireDeterministic(Expression expression) throws CannotSlice {
@@ -89,13 +118,56 @@ final class CopiedRows<P extends QueryPlan<P>> {
   }
 
   private void filter(Expression condition) {
+    int applied = windowConditions.size();
     for (Expression conjunct : conjuncts(inlined(condition)).toList()) {
       if (readsWindow(conjunct)) {
         windowConditions.add(conjunct);
       } else {
+        dropUnwantedRows(applied);
+        applied = windowConditions.size();
         rows = operators.filter(conjunct, rows);
       }
     }
+    dropUnwantedRows(applied);
+  }
+
+  /** A Bloom filter is left out: it changes no result, and takes its subquery in no other form. */
+  private void dropUnwantedRows(int conditionsApplied) {
+    if (windowConditions.size() > conditionsApplied) {
+      windowConditions.stream()
+          .filter(condition -> !(condition instanceof BloomFilterMightContain))
+          .reduce(And::new)
+          .map(all -> InWantedWindow.of(slice, grid, window, all))
+          .ifPresent(wanted -> rows = operators.filter(wanted, rows));
+    }
+  }
+
+  /**
+   * Grouping sets and DISTINCT repeat each row. That is the same for all its windows, or refused.
+   */
+  @SuppressWarnings("unchecked") // An Expand is a logical plan, so P is.
+  private void expand(Expand expand) throws CannotSlice {
+    List<Attribute> output = new ArrayList<>(List.of(slice));
+    List<List<Expression>> repeats = new ArrayList<>();
+    Scala.list(expand.projections()).forEach(each -> repeats.add(new ArrayList<>(List.of(slice))));
+    Map<ExprId, Expression> derived = new HashMap<>();
+    for (int index = 0; index < expand.output().size(); index++) {
+      int place = index;
+      List<Expression> values =
+          Scala.list(Scala.mapped(expand.projections(), each -> inlined(each.apply(place))));
+      if (values.stream().noneMatch(this::readsWindow)) {
+        output.add(expand.output().apply(index));
+        IntStream.range(0, values.size()).forEach(each -> repeats.get(each).add(values.get(each)));
+      } else if (values.stream().allMatch(values.get(0)::semanticEquals)) {
+        derived.put(expand.output().apply(index).exprId(), values.get(0));
+      } else {
+        throw readsWindows(expand);
+      }
+    }
+    windowColumns.putAll(derived);
+    Seq<Seq<Expression>> projections =
+        Scala.seq(repeats.stream().map(Scala::<Expression>seq).toList());
+    rows = (P) new Expand(projections, Scala.seq(output), (LogicalPlan) rows);
   }
 
   private static Stream<Expression> conjuncts(Expression condition) {
@@ -106,12 +178,7 @@ final class CopiedRows<P extends QueryPlan<P>> {
 
   /** The expression with each column that derives from the window replaced by its definition. */
   Expression inlined(Expression expression) {
-    return expression.transformUp(
-        Scala.rule(
-            part ->
-                part instanceof Attribute column
-                    ? windowColumns.getOrDefault(column.exprId(), part)
-                    : part));
+    return Substitution.in(expression, windowColumns);
   }
 
   boolean readsWindow(Expression expression) {
@@ -135,7 +202,7 @@ final class CopiedRows<P extends QueryPlan<P>> {
     return rows;
   }
 
-  /** The filters that {@link #rows} has not passed through. */
+  /** The filters on windows. Each of the {@link #rows} is in some window that passes them. */
   List<Expression> windowConditions() {
     return windowConditions;
   }

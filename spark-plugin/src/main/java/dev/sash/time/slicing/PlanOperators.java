@@ -2,13 +2,22 @@ package dev.sash.time.slicing;
 
 import dev.sash.time.call.OverlappingWindows;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.plans.FullOuter$;
+import org.apache.spark.sql.catalyst.plans.InnerLike;
+import org.apache.spark.sql.catalyst.plans.JoinType;
 import org.apache.spark.sql.catalyst.plans.QueryPlan;
+import org.apache.spark.sql.catalyst.plans.RightOuter$;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.BaseEvalPython;
+import org.apache.spark.sql.catalyst.plans.logical.Expand;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Generate;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.execution.FilterExec;
@@ -56,6 +65,31 @@ interface PlanOperators<P extends QueryPlan<P>> {
             && copy.generator() instanceof OverlappingWindows each
         ? Optional.of(new Copies(each, copy.generatorOutput().head()))
         : Optional.empty();
+  }
+
+  /**
+   * Which input of the operator has copies, if what becomes of each of its rows does not depend on
+   * the others.
+   */
+  static <P extends QueryPlan<P>> OptionalInt inputTakenRowByRow(
+      P operator, Predicate<P> hasCopies) {
+    if (operator instanceof Join join) {
+      JoinType type = join.joinType();
+      boolean left = hasCopies.test(operator.children().head());
+      boolean keepsRightRows = type.equals(RightOuter$.MODULE$) || type.equals(FullOuter$.MODULE$);
+      if (left && !keepsRightRows) {
+        return OptionalInt.of(0);
+      }
+      return !left && (type instanceof InnerLike || type.equals(RightOuter$.MODULE$))
+          ? OptionalInt.of(1)
+          : OptionalInt.empty();
+    }
+    return columnsOf(operator).isPresent()
+            || conditionOf(operator).isPresent()
+            || operator instanceof Expand
+            || operator instanceof BaseEvalPython
+        ? OptionalInt.of(0)
+        : OptionalInt.empty();
   }
 
   static boolean aggregates(QueryPlan<?> operator) {

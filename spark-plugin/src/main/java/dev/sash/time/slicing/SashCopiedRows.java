@@ -28,7 +28,7 @@ public final class SashCopiedRows extends JavaLogicalPlan {
 
   static LogicalPlan around(LogicalPlan plan) {
     if (plan instanceof SashCopiedRows outer && outer.child instanceof SashCopiedRows inner) {
-      return inner; // A subquery is optimized twice.
+      return inner; // The rule runs until nothing changes.
     }
     return PlanOperators.copiesOf(plan)
         .filter(copies -> !plan.isStreaming())

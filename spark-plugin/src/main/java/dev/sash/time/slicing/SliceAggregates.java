@@ -1,43 +1,41 @@
 package dev.sash.time.slicing;
 
-import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Fallbacks;
 import dev.sash.catalyst.Scala;
-import dev.sash.grid.Grid;
-import dev.sash.time.slicing.combine.Combination;
-import dev.sash.time.slicing.combine.SliceBlocks;
 import java.util.List;
-import java.util.Optional;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Collect;
 import org.apache.spark.sql.catalyst.expressions.aggregate.First;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Last;
-import org.apache.spark.sql.catalyst.optimizer.DecimalAggregates;
 import org.apache.spark.sql.catalyst.planning.PhysicalAggregation;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
-import org.apache.spark.sql.catalyst.plans.logical.Generate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.Subquery;
 import org.apache.spark.sql.catalyst.rules.Rule;
-import scala.Option;
 
 /**
  * Slices the aggregations of a batch. Only slices are shuffled, however many windows they make.
+ *
+ * <p>It follows Spark's optimiser, which has then pruned partitions, pushed filters and joined
+ * subqueries as it does for any aggregation.
  *
  * <p>This is a rewrite of the logical plan, and no planner strategy, for adaptive execution's sake:
  * it takes the rows in a shuffle for the rows of the logical operator that the shuffle came from,
  * and would drop a LIMIT, or broadcast a join, on the word of a single slice.
  */
 public final class SliceAggregates extends Rule<LogicalPlan> {
+  public static final SliceAggregates INSTANCE = new SliceAggregates();
+
+  private SliceAggregates() {}
+
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
-    // Spark has yet to join a correlated subquery to its query, and needs its Aggregate for that.
-    // Its turn comes with that query's.
-    if (plan instanceof Subquery subquery && subquery.correlated()) {
+    // Spark may yet join a subquery to its query. Its turn comes with that query's.
+    if (plan instanceof Subquery) {
       return plan;
     }
     return plan.transformUpWithSubqueries(Scala.rule(SliceAggregates::rewrite))
@@ -60,36 +58,13 @@ public final class SliceAggregates extends Rule<LogicalPlan> {
   }
 
   private static LogicalPlan slice(Aggregate aggregate) throws CannotSlice {
-    // This rule of Spark's comes later and would miss the aggregates. It changes how they round.
-    var parts = PhysicalAggregation.unapply(DecimalAggregates.apply(aggregate)).get();
-    List<AggregateExpression> aggregates = Scala.list(parts._2());
-    Slicing<LogicalPlan> slicing =
-        new Slicing<>(
-            Scala.list(parts._1()), aggregates, aggregate.child(), new PlanOperators.Logical());
-    requireNoOrder(aggregates, aggregate.child());
-
-    CopiedRows<LogicalPlan> input = slicing.input();
-    SashSliceAggregate slices =
-        SashSliceAggregate.of(slicing.keysAndSlice(), aggregates, input.rows());
-    Attribute block = Columns.fresh("block", SliceBlocks.TYPE, false);
-    List<Attribute> results =
-        aggregates.stream().map(AggregateExpression::resultAttribute).toList();
-    Combination combination =
-        slicing.combination(aggregates, slices.buffers(), Optional.of(block), results);
-    LogicalPlan windows =
-        new SashCombineSlices(combination, inBlocks(slices, input.slice(), input.grid(), block));
-    return new Project(parts._3(), slicing.asGroups(windows, results));
-  }
-
-  private static LogicalPlan inBlocks(
-      LogicalPlan slices, Attribute slice, Grid grid, Attribute block) {
-    return new Generate(
-        new SliceBlocks(slice, grid),
-        Scala.seqOf(),
-        false,
-        Option.empty(),
-        Scala.seqOf(block),
-        slices);
+    var parts = PhysicalAggregation.unapply(aggregate).get();
+    SplitAggregate split =
+        new SplitAggregate(Scala.list(parts._1()), Scala.list(parts._2()), aggregate.child());
+    requireNoOrder(split.aggregates(), split.rows());
+    boolean distinct = split.aggregates().stream().anyMatch(AggregateExpression::isDistinct);
+    return new Project(
+        parts._3(), distinct ? DistinctSlicing.slice(split) : split.slice(Literal.TrueLiteral()));
   }
 
   /** Slices merge in time order, which is as good as any other unless the query asks for one. */

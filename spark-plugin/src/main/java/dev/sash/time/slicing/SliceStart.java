@@ -21,7 +21,11 @@ public final class SliceStart extends TimeExpression {
   }
 
   public long of(long time) {
-    return grid.slice(time);
+    try {
+      return grid.slice(time);
+    } catch (ArithmeticException overflow) {
+      throw outOfRange(time, this);
+    }
   }
 
   @Override

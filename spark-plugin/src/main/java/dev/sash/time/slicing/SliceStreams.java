@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
@@ -16,6 +17,9 @@ import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
+import org.apache.spark.sql.execution.aggregate.ObjectHashAggregateExec;
+import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import scala.collection.immutable.Seq;
 
@@ -47,6 +51,12 @@ public final class SliceStreams extends Rule<SparkPlan> {
   }
 
   private static SparkPlan slice(BaseAggregateExec partial) throws CannotSlice {
+    if (!(partial instanceof HashAggregateExec
+        || partial instanceof ObjectHashAggregateExec
+        || partial instanceof SortAggregateExec)) {
+      throw new CannotSlice(
+          "a real-time stream passes each row on at once, and a slice would wait");
+    }
     List<AggregateExpression> aggregates = Scala.list(partial.aggregateExpressions());
     List<NamedExpression> groups = Scala.list(partial.groupingExpressions());
     SparkPlan copies = partial.child() instanceof SortExec sort ? sort.child() : partial.child();
@@ -60,7 +70,8 @@ public final class SliceStreams extends Rule<SparkPlan> {
             slicing.input().rows());
     List<Attribute> merged = SashSliceAggregate.freshBuffers(aggregates);
     Combination combination =
-        slicing.combination(aggregates, last(merged, slices.output()), Optional.empty(), merged);
+        slicing.combination(
+            last(merged, slices.output()), Optional.empty(), Literal.TrueLiteral(), merged);
     SparkPlan windows = withSort(new SashCombineSlicesExec(combination, withSort(slices)));
 
     List<NamedExpression> buffers = new ArrayList<>();

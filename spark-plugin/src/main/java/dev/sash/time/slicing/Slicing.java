@@ -15,9 +15,9 @@ import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.PlanExpression;
-import org.apache.spark.sql.catalyst.expressions.PythonUDF;
 import org.apache.spark.sql.catalyst.expressions.RowOrdering;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
@@ -38,6 +38,7 @@ final class Slicing<P extends QueryPlan<P>> {
   private final PlanOperators<P> operators;
   private final CopiedRows<P> input;
   private final List<NamedExpression> groups;
+  private final List<AggregateExpression> aggregates;
   private final List<NamedExpression> keys = new ArrayList<>();
 
   Slicing(
@@ -48,6 +49,7 @@ final class Slicing<P extends QueryPlan<P>> {
       throws CannotSlice {
     this.operators = operators;
     this.groups = groups;
+    this.aggregates = aggregates;
     for (AggregateExpression aggregate : aggregates) {
       requireMergeable(aggregate);
     }
@@ -64,9 +66,6 @@ final class Slicing<P extends QueryPlan<P>> {
   private static void requireMergeable(AggregateExpression aggregate) throws CannotSlice {
     CopiedRows.requireDeterministic(aggregate);
     AggregateFunction function = aggregate.aggregateFunction();
-    if (aggregate.isDistinct()) {
-      throw new CannotSlice(aggregate.sql() + " must see a window's DISTINCT values together");
-    }
     if (!(function instanceof DeclarativeAggregate || function instanceof ImperativeAggregate)) {
       throw new CannotSlice(aggregate.sql() + " has no buffer that can be merged");
     }
@@ -150,40 +149,46 @@ final class Slicing<P extends QueryPlan<P>> {
                         ? group.toAttribute()
                         : Columns.as(group.toAttribute(), input.inlined(Columns.value(group))))
             .toList();
-    P wanted =
-        input.windowConditions().stream()
-            .reduce(And::new)
-            .map(condition -> operators.filter(condition, windows))
-            .orElse(windows);
-    return operators.project(Columns.concat(groupColumns, values), wanted);
+    return operators.project(Columns.concat(groupColumns, values), windows);
   }
 
+  /** See {@link Combination#Combination}. */
   Combination combination(
-      List<AggregateExpression> aggregates,
       List<Attribute> buffers,
       Optional<Attribute> block,
+      Expression hasResults,
       List<Attribute> values) {
-    AttributeSet rowColumns = input.rows().outputSet();
     return new Combination(
         input.grid(),
         Scala.seq(block.stream().toList()),
         Scala.seq(keys()),
         input.slice(),
         Scala.seq(buffers),
-        Scala.mapped(Scala.seq(aggregates), each -> detached(each.aggregateFunction(), rowColumns)),
+        Scala.mapped(
+            Scala.<AggregateExpression>seq(aggregates), each -> detached(each.aggregateFunction())),
+        input.windowConditions().stream().reduce(And::new).orElse(Literal.TrueLiteral()),
+        hasResults,
         Columns.concat(List.of(input.window()), values));
   }
 
-  /** Merging needs only the types of a function's arguments. Spark must not try to supply them. */
-  private static AggregateFunction detached(AggregateFunction function, AttributeSet rowColumns) {
+  /**
+   * Merging reads no arguments, and Spark must not try to supply them. Those that differ still do,
+   * as {@code listagg} lays out its buffer by whether it is ordered by its own argument.
+   */
+  private AggregateFunction detached(AggregateFunction function) {
+    AttributeSet rowColumns = input.rows().outputSet();
+    List<Expression> known = new ArrayList<>();
     return (AggregateFunction)
         function.transformDown(
             Scala.rule(
-                part ->
-                    (part instanceof Attribute column && rowColumns.contains(column))
-                            || part instanceof PlanExpression
-                            || part instanceof PythonUDF
-                        ? new BoundReference(0, part.dataType(), part.nullable())
-                        : part));
+                part -> {
+                  if (!(part instanceof PlanExpression
+                      || (part instanceof Attribute column && rowColumns.contains(column)))) {
+                    return part;
+                  }
+                  known.add(part.canonicalized());
+                  return new BoundReference(
+                      known.indexOf(part.canonicalized()), part.dataType(), part.nullable());
+                }));
   }
 }

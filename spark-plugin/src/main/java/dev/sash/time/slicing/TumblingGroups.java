@@ -2,8 +2,10 @@ package dev.sash.time.slicing;
 
 import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.Substitution;
 import dev.sash.time.call.TumblingWindow;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -57,11 +59,6 @@ final class TumblingGroups {
   }
 
   private static Expression replace(Expression expression, Attribute column, Expression value) {
-    return expression.transformUp(
-        Scala.rule(
-            part ->
-                part instanceof Attribute read && read.exprId().equals(column.exprId())
-                    ? value
-                    : part));
+    return Substitution.in(expression, Map.of(column.exprId(), value));
   }
 }

@@ -8,6 +8,7 @@ import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
@@ -30,11 +31,15 @@ public final class Combination extends JavaExpression {
   private final Attribute slice;
   private final Seq<Attribute> buffers;
   private final Seq<AggregateFunction> functions;
+  private final Expression wanted;
+  private final Expression hasResults;
   private final Seq<Attribute> produced;
 
   /**
    * @param block the column of {@link SliceBlocks}, if a task has all the slices of its windows and
    *     so computes results. Otherwise empty, and it computes buffers for Spark to merge.
+   * @param wanted a condition on the keys and the window. Other windows are not computed.
+   * @param hasResults a condition on the keys. Where it fails, the results are null.
    * @param produced the window, then the results or the buffers
    */
   public Combination(
@@ -44,14 +49,18 @@ public final class Combination extends JavaExpression {
       Attribute slice,
       Seq<Attribute> buffers,
       Seq<AggregateFunction> functions,
+      Expression wanted,
+      Expression hasResults,
       Seq<Attribute> produced) {
-    super(grid, block, keys, slice, buffers, functions, produced);
+    super(grid, block, keys, slice, buffers, functions, wanted, hasResults, produced);
     this.grid = grid;
     this.block = block;
     this.keys = keys;
     this.slice = slice;
     this.buffers = buffers;
     this.functions = functions;
+    this.wanted = wanted;
+    this.hasResults = hasResults;
     this.produced = produced;
   }
 
@@ -72,6 +81,14 @@ public final class Combination extends JavaExpression {
     return slice;
   }
 
+  Expression wanted() {
+    return wanted;
+  }
+
+  Expression hasResults() {
+    return hasResults;
+  }
+
   List<Attribute> buffers() {
     return Scala.list(buffers);
   }
@@ -90,7 +107,13 @@ public final class Combination extends JavaExpression {
 
   @Override
   public Seq<Expression> children() {
-    return Columns.concat(series(), List.of(slice), buffers(), functions(), Scala.list(produced));
+    return Columns.concat(
+        series(),
+        List.of(slice),
+        buffers(),
+        functions(),
+        List.of(wanted, hasResults),
+        Scala.list(produced));
   }
 
   @Override
@@ -103,19 +126,22 @@ public final class Combination extends JavaExpression {
         (Attribute) rest.next(),
         Scala.mapped(buffers, old -> (Attribute) rest.next()),
         Scala.mapped(functions, old -> (AggregateFunction) rest.next()),
+        rest.next(),
+        rest.next(),
         Scala.mapped(produced, old -> (Attribute) rest.next()));
   }
 
   @Override
   public String toString() {
-    return "%s, keys=%s, functions=%s, output=%s"
+    return "%s, keys=%s, functions=%s, output=%s%s"
         .formatted(
             grid,
             Scala.list(keys),
             functions().stream()
                 .map(function -> (complete() ? "" : "merge_") + function.prettyName())
                 .toList(),
-            Scala.list(produced));
+            Scala.list(produced),
+            wanted.equals(Literal.TrueLiteral()) ? "" : ", where " + wanted);
   }
 
   @Override

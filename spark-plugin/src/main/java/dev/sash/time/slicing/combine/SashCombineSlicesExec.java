@@ -11,6 +11,8 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.package$;
+import org.apache.spark.sql.catalyst.plans.QueryPlan;
 import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -67,9 +69,14 @@ public final class SashCombineSlicesExec extends JavaUnaryExec {
       metrics =
           Scala.map(
               java.util.Map.of(
-                  "numSlices", SQLMetrics.createMetric(sparkContext(), "number of slices"),
-                  "numOutputRows", SQLMetrics.createMetric(sparkContext(), "number of output rows"),
-                  "peakMemory", SQLMetrics.createSizeMetric(sparkContext(), "peak memory", -1)));
+                  "numSlices",
+                  SQLMetrics.createMetric(sparkContext(), "number of slices"),
+                  "numOutputRows",
+                  SQLMetrics.createMetric(sparkContext(), "number of output rows"),
+                  "peakMemory",
+                  SQLMetrics.createSizeMetric(sparkContext(), "peak memory", -1),
+                  "spillSize",
+                  SQLMetrics.createSizeMetric(sparkContext(), "spill size", -1)));
     }
     return metrics;
   }
@@ -81,7 +88,10 @@ public final class SashCombineSlicesExec extends JavaUnaryExec {
     Seq<Attribute> input = child.output();
     WindowsOfSlices.Metrics counters =
         new WindowsOfSlices.Metrics(
-            longMetric("numSlices"), longMetric("numOutputRows"), longMetric("peakMemory"));
+            longMetric("numSlices"),
+            longMetric("numOutputRows"),
+            longMetric("peakMemory"),
+            longMetric("spillSize"));
     return child
         .execute()
         .mapPartitions(
@@ -89,6 +99,16 @@ public final class SashCombineSlicesExec extends JavaUnaryExec {
                 slices -> new WindowsOfSlices(what, input, slices, counters),
             false,
             ClassTag.apply(InternalRow.class));
+  }
+
+  /** Spark numbers only a node's top-level columns, and would reuse no exchange above this one. */
+  @Override
+  public SparkPlan doCanonicalize() {
+    Seq<Attribute> columns =
+        Columns.concat(Scala.list(child.output()), Scala.list(combination.produced()));
+    return new SashCombineSlicesExec(
+        QueryPlan.normalizeExpressions(combination, package$.MODULE$.AttributeSeq(columns)),
+        child.canonicalized());
   }
 
   @Override

@@ -35,10 +35,10 @@ public final class SliceBlocks extends TimeGenerator {
   }
 
   @Override
-  public Iterator<InternalRow> of(long slice) {
-    long lastBlock = Math.floorDiv(grid().last(slice), windowsPerBlock);
+  protected Iterator<InternalRow> rows(long firstWindow, long lastWindow) {
+    long lastBlock = Math.floorDiv(lastWindow, windowsPerBlock);
     return new AbstractIterator<>() {
-      private long block = Math.floorDiv(grid().first(slice), windowsPerBlock);
+      private long block = Math.floorDiv(firstWindow, windowsPerBlock);
 
       @Override
       public boolean hasNext() {

@@ -1,14 +1,15 @@
 package dev.sash.time.slicing.combine;
 
-import dev.sash.sliding.NumberedQueue;
+import dev.sash.aggregate.AggregateDriver;
+import dev.sash.memory.RowBuffer;
+import dev.sash.memory.TaskPages;
+import dev.sash.sliding.PagedRecords;
 import dev.sash.sliding.TwoStacks;
-import java.util.ArrayList;
-import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 
 /**
- * The slices of one window, and their merged buffers in amortised O(1) merges.
+ * The slices of one window, and their merged buffers in amortised O(1) merges. All of it can spill.
  *
  * <p>Two stacks keep a buffer for each suffix of the window. Where a buffer grows with its rows, as
  * a list does, that is quadratic, so suffixes are kept only up to a limit and the slices before
@@ -18,59 +19,65 @@ final class SliceQueue implements TwoStacks.Folds {
   private static final long SUFFIX_BYTES_ALWAYS_ALLOWED = 64L << 20;
   private static final int SUFFIX_BYTES_PER_SLICE_BYTE = 2;
 
-  private record Slice(UnsafeRow buffers, long lastWindow) {}
+  private static final int LAST_WINDOW = 0;
+  private static final int BYTES = 1;
 
-  private final NumberedQueue<Slice> slices = new NumberedQueue<>();
-  private final List<UnsafeRow> suffixes = new ArrayList<>();
-  private final SliceMemory memory;
-  private final Accumulator back;
-  private final Accumulator total;
+  private final AggregateDriver driver;
   private final TwoStacks stacks;
+  private final InternalRow back;
+  private final InternalRow total;
+
+  private final RowBuffer slices;
+  private final RowBuffer.Cursor slice;
+  private final PagedRecords facts;
+  private final PagedRecords.Cursor newest;
+  private final PagedRecords.Cursor oldest;
+  private long first;
+  private long sliceBytes;
+
+  private final RowBuffer suffixes;
+  private final RowBuffer.Cursor suffix;
+  private long shortestSuffix;
   private long suffixBytes;
   private long frontEnd;
   private boolean backIsEmpty;
 
-  SliceQueue(List<AggregateFunction> functions, SliceMemory memory) {
-    this.memory = memory;
-    this.back = new Accumulator(functions);
-    this.total = new Accumulator(functions);
+  SliceQueue(AggregateDriver driver, TaskPages pages, int spillThreshold) {
+    int fields = driver.layout().types().size();
+    this.driver = driver;
+    this.back = driver.newBuffer();
+    this.total = driver.newBuffer();
+    this.slices = new RowBuffer(pages, fields, spillThreshold);
+    this.slice = slices.cursor();
+    this.facts = new PagedRecords(pages, 2);
+    this.newest = facts.cursor(true);
+    this.oldest = facts.cursor(false);
+    this.suffixes = new RowBuffer(pages, fields, spillThreshold);
+    this.suffix = suffixes.cursor();
     this.stacks = new TwoStacks(this);
   }
 
-  boolean isEmpty() {
-    return slices.first() == slices.end();
-  }
-
-  /** Takes over the row. */
   void add(UnsafeRow buffers, long lastWindow) {
-    long bytes = SliceMemory.sizeOf(buffers);
-    if (!memory.tryHold(bytes)) {
-      keepSuffixes(0);
-      memory.hold(bytes);
-    }
-    slices.add(new Slice(buffers, lastWindow));
+    int offset = newest.seek(slices.size());
+    newest.words()[offset + LAST_WINDOW] = lastWindow;
+    newest.words()[offset + BYTES] = buffers.getSizeInBytes();
+    sliceBytes += buffers.getSizeInBytes();
+    slices.add(buffers);
   }
 
   /** Removes the slices that neither this window nor a later one holds. */
   void removeBefore(long window) {
-    while (!isEmpty() && slices.get(slices.first()).lastWindow < window) {
-      memory.release(SliceMemory.sizeOf(slices.removeFirst().buffers));
+    while (first < slices.size() && oldest.get(first, LAST_WINDOW) < window) {
+      sliceBytes -= oldest.get(first++, BYTES);
     }
-    keepSuffixes(Math.max(0, frontEnd - slices.first()));
+    slices.releaseBefore(first);
+    facts.releaseBefore(first);
   }
 
-  /** All the slices, merged in time order. There must be one. */
-  Accumulator total() {
-    stacks.slide(slices.first(), slices.end());
+  /** A buffer of all the slices, merged in time order, which may be used up. There must be one. */
+  InternalRow total() {
+    stacks.slide(first, slices.size());
     return total;
-  }
-
-  private void keepSuffixes(long count) {
-    while (suffixes.size() > count) {
-      long bytes = SliceMemory.sizeOf(suffixes.remove(suffixes.size() - 1));
-      suffixBytes -= bytes;
-      memory.release(bytes);
-    }
   }
 
   @Override
@@ -80,57 +87,53 @@ final class SliceQueue implements TwoStacks.Folds {
 
   @Override
   public void appendToBack(long position) {
-    UnsafeRow buffers = slices.get(position).buffers;
     if (backIsEmpty) {
-      back.startWith(buffers);
+      driver.restore(back, slice.at(position));
     } else {
-      back.merge(buffers);
+      driver.merge(back, slice.at(position));
     }
     backIsEmpty = false;
   }
 
   @Override
   public void pushFront(long position, long depth) {
-    frontEnd = position + depth + 1;
-    if (depth != suffixes.size()) {
+    if (depth == 0) {
+      frontEnd = position + 1;
+      shortestSuffix = suffixes.size();
+      suffixes.releaseBefore(shortestSuffix);
+      suffixBytes = 0;
+    }
+    if (suffixBytes > SUFFIX_BYTES_ALWAYS_ALLOWED + SUFFIX_BYTES_PER_SLICE_BYTE * sliceBytes) {
       return;
     }
-    total.startWith(slices.get(position).buffers);
+    driver.restore(total, slice.at(position));
     if (depth > 0) {
-      total.merge(suffixes.get(suffixes.size() - 1));
+      driver.merge(total, suffix.at(suffixes.size() - 1));
     }
-    UnsafeRow suffix = total.stored();
-    long bytes = SliceMemory.sizeOf(suffix);
-    long allowed =
-        SUFFIX_BYTES_ALWAYS_ALLOWED + SUFFIX_BYTES_PER_SLICE_BYTE * (memory.held() - suffixBytes);
-    if (suffixBytes + bytes <= allowed && memory.tryHold(bytes)) {
-      suffixes.add(suffix.copy());
-      suffixBytes += bytes;
-    }
+    UnsafeRow stored = driver.store(total);
+    suffixBytes += stored.getSizeInBytes();
+    suffixes.add(stored);
   }
 
   @Override
   public void resultFromBack() {
-    total.startWith(back.stored());
+    driver.restore(total, driver.store(back));
   }
 
   @Override
   public void resultFrom(long depth) {
-    long position = frontEnd - 1 - depth;
-    long firstSuffix = frontEnd - suffixes.size();
-    total.startWith(frontPart(position, firstSuffix));
-    while (++position <= Math.min(firstSuffix, frontEnd - 1)) {
-      total.merge(frontPart(position, firstSuffix));
+    long kept = suffixes.size() - shortestSuffix;
+    driver.restore(total, frontPart(depth, kept));
+    for (long next = depth - 1; next >= kept - 1; next--) {
+      driver.merge(total, frontPart(next, kept));
     }
     if (!backIsEmpty) {
-      total.merge(back.stored());
+      driver.merge(total, driver.store(back));
     }
   }
 
-  /** The longest suffix stands for its own slice and all the later ones of the front. */
-  private UnsafeRow frontPart(long position, long firstSuffix) {
-    return position == firstSuffix
-        ? suffixes.get(suffixes.size() - 1)
-        : slices.get(position).buffers;
+  /** The suffix of this depth if it was kept, and otherwise only its first slice. */
+  private InternalRow frontPart(long depth, long kept) {
+    return depth < kept ? suffix.at(shortestSuffix + depth) : slice.at(frontEnd - 1 - depth);
   }
 }

@@ -1,5 +1,6 @@
 package dev.sash.time.slicing.combine;
 
+import dev.sash.aggregate.AggregateDriver;
 import dev.sash.catalyst.Scala;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -19,19 +20,25 @@ final class SortedSlices {
   private final UnsafeProjection seriesOf;
   private final UnsafeProjection buffersOf;
   private final int startColumn;
-  private final Accumulator parts;
+  private final AggregateDriver driver;
+  private final InternalRow parts;
   private @Nullable InternalRow next;
   private UnsafeRow series = new UnsafeRow(0);
   private boolean inSeries;
   private long start;
 
-  SortedSlices(Combination combination, Seq<Attribute> columns, Iterator<InternalRow> rows) {
+  SortedSlices(
+      Combination combination,
+      AggregateDriver driver,
+      Seq<Attribute> columns,
+      Iterator<InternalRow> rows) {
     this.rows = rows;
     this.seriesOf = projection(combination.series(), columns);
     this.buffersOf = projection(combination.buffers(), columns);
     this.startColumn =
         Scala.list(Scala.mapped(columns, Attribute::exprId)).indexOf(combination.slice().exprId());
-    this.parts = new Accumulator(combination.functions());
+    this.driver = driver;
+    this.parts = driver.newBuffer();
     this.next = rows.hasNext() ? rows.next() : null;
   }
 
@@ -62,20 +69,27 @@ final class SortedSlices {
     return start;
   }
 
-  /** The next slice's buffers, in a row of their own. */
+  /** The next slice's buffers, valid until the next call. */
   UnsafeRow take() {
     long taken = start;
-    UnsafeRow buffers = buffersOf.apply(next).copy();
+    UnsafeRow buffers = buffersOf.apply(next);
     advance();
     if (!inSeries || start != taken) {
       return buffers;
     }
-    parts.startWith(buffers);
+    driver.restore(parts, buffers);
     while (inSeries && start == taken) {
-      parts.merge(buffersOf.apply(next));
+      driver.merge(parts, buffersOf.apply(next));
       advance();
     }
-    return parts.stored().copy();
+    return driver.store(parts);
+  }
+
+  void skip() {
+    long skipped = start;
+    while (inSeries && start == skipped) {
+      advance();
+    }
   }
 
   private void advance() {

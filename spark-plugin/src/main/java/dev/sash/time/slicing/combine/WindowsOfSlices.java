@@ -1,17 +1,25 @@
 package dev.sash.time.slicing.combine;
 
+import dev.sash.aggregate.AggregateDriver;
 import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
 import dev.sash.grid.Grid;
+import dev.sash.memory.TaskPages;
 import dev.sash.time.call.WindowRow;
 import java.io.Serializable;
 import java.util.NoSuchElementException;
+import java.util.function.Predicate;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.Predicate$;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.util.TaskCompletionListener;
 import scala.collection.AbstractIterator;
 import scala.collection.Iterator;
@@ -19,26 +27,34 @@ import scala.collection.immutable.Seq;
 
 /** Walks the windows of one task's slices. It jumps over the windows that hold none. */
 final class WindowsOfSlices extends AbstractIterator<InternalRow> {
-  record Metrics(SQLMetric slices, SQLMetric windows, SQLMetric peakMemory)
+  record Metrics(SQLMetric slices, SQLMetric windows, SQLMetric peakMemory, SQLMetric spillSize)
       implements Serializable {}
 
   private final TaskContext task = TaskContext.get();
+  private final TaskPages pages = new TaskPages(task);
   private final Grid grid;
   private final boolean complete;
   private final long windowsPerBlock;
+  private final AggregateDriver driver;
   private final SortedSlices input;
   private final SliceQueue queue;
-  private final SliceMemory memory = new SliceMemory(task.taskMemoryManager());
   private final Metrics metrics;
+  private final Predicate<InternalRow> wanted;
+  private final Predicate<InternalRow> hasResults;
   private final UnsafeProjection output;
+  private final InternalRow noResults;
   private final WindowRow bounds = new WindowRow();
   private final JoinedRow group = new JoinedRow();
   private final JoinedRow row = new JoinedRow();
-
   private long window;
-  private long lastWindow;
+  private long lastWindow = -1;
+
+  /** The last window that holds any slice read so far. */
+  private long lastFilled = -1;
+
+  private boolean merging;
   private boolean found;
-  private long peakMemory;
+  private boolean closed;
 
   WindowsOfSlices(
       Combination combination,
@@ -48,32 +64,42 @@ final class WindowsOfSlices extends AbstractIterator<InternalRow> {
     this.grid = combination.grid();
     this.complete = combination.complete();
     this.windowsPerBlock = SliceBlocks.windowsPerBlock(grid);
-    this.input = new SortedSlices(combination, columns, rows);
-    this.queue = new SliceQueue(combination.functions(), memory);
+    this.driver = AggregateDriver.merging(combination.functions());
+    this.input = new SortedSlices(combination, driver, columns, rows);
+    this.queue = new SliceQueue(driver, pages, SQLConf.get().windowExecBufferSpillThreshold());
     this.metrics = metrics;
-    this.output =
-        UnsafeProjection.create(
-            Scala.seq(Scala.list(combination.output())),
-            Columns.concat(combination.series(), Scala.list(combination.produced())));
-    task.addTaskCompletionListener((TaskCompletionListener) ended -> memory.close());
+    Seq<Attribute> known = Columns.concat(combination.series(), Scala.list(combination.produced()));
+    this.wanted = test(combination.wanted(), known);
+    this.hasResults =
+        combination.functions().isEmpty() ? series -> false : test(combination.hasResults(), known);
+    this.output = UnsafeProjection.create(Scala.seq(Scala.list(combination.output())), known);
+    this.noResults = new GenericInternalRow(combination.produced().size() - 1);
+    task.addTaskCompletionListener((TaskCompletionListener) ended -> close());
+  }
+
+  private static Predicate<InternalRow> test(Expression condition, Seq<Attribute> columns) {
+    return condition.equals(Literal.TrueLiteral())
+        ? row -> true
+        : Predicate$.MODULE$.create(condition, columns)::eval;
   }
 
   @Override
   public boolean hasNext() {
     while (!found) {
-      queue.removeBefore(window > lastWindow ? Long.MAX_VALUE : window);
-      if (queue.isEmpty()) {
+      if (window > Math.min(lastWindow, lastFilled)) {
+        queue.removeBefore(Long.MAX_VALUE);
         if (!input.hasSlice() && !startSeries()) {
-          memory.close();
+          close();
           return false;
         }
         window = Math.max(window, grid.first(input.start()));
+      } else if (merging) {
+        queue.removeBefore(window);
       }
       addSlicesBefore(grid.end(window));
-      found = !grid.repeats(window);
-      if (!found) {
-        window++;
-      }
+      group.apply(input.series(), bounds.of(grid, window));
+      found = !grid.repeats(window) && wanted.test(group);
+      window++;
     }
     return true;
   }
@@ -85,13 +111,18 @@ final class WindowsOfSlices extends AbstractIterator<InternalRow> {
     }
     window = complete ? input.series().getLong(0) * windowsPerBlock : Long.MIN_VALUE;
     lastWindow = complete ? window + windowsPerBlock - 1 : Long.MAX_VALUE;
+    merging = hasResults.test(input.series());
     return true;
   }
 
   private void addSlicesBefore(long end) {
     while (input.hasSlice() && input.start() < end) {
-      long last = grid.last(input.start());
-      queue.add(input.take(), last);
+      lastFilled = grid.last(input.start());
+      if (merging) {
+        queue.add(input.take(), lastFilled);
+      } else {
+        input.skip();
+      }
       metrics.slices.add(1);
     }
   }
@@ -103,13 +134,20 @@ final class WindowsOfSlices extends AbstractIterator<InternalRow> {
     }
     task.killTaskIfInterrupted();
     found = false;
-    Accumulator total = queue.total();
-    if (memory.held() > peakMemory) {
-      metrics.peakMemory.add(memory.held() - peakMemory);
-      peakMemory = memory.held();
-    }
     metrics.windows.add(1);
-    group.apply(input.series(), bounds.of(grid, window++));
-    return output.apply(row.apply(group, complete ? total.results() : total.stored()));
+    return output.apply(row.apply(group, merging ? values(queue.total()) : noResults));
+  }
+
+  private InternalRow values(InternalRow total) {
+    return complete ? driver.evaluate(total) : driver.store(total);
+  }
+
+  private void close() {
+    if (!closed) {
+      closed = true;
+      metrics.peakMemory.add(pages.peakBytes());
+      metrics.spillSize.add(pages.spilledBytes());
+      pages.close();
+    }
   }
 }

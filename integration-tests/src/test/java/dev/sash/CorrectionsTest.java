@@ -1,0 +1,14 @@
+package dev.sash;
+
+import dev.sash.testing.CaseFile;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+/** Queries that the first release got wrong. */
+class CorrectionsTest {
+  @TestFactory
+  Stream<DynamicTest> giveTheRightAnswers() {
+    return CaseFile.tests("corrections.sql");
+  }
+}
