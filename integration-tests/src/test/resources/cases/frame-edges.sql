@@ -111,6 +111,6 @@ CREATE TEMPORARY VIEW seen AS SELECT id, 1 + Count( distinct id % 3 ) over (orde
 SELECT sum(n), (SELECT max(c) FROM (SELECT count(DISTINCT id DIV 2) OVER () c FROM range(5))) FROM seen;
 --> 17 | 3
 
--- case: DISTINCT in another function is still Spark's error
-SELECT collect_list(DISTINCT id) OVER () FROM range(3);
+-- case: DISTINCT over values that cannot be compared is still Spark's error
+SELECT count(DISTINCT map(id, id)) OVER () FROM range(3);
 -- error: DISTINCT_WINDOW_FUNCTION_UNSUPPORTED

@@ -50,11 +50,11 @@ public class Kernels {
   public long median() {
     SlidingRank ranks = new SlidingRank(bytes -> {});
     long digest = 0;
-    for (long key : keys) {
-      if (ranks.size() == width) {
-        ranks.removeOldest();
+    for (int index = 0; index < keys.length; index++) {
+      if (index >= width) {
+        ranks.remove(keys[index - width]);
       }
-      ranks.add(key);
+      ranks.add(keys[index]);
       digest += ranks.select(ranks.size() / 2);
     }
     return digest;

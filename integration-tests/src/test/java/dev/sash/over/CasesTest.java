@@ -20,4 +20,9 @@ class CasesTest {
   Stream<DynamicTest> edges() {
     return CaseFile.tests("frame-edges.sql");
   }
+
+  @TestFactory
+  Stream<DynamicTest> everyday() {
+    return CaseFile.tests("everyday.sql");
+  }
 }

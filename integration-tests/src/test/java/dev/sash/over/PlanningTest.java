@@ -85,9 +85,8 @@ class PlanningTest {
   @CsvSource(
       delimiter = ';',
       value = {
-        "collect_list(v) OVER w; no faster algorithm",
-        "longest(string(v)) OVER w; no faster algorithm",
-        "ntile(4) OVER o; the size of the whole partition",
+        "collect_list(v) OVER w; spark.sash.slidingAggregates.enabled is off",
+        "longest(string(v)) OVER w; spark.sash.slidingAggregates.enabled is off",
         "sum(v) OVER w; spark.sash.slidingAggregates.enabled is off"
       })
   void aNeighbourStaysOnSparkAndSaysWhy(String neighbour, String reason) {
@@ -108,10 +107,11 @@ class PlanningTest {
   }
 
   @Test
-  void ranksAloneStayOnSpark() {
-    Dataset<Row> query = Sessions.flagsOn().sql(select("rank() OVER o"));
+  void ranksAloneNeedTheirOwnFlag() {
+    Dataset<Row> query =
+        Sessions.with(Sessions.flagsOff(), Map.of(DEQUE, "true")).sql(select("rank() OVER o"));
     assertThat(Plans.executed(query)).doesNotContain("Sash");
-    assertThat(Plans.extended(query)).contains("no aggregate that Sash speeds up");
+    assertThat(Plans.extended(query)).contains("spark.sash.ranking.enabled is off");
   }
 
   @ParameterizedTest

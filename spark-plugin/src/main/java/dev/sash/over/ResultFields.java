@@ -18,6 +18,7 @@ import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.MakeDecimal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
@@ -45,10 +46,18 @@ public final class ResultFields {
     Map<Expression, Expression> values = new HashMap<>();
     groups.forEach(
         (group, calls) ->
-            calls.forEach(call -> values.put(call.window(), addField(call, group, input.size()))));
+            calls.forEach(
+                call ->
+                    values.put(Call.identity(call.window()), addField(call, group, input.size()))));
     for (NamedExpression result : named) {
       Expression read =
-          ((Expression) result).transform(Scala.rule(node -> values.getOrDefault(node, node)));
+          ((Expression) result)
+              .transform(
+                  Scala.rule(
+                      node ->
+                          node instanceof WindowExpression window
+                              ? values.getOrDefault(Call.identity(window), node)
+                              : node));
       columnsRead = columnsRead.$plus$plus(read.references());
       expressions.add(Projections.bind(read, input));
     }

@@ -7,7 +7,7 @@ import java.util.Arrays;
  * that rank are in one heap and the rest in another, and each key's place is tracked so that the
  * oldest can be taken out.
  */
-public final class SlidingRank {
+public final class SlidingRank implements OrderStatistics {
   private static final int INITIAL_CAPACITY = 16;
   private static final int MAXIMUM_CAPACITY = 1 << 30;
 
@@ -27,19 +27,22 @@ public final class SlidingRank {
     this.budget = budget;
   }
 
-  public int size() {
-    return lower.size + upper.size;
+  @Override
+  public long size() {
+    return (long) lower.size + upper.size;
   }
 
+  @Override
   public void add(long key) {
     if (size() == places.length) {
       resize(places.length * 2L);
     }
     Heap heap = lower.size > 0 && key < lower.top() ? lower : upper;
-    heap.add(key, oldestTicket + size());
+    heap.add(key, oldestTicket + (int) size());
   }
 
-  public void removeOldest() {
+  @Override
+  public void remove(long oldest) {
     int place = places[oldestTicket++ & (places.length - 1)];
     if (place < 0) {
       lower.remove(~place);
@@ -48,6 +51,7 @@ public final class SlidingRank {
     }
   }
 
+  @Override
   public void clear() {
     lower.size = 0;
     upper.size = 0;
@@ -56,8 +60,8 @@ public final class SlidingRank {
     }
   }
 
-  /** The key with this many before it in ascending order. */
-  public long select(int rank) {
+  @Override
+  public long select(long rank) {
     while (lower.size <= rank) {
       upper.moveTopTo(lower);
     }
@@ -67,7 +71,7 @@ public final class SlidingRank {
     return lower.top();
   }
 
-  /** The key after the one that was just selected. */
+  @Override
   public long following() {
     return upper.top();
   }

@@ -28,8 +28,7 @@ class SlidingRankTest {
         model.add(ties ? random.nextInt(5) - 2 : random.nextLong());
         keys.add(model.getLast());
       } else {
-        model.removeFirst();
-        keys.removeOldest();
+        keys.remove(model.removeFirst());
       }
       assertThat(keys.size()).isEqualTo(model.size());
       if (model.size() > 1 && random.nextInt(3) == 0) {

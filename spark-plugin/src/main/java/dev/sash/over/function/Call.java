@@ -4,27 +4,42 @@ import dev.sash.aggregate.FilteredAggregate;
 import dev.sash.catalyst.Projections;
 import dev.sash.catalyst.Scala;
 import dev.sash.over.framing.Frame;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.AggregateWindowFunction;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.CurrentRow$;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.FrameLessOffsetWindowFunction;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.NthValue;
+import org.apache.spark.sql.catalyst.expressions.SizeBasedWindowFunction;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.SpecialFrameBoundary;
 import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
+import org.apache.spark.sql.catalyst.expressions.UnboundedFollowing$;
+import org.apache.spark.sql.catalyst.expressions.UnboundedPreceding$;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.apache.spark.sql.catalyst.expressions.aggregate.BitAndAgg;
+import org.apache.spark.sql.catalyst.expressions.aggregate.BitOrAgg;
+import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
+import org.apache.spark.sql.catalyst.expressions.aggregate.First;
+import org.apache.spark.sql.catalyst.expressions.aggregate.HyperLogLogPlusPlus;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Last;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
 import scala.runtime.BoxedUnit;
 
 /**
  * One window function with its frame.
  *
  * @param function without the wrappers that carry {@code filter} and {@code distinct}
+ * @param distinct whether it has DISTINCT, and that makes a difference
  * @param onlySash whether stock Spark would have refused the call
  */
 public record Call(
@@ -33,6 +48,8 @@ public record Call(
     Optional<Expression> filter,
     boolean distinct,
     boolean onlySash) {
+  private static final Frame WHOLE_PARTITION =
+      new Frame(true, UnboundedPreceding$.MODULE$, UnboundedFollowing$.MODULE$, Optional.empty());
 
   static Call of(WindowExpression window) {
     if (!(window.windowFunction() instanceof AggregateExpression aggregate)) {
@@ -40,35 +57,103 @@ public record Call(
     }
     Optional<Expression> filter = Scala.optional(aggregate.filter());
     return aggregate.aggregateFunction() instanceof FramedAggregate framed
-        ? new Call(window, framed.function(), filter, framed.distinct(), true)
+        ? new Call(
+            window,
+            framed.function(),
+            filter,
+            framed.distinct() && !ignoresRepeats(framed.function()),
+            true)
         : new Call(window, aggregate.aggregateFunction(), filter, false, false);
   }
 
-  /** The calls in some of an operator's result expressions, each once. */
+  /** Those from which Spark's optimiser drops DISTINCT, and a sketch of a set. */
+  private static boolean ignoresRepeats(Expression function) {
+    return function instanceof Min
+        || function instanceof Max
+        || function instanceof BitAndAgg
+        || function instanceof BitOrAgg
+        || function instanceof First
+        || function instanceof Last
+        || function instanceof CollectSet
+        || function instanceof HyperLogLogPlusPlus;
+  }
+
+  /** The same for two window expressions just if they must have the same values. */
+  public static Expression identity(WindowExpression window) {
+    return window.deterministic() ? window.canonicalized() : window;
+  }
+
+  /** The calls in some of an operator's result expressions, equal ones only once. */
   public static List<Call> in(List<? extends NamedExpression> results) {
-    Set<WindowExpression> windows = new LinkedHashSet<>();
+    Map<Expression, WindowExpression> windows = new LinkedHashMap<>();
     for (NamedExpression result : results) {
       ((Expression) result)
           .foreach(
               expression -> {
                 if (expression instanceof WindowExpression window) {
-                  windows.add(window);
+                  windows.putIfAbsent(identity(window), window);
                 }
                 return BoxedUnit.UNIT;
               });
     }
-    return windows.stream().map(Call::of).toList();
+    return windows.values().stream().map(Call::of).toList();
   }
 
+  /** A function of the partition's size has the whole partition, whatever frame Spark gave it. */
   public Frame frame() {
-    return Frame.of(window);
+    return function instanceof SizeBasedWindowFunction ? WHOLE_PARTITION : Frame.of(window);
+  }
+
+  public boolean isOverWholePartition() {
+    return frame().equals(WHOLE_PARTITION);
+  }
+
+  /** Whether the frame's bounds promise that it never has more rows than this. */
+  public boolean hasAtMostRows(long rows) {
+    Frame frame = frame();
+    return frame.byRows() && offset(frame.upper()) - offset(frame.lower()) < rows;
+  }
+
+  private static double offset(Expression bound) {
+    if (bound instanceof Literal literal && literal.value() instanceof Integer offset) {
+      return offset;
+    }
+    if (bound instanceof CurrentRow$) {
+      return 0;
+    }
+    return bound instanceof UnboundedPreceding$
+        ? Double.NEGATIVE_INFINITY
+        : Double.POSITIVE_INFINITY;
+  }
+
+  public Call withoutDistinct() {
+    return new Call(window, function, filter, false, onlySash);
+  }
+
+  boolean isDeterministic() {
+    return function.deterministic() && filter.map(Expression::deterministic).orElse(true);
+  }
+
+  boolean forcesNaive() {
+    return window.windowFunction() instanceof AggregateExpression aggregate
+        && aggregate.aggregateFunction() instanceof FramedAggregate framed
+        && framed.naive();
+  }
+
+  /** What DISTINCT compares. WITHIN GROUP's keys follow from the rest, or Spark refuses them. */
+  List<Expression> varyingArguments() {
+    List<Expression> varying =
+        arguments().stream()
+            .filter(argument -> !(argument instanceof SortOrder) && !argument.foldable())
+            .toList();
+    return varying.isEmpty() ? List.of(Literal.TrueLiteral()) : varying;
   }
 
   FilteredAggregate aggregate() {
     return new FilteredAggregate((AggregateFunction) function, filter.orElse(null));
   }
 
-  List<Expression> arguments() {
+  public List<Expression> arguments() {
     return Scala.list(function.children());
   }
 

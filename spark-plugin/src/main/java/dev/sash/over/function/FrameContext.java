@@ -31,16 +31,21 @@ public record FrameContext(
     return new FrameContext(input, rows, pages, framing, results, field + count);
   }
 
-  AggregateDriver driver(List<Call> calls) {
+  public AggregateDriver driver(List<Call> calls) {
     return new AggregateDriver(calls.stream().map(Call::aggregate).toList(), input);
   }
 
-  DistinctSet distinctSet(Call call, List<Expression> values) {
-    List<Expression> bound = values.stream().map(value -> Projections.bind(value, input)).toList();
-    return new DistinctSet(new DistinctKey(bound), pages.budget(call::describe));
+  /** A set of the values of a call's arguments. */
+  public DistinctSet distinctSet(Call call) {
+    List<Expression> values = call.varyingArguments().stream().map(this::bound).toList();
+    return new DistinctSet(new DistinctKey(values), pages.budget(call::describe));
   }
 
-  Argument argument(Expression expression) {
+  public Expression bound(Expression expression) {
+    return Projections.bind(expression, input);
+  }
+
+  public Argument argument(Expression expression) {
     return new Argument(expression, input, rows);
   }
 }

@@ -7,6 +7,7 @@ import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.PercentileBase;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
@@ -26,12 +27,33 @@ public final class FramedAggregate extends AggregateFunction implements JavaProd
   private final Expression function;
   private final boolean distinct;
   private final String name;
+  private final boolean naive;
 
-  /** The name is the one that the user wrote: the optimiser turns a median into a percentile. */
-  public FramedAggregate(Expression function, boolean distinct, String name) {
+  /**
+   * Wraps a function.
+   *
+   * @param name the one that the user wrote: the optimiser turns a median into a percentile
+   * @param naive whether to pass over every quicker algorithm, so that a test can compare them
+   */
+  public FramedAggregate(Expression function, boolean distinct, String name, boolean naive) {
+    this.naive = naive;
     this.name = name;
     this.function = function;
     this.distinct = distinct;
+  }
+
+  /** The same call, wrapped. */
+  public static AggregateExpression wrap(AggregateExpression call, boolean naive) {
+    AggregateFunction function = call.aggregateFunction();
+    FramedAggregate wrapper =
+        function instanceof FramedAggregate framed
+            ? new FramedAggregate(framed.function, framed.distinct, framed.name, naive)
+            : new FramedAggregate(function, call.isDistinct(), function.prettyName(), naive);
+    return new AggregateExpression(wrapper, call.mode(), false, call.filter(), call.resultId());
+  }
+
+  boolean naive() {
+    return naive;
   }
 
   Expression function() {
@@ -44,7 +66,7 @@ public final class FramedAggregate extends AggregateFunction implements JavaProd
 
   @Override
   public List<Object> elements() {
-    return List.of(function, distinct, name);
+    return List.of(function, distinct, name, naive);
   }
 
   @Override
@@ -55,7 +77,7 @@ public final class FramedAggregate extends AggregateFunction implements JavaProd
   @Override
   public Expression withNewChildrenInternal(
       scala.collection.immutable.IndexedSeq<Expression> children) {
-    return new FramedAggregate(children.head(), distinct, name);
+    return new FramedAggregate(children.head(), distinct, name, naive);
   }
 
   @Override
@@ -96,7 +118,7 @@ public final class FramedAggregate extends AggregateFunction implements JavaProd
   @Override
   public String sql(boolean isDistinct) {
     return function instanceof PercentileBase percentile
-        ? name + "(" + percentile.child().sql() + ")"
+        ? name + (distinct ? "(DISTINCT " : "(") + percentile.child().sql() + ")"
         : ((AggregateFunction) function).sql(distinct);
   }
 

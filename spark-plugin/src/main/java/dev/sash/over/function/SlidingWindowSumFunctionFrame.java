@@ -2,9 +2,7 @@ package dev.sash.over.function;
 
 import dev.sash.aggregate.AggregateDriver;
 import dev.sash.aggregate.BufferLayout;
-import dev.sash.aggregate.DistinctSet;
 import dev.sash.catalyst.Projections;
-import dev.sash.memory.RowBuffer;
 import dev.sash.over.framing.Argument;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.And;
@@ -25,9 +23,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SlidingWindowSumFunctionFrame extends RemovingFunctionFrame {
 
-  private final @Nullable DistinctSet distinct;
-  private final RowBuffer.Cursor entering;
-  private final RowBuffer.Cursor leaving;
   private final @Nullable Total total;
   private final Slots empty;
   private final Slots buffer;
@@ -42,13 +37,16 @@ public final class SlidingWindowSumFunctionFrame extends RemovingFunctionFrame {
                 instanceof DoubleType));
   }
 
+  static boolean acceptsDistinct(Call call) {
+    Expression function = call.function();
+    return call.distinct()
+        && (function instanceof Count || function instanceof Sum || function instanceof Average);
+  }
+
   SlidingWindowSumFunctionFrame(Call call, FrameContext context) {
     super(call, counted(call.arguments()), context);
     AggregateDriver driver = context.driver(List.of(call));
     BufferLayout buffers = driver.layout();
-    distinct = call.distinct() ? context.distinctSet(call, call.arguments()) : null;
-    entering = context.rows().cursor();
-    leaving = context.rows().cursor();
     total =
         call.function() instanceof Count
             ? null
@@ -61,39 +59,32 @@ public final class SlidingWindowSumFunctionFrame extends RemovingFunctionFrame {
   }
 
   @Override
-  void add(Argument value, long position) {
-    if (distinct == null || distinct.add(entering.at(position))) {
-      count++;
-      if (total != null) {
-        total.add(value);
-      }
+  protected void add(Argument value, long position) {
+    count++;
+    if (total != null) {
+      total.add(value);
     }
   }
 
   @Override
-  void remove(Argument value, long position) {
-    if (distinct == null || distinct.remove(leaving.at(position))) {
-      count--;
-      if (total != null) {
-        total.remove(value);
-      }
+  protected void remove(Argument value, long position) {
+    count--;
+    if (total != null) {
+      total.remove(value);
     }
   }
 
   @Override
-  void clear() {
+  protected void clear() {
     count = 0;
     if (total != null) {
       total.clear();
-    }
-    if (distinct != null) {
-      distinct.clear();
     }
   }
 
   /** Spark's buffers are (sum), (sum, isEmpty), whose flag stays false, and (sum, count). */
   @Override
-  void write() {
+  protected void write(boolean changed) {
     if (total == null) {
       results.setLong(field, count);
     } else if (count == 0) {

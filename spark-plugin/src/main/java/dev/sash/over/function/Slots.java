@@ -42,6 +42,19 @@ public final class Slots extends GenericInternalRow {
     return view;
   }
 
+  /** Copies all of another row's fields to this one's, from a field on. */
+  public void copyFrom(Slots source, int field) {
+    for (int each = 0; each < source.fields; each++) {
+      int from = source.first + each;
+      int to = first + field + each;
+      words[to * WORDS_PER_FIELD] = source.words[from * WORDS_PER_FIELD];
+      words[to * WORDS_PER_FIELD + 1] = source.words[from * WORDS_PER_FIELD + 1];
+      if (source.objects[from] != null) {
+        objects[to] = source.objects[from];
+      }
+    }
+  }
+
   public Slots at(int row) {
     first = row * fields;
     return this;

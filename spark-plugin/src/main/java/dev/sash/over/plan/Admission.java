@@ -1,12 +1,16 @@
 package dev.sash.over.plan;
 
+import dev.sash.catalyst.Setting;
 import dev.sash.catalyst.Switches;
 import dev.sash.over.framing.Frame;
 import dev.sash.over.function.Algorithm;
 import dev.sash.over.function.Call;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NthValue;
-import org.apache.spark.sql.catalyst.expressions.SizeBasedWindowFunction;
+import org.apache.spark.sql.catalyst.expressions.PythonFuncExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
@@ -15,66 +19,60 @@ import org.apache.spark.sql.types.BooleanType;
 
 /** Which calls Sash takes, under a session's flags. */
 final class Admission {
-  private final boolean minMax;
-  private final boolean aggregates;
+  private final SQLConf conf;
 
   Admission(SQLConf conf) {
-    minMax = Switches.MONOTONIC_DEQUE.get(conf);
-    aggregates = Switches.SLIDING_AGGREGATES.get(conf);
+    this.conf = conf;
   }
 
   boolean anyFlagIsOn() {
-    return minMax || aggregates;
+    return Stream.of(Switches.MONOTONIC_DEQUE, Switches.SLIDING_AGGREGATES, Switches.RANKING)
+        .anyMatch(flag -> flag.get(conf));
   }
 
   /** Why the call must stay on Spark's operator, if it must. */
   Optional<String> refusal(Call call) {
-    if (!Frame.isSupported(call.window())) {
-      return Optional.of("Sash does not support the bounds of its frame");
-    }
     Optional<Algorithm> algorithm = Algorithm.choose(call);
-    if (algorithm.isEmpty()) {
+    if (call.function() instanceof PythonFuncExpression) {
+      return Optional.of("it runs in Python");
+    } else if (!Frame.isSupported(call.window())) {
+      return Optional.of("Sash does not support the bounds of its frame");
+    } else if (algorithm.isEmpty()) {
       return Optional.of(
-          call.function() instanceof SizeBasedWindowFunction
-              ? "it needs the size of the whole partition"
-              : "Sash has no faster algorithm for this function");
-    } else if (!call.window().deterministic() && !call.onlySash()) {
-      return Optional.of("it is not deterministic");
+          call.function().deterministic()
+              ? "Sash does not know this kind of function"
+              : "it is not deterministic");
     }
     // These do just what Spark does, so they join an operator whatever the flags say.
-    boolean asSpark = algorithm.get() == Algorithm.RUNNING || algorithm.get() == Algorithm.OFFSET;
-    return asSpark || gains(call) ? Optional.empty() : Optional.of(flagIsOff(call));
+    boolean asSpark = algorithm.get() == Algorithm.RUNNING || !isAggregate(call);
+    return asSpark || gains(call) ? Optional.empty() : Optional.of(whyNoGain(call));
   }
 
   /** Whether the call is a reason to plan Sash's operator. */
   boolean gains(Call call) {
-    if (call.onlySash()) {
-      return true;
-    } else if (isMinMax(call)) {
-      // The optimiser turns BOOL_AND and BOOL_OR into MIN and MAX.
-      return minMax || (aggregates && call.function().dataType() instanceof BooleanType);
-    }
-    return aggregates && isAggregate(call);
+    return call.onlySash() || flags(call).stream().anyMatch(flag -> flag.get(conf));
   }
 
   String whyNoGain(Call call) {
-    return isAggregate(call)
-        ? flagIsOff(call)
-        : "no aggregate that Sash speeds up shares its window";
+    return flags(call).get(0).key() + " is off";
   }
 
-  private static String flagIsOff(Call call) {
-    return (isMinMax(call) ? Switches.MONOTONIC_DEQUE : Switches.SLIDING_AGGREGATES).key()
-        + " is off";
+  /** Any of these gives Sash the call. */
+  private static List<Setting<Boolean>> flags(Call call) {
+    Expression function = call.function();
+    if (function instanceof Min || function instanceof Max) {
+      // The optimiser turns BOOL_AND and BOOL_OR into MIN and MAX.
+      return function.dataType() instanceof BooleanType
+          ? List.of(Switches.MONOTONIC_DEQUE, Switches.SLIDING_AGGREGATES)
+          : List.of(Switches.MONOTONIC_DEQUE);
+    } else if (function instanceof NthValue) {
+      // And a running FIRST into NTH_VALUE.
+      return List.of(Switches.SLIDING_AGGREGATES, Switches.RANKING);
+    }
+    return List.of(isAggregate(call) ? Switches.SLIDING_AGGREGATES : Switches.RANKING);
   }
 
-  private static boolean isMinMax(Call call) {
-    return call.function() instanceof Min || call.function() instanceof Max;
-  }
-
-  /** The optimiser turns a running FIRST into NTH_VALUE. */
   private static boolean isAggregate(Call call) {
-    return call.window().windowFunction() instanceof AggregateExpression
-        || call.function() instanceof NthValue;
+    return call.window().windowFunction() instanceof AggregateExpression;
   }
 }

@@ -2,63 +2,86 @@ package dev.sash.over.plan;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.over.function.FramedAggregate;
-import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.analysis.AnalysisContext;
+import org.apache.spark.sql.catalyst.expressions.PythonFuncExpression;
 import org.apache.spark.sql.catalyst.expressions.RowOrdering;
 import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.WindowSpecDefinition;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
+import org.apache.spark.sql.catalyst.expressions.aggregate.ListAgg;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Median;
 import org.apache.spark.sql.catalyst.expressions.aggregate.PercentileCont;
 import org.apache.spark.sql.catalyst.expressions.aggregate.PercentileDisc;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
 
-/** Wraps DISTINCT, and medians over an ordered frame, before Spark's analyser can refuse them. */
+/** Wraps DISTINCT, and WITHIN GROUP over an ordered frame, before Spark's analyser refuses them. */
 public final class AdmitFramedAggregates extends Rule<LogicalPlan> {
+  private final boolean afterResolution;
+
+  private AdmitFramedAggregates(boolean afterResolution) {
+    this.afterResolution = afterResolution;
+  }
+
+  /**
+   * Runs during resolution, since afterwards commands hide their queries. It waits for a call to
+   * reach a window operator, because the rule that makes those must see the call's arguments.
+   */
+  public static AdmitFramedAggregates inWindows() {
+    return new AdmitFramedAggregates(false);
+  }
+
+  /**
+   * A query with a typo gets no window operator, and Spark would blame the call for its failure.
+   */
+  public static AdmitFramedAggregates inFailedQueries() {
+    return new AdmitFramedAggregates(true);
+  }
+
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
-    return plan.resolveOperatorsUp(
+    // A subquery is analysed many times, and may yet be resolved.
+    boolean waits =
+        afterResolution && (plan.resolved() || AnalysisContext.get().outerPlan().isDefined());
+    return waits ? plan : admitIn(plan);
+  }
+
+  private LogicalPlan admitIn(LogicalPlan plan) {
+    return plan.containsPattern(TreePattern.WINDOW_EXPRESSION())
+        ? plan.resolveOperatorsUp(Scala.rule(this::admitAt))
+        : plan;
+  }
+
+  /** MERGE copies its source into a subquery, which is not analysed again. */
+  private LogicalPlan admitAt(LogicalPlan operator) {
+    boolean ready = afterResolution || (operator instanceof Window && operator.resolved());
+    return operator.transformExpressions(
         Scala.rule(
-            operator ->
-                operator instanceof Window && operator.resolved()
-                    ? operator.transformExpressions(Scala.rule(AdmitFramedAggregates::admit))
-                    : operator));
+            expression -> {
+              if (expression instanceof SubqueryExpression subquery) {
+                return subquery.withNewPlan(admitIn(subquery.plan()));
+              }
+              return ready
+                      && expression instanceof WindowExpression window
+                      && window.windowFunction() instanceof AggregateExpression call
+                      && call.resolved()
+                      && needsSash(call, window.windowSpec())
+                  ? new WindowExpression(FramedAggregate.wrap(call, false), window.windowSpec())
+                  : expression;
+            }));
   }
 
-  private static Expression admit(Expression expression) {
-    if (expression instanceof WindowExpression window
-        && window.windowFunction() instanceof AggregateExpression aggregate
-        && (aggregate.isDistinct()
-            ? takesDistinct(aggregate.aggregateFunction())
-            : isOrderedMedian(aggregate.aggregateFunction(), window.windowSpec()))) {
-      Expression wrapped =
-          new AggregateExpression(
-              new FramedAggregate(
-                  aggregate.aggregateFunction(),
-                  aggregate.isDistinct(),
-                  aggregate.aggregateFunction().prettyName()),
-              aggregate.mode(),
-              false,
-              aggregate.filter(),
-              aggregate.resultId());
-      return new WindowExpression(wrapped, window.windowSpec());
+  private static boolean needsSash(AggregateExpression call, WindowSpecDefinition window) {
+    AggregateFunction function = call.aggregateFunction();
+    if (call.isDistinct()) {
+      return takesDistinct(function);
     }
-    return expression;
-  }
-
-  private static boolean takesDistinct(AggregateFunction function) {
-    return (function instanceof Count || function instanceof Sum || function instanceof Average)
-        && RowOrdering.isOrderable(function.children());
-  }
-
-  /** Spark answers these over a whole, unordered partition. */
-  private static boolean isOrderedMedian(AggregateFunction function, WindowSpecDefinition window) {
+    // Spark answers these over a whole, unordered partition.
     boolean whole =
         window.orderSpec().isEmpty()
             && window.frameSpecification() instanceof SpecifiedWindowFrame frame
@@ -66,6 +89,14 @@ public final class AdmitFramedAggregates extends Rule<LogicalPlan> {
     return !whole
         && (function instanceof Median
             || function instanceof PercentileCont
-            || function instanceof PercentileDisc);
+            || function instanceof PercentileDisc
+            || (function instanceof ListAgg list && list.orderingFilled()));
+  }
+
+  /** As in GROUP BY, LISTAGG cannot order distinct values by anything but themselves. */
+  private static boolean takesDistinct(AggregateFunction function) {
+    return !(function instanceof PythonFuncExpression)
+        && !(function instanceof ListAgg list && list.needSaveOrderValue())
+        && RowOrdering.isOrderable(function.children());
   }
 }

@@ -1,6 +1,9 @@
-package dev.sash.over.function;
+package dev.sash.over.function.ranking;
 
 import dev.sash.over.framing.Argument;
+import dev.sash.over.function.Call;
+import dev.sash.over.function.FrameContext;
+import dev.sash.over.function.FunctionFrame;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Lag;
 import org.apache.spark.sql.catalyst.expressions.Lead;
@@ -8,15 +11,15 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.types.NullType;
 
 /** LAG and LEAD. The frame is the one row that they read, or empty. */
-final class OffsetWindowFunctionFrame extends FunctionFrame {
+public final class OffsetWindowFunctionFrame extends FunctionFrame {
   private final Argument value;
   private final Argument fallback;
 
-  static boolean accepts(Expression function) {
+  public static boolean accepts(Expression function) {
     return function instanceof Lag || function instanceof Lead;
   }
 
-  OffsetWindowFunctionFrame(Call call, FrameContext context) {
+  public OffsetWindowFunctionFrame(Call call, FrameContext context) {
     super(context);
     // The children are the input, the offset and the default; "default" is no name in Java.
     Expression input = call.arguments().get(0);

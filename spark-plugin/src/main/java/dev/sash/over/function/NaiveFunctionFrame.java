@@ -1,0 +1,32 @@
+package dev.sash.over.function;
+
+import java.util.List;
+
+/** Any aggregate over any frame in O(width): each new frame is folded anew, exactly as in Spark. */
+final class NaiveFunctionFrame extends FunctionFrame {
+  private final Fold fold;
+  private long start = -1;
+  private long end;
+
+  NaiveFunctionFrame(List<Call> calls, FrameContext context) {
+    super(context);
+    fold = new Fold(calls, context);
+  }
+
+  @Override
+  public void evaluate(long first, int count) {
+    for (index = 0; index < count; index++) {
+      if (starts[index] != start || ends[index] != end) {
+        start = starts[index];
+        end = ends[index];
+        fold.rescan(start, end);
+      }
+      fold.write(results.at(index), field);
+    }
+  }
+
+  @Override
+  public int affordableRows(int count) {
+    return fold.collects() ? affordableRows(count, fold.lastValues(), end) : count;
+  }
+}

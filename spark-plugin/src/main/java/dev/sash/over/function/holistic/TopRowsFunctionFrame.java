@@ -1,0 +1,97 @@
+package dev.sash.over.function.holistic;
+
+import dev.sash.over.framing.Argument;
+import dev.sash.over.function.Call;
+import dev.sash.over.function.FrameContext;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.NavigableSet;
+import java.util.Queue;
+import java.util.TreeSet;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+
+/** MAX_BY and MIN_BY with a count, in O(log width + count). Of tied rows the earlier wins. */
+public final class TopRowsFunctionFrame extends BestRowsFunctionFrame {
+  private record Contender(Object key, long position) {}
+
+  private final int wanted;
+  private final Comparator<Object> order;
+  private final Queue<Contender> byAge = new ArrayDeque<>();
+  private final NavigableSet<Contender> byKey;
+  private long[] winners = {};
+
+  /** By name, since Spark has the class only from 4.2. */
+  public static boolean accepts(Expression function) {
+    return function
+        .getClass()
+        .getName()
+        .equals("org.apache.spark.sql.catalyst.expressions.aggregate.MaxMinByK");
+  }
+
+  /** The arguments are the value, the key and the count. */
+  public TopRowsFunctionFrame(Call call, FrameContext context) {
+    super(call, call.arguments().get(1), context);
+    Comparator<Object> ascending = ascending(call.arguments().get(1).dataType());
+    wanted = (Integer) call.arguments().get(2).eval(InternalRow.empty());
+    order = call.function().prettyName().equals("min_by") ? ascending : ascending.reversed();
+    byKey =
+        new TreeSet<>(
+            Comparator.comparing(Contender::key, order).thenComparingLong(Contender::position));
+  }
+
+  @Override
+  protected void add(Argument value, long position) {
+    Contender contender = new Contender(hold(position), position);
+    byAge.add(contender);
+    byKey.add(contender);
+  }
+
+  @Override
+  protected void remove(Argument value, long position) {
+    Contender oldest = byAge.remove();
+    byKey.remove(oldest);
+    release(oldest.key());
+  }
+
+  @Override
+  void clearValues() {
+    byAge.clear();
+    byKey.clear();
+  }
+
+  @Override
+  boolean isTied() {
+    Iterator<Contender> best = byKey.iterator();
+    Object previous = null;
+    for (int seen = 0; seen <= wanted && best.hasNext(); seen++) {
+      Object key = best.next().key();
+      if (previous != null && order.compare(previous, key) == 0) {
+        return true;
+      }
+      previous = key;
+    }
+    return false;
+  }
+
+  @Override
+  boolean findWinners() {
+    long[] before = winners;
+    Iterator<Contender> best = byKey.iterator();
+    winners = new long[Math.min(wanted, byKey.size())];
+    Arrays.setAll(winners, rank -> best.next().position());
+    return !Arrays.equals(before, winners);
+  }
+
+  @Override
+  void foldWinners() {
+    Arrays.stream(winners).sorted().forEach(fold::add);
+  }
+
+  @Override
+  public int affordableRows(int count) {
+    return affordableRows(count, fold.lastValues(), end);
+  }
+}

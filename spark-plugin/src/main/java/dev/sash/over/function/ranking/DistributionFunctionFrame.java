@@ -1,0 +1,94 @@
+package dev.sash.over.function.ranking;
+
+import dev.sash.catalyst.Scala;
+import dev.sash.over.function.Call;
+import dev.sash.over.function.FrameContext;
+import dev.sash.over.function.FunctionFrame;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.CumeDist;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NTile;
+import org.apache.spark.sql.catalyst.expressions.PercentRank;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * NTILE, PERCENT_RANK and CUME_DIST, which need the partition's size. Their frame is the whole
+ * partition, and each finds a run of rows with one value at a time.
+ */
+public final class DistributionFunctionFrame extends FunctionFrame {
+  /** Null for NTILE. */
+  private final @Nullable Peers peers;
+
+  private final boolean cumulative;
+  private final long tiles;
+  private long runEnd;
+  private int tile;
+  private double fraction;
+
+  public static boolean accepts(Expression function) {
+    return function instanceof NTile
+        || function instanceof PercentRank
+        || function instanceof CumeDist;
+  }
+
+  public DistributionFunctionFrame(Call call, FrameContext context) {
+    super(context);
+    cumulative = call.function() instanceof CumeDist;
+    if (call.function() instanceof NTile function) {
+      tiles = (Integer) function.buckets().eval(InternalRow.empty());
+      peers = null;
+    } else {
+      List<SortOrder> order = Scala.list(call.window().windowSpec().orderSpec());
+      tiles = 0;
+      peers =
+          new Peers(
+              cumulative ? order.stream().map(SortOrder::child).toList() : call.arguments(),
+              context);
+    }
+  }
+
+  @Override
+  public void evaluate(long first, int count) {
+    if (peers == null) {
+      for (index = 0; index < count; index++) {
+        if (first + index == runEnd) {
+          nextTile(starts[index], ends[index]);
+        }
+        results.at(index).setInt(field, tile);
+      }
+      return;
+    }
+    for (index = 0; index < count; index++) {
+      if (first + index == runEnd) {
+        nextPeers(peers, starts[index], ends[index]);
+      }
+      results.at(index).setDouble(field, fraction);
+    }
+  }
+
+  @Override
+  public long firstNeeded() {
+    return runEnd - 1;
+  }
+
+  /** The first tiles get a row each of the remainder. */
+  private void nextTile(long start, long end) {
+    tile = runEnd == start ? 1 : tile + 1;
+    runEnd += (end - start) / tiles + (tile <= (end - start) % tiles ? 1 : 0);
+  }
+
+  private void nextPeers(Peers order, long start, long end) {
+    long before = runEnd - start;
+    long position = runEnd + 1;
+    while (position < end && !order.startsGroup(position)) {
+      position++;
+    }
+    runEnd = position;
+    fraction =
+        cumulative
+            ? (double) (position - start) / (end - start)
+            : (double) before / Math.max(1, end - start - 1);
+  }
+}

@@ -1,0 +1,55 @@
+package dev.sash.over.function.ranking;
+
+import dev.sash.over.function.Call;
+import dev.sash.over.function.FrameContext;
+import dev.sash.over.function.FunctionFrame;
+import org.apache.spark.sql.catalyst.expressions.DenseRank;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Rank;
+import org.apache.spark.sql.catalyst.expressions.RowNumber;
+import org.jspecify.annotations.Nullable;
+
+/** ROW_NUMBER, RANK and DENSE_RANK. Their frames start with the partition, and they never wait. */
+public final class RankFunctionFrame extends FunctionFrame {
+  private final @Nullable Peers peers;
+  private final boolean dense;
+  private long rank;
+  private long next;
+
+  public static boolean accepts(Expression function) {
+    return function instanceof RowNumber
+        || function instanceof Rank
+        || function instanceof DenseRank;
+  }
+
+  public RankFunctionFrame(Call call, FrameContext context) {
+    super(context);
+    peers = call.function() instanceof RowNumber ? null : new Peers(call.arguments(), context);
+    dense = call.function() instanceof DenseRank;
+  }
+
+  @Override
+  public void evaluate(long first, int count) {
+    next = first + count;
+    if (peers == null) {
+      for (index = 0; index < count; index++) {
+        results.at(index).setInt(field, Math.toIntExact(first + index - starts[index] + 1));
+      }
+      return;
+    }
+    for (index = 0; index < count; index++) {
+      long before = first + index - starts[index];
+      if (before == 0) {
+        rank = 1;
+      } else if (peers.startsGroup(first + index)) {
+        rank = (dense ? rank : before) + 1;
+      }
+      results.at(index).setInt(field, Math.toIntExact(rank));
+    }
+  }
+
+  @Override
+  public long firstNeeded() {
+    return next - 1;
+  }
+}
