@@ -133,6 +133,28 @@ GROUP BY ad('start', n, '1 hour', event_time => TIMESTAMP'2024-01-01') ORDER BY 
 --> 4
 --> 11
 
+-- case: session variables as arguments
+CREATE TEMPORARY WINDOW FUNCTION c AS 'dev.sash.examples.CountWindowFunction';
+DECLARE k = 3;
+SELECT unix_seconds(c_last_time), sum(id) FROM range(6) GROUP BY c(k, slide => k - 1, event_time => timestamp_seconds(id)) ORDER BY 1;
+--> 2 | 3
+--> 4 | 9
+-- plan: SashWindowFunction
+
+-- case: DISTINCT follows the collation
+CREATE TEMPORARY WINDOW FUNCTION c AS 'dev.sash.examples.CountWindowFunction';
+SELECT count(DISTINCT s COLLATE UTF8_LCASE), count(DISTINCT s), count(DISTINCT 1) FROM VALUES ('a'), ('A'), ('b') t(s)
+GROUP BY c(3, event_time => now());
+--> 2 | 3 | 1
+-- plan: SashWindowFunction
+
+-- case: a stored function after a script's USE
+-- set: spark.sql.scripting.enabled=true
+CREATE DATABASE IF NOT EXISTS scripted;
+CREATE OR REPLACE WINDOW FUNCTION scripted.c AS 'dev.sash.examples.CountWindowFunction';
+BEGIN USE scripted; SELECT count(*) FROM range(3) GROUP BY c(3, event_time => now()); END;
+--> 3
+
 -- case: no rows, no firings
 CREATE TEMPORARY VIEW events AS SELECT k, TIMESTAMP'2024-01-01 10:00:00' + make_dt_interval(0, 0, m) ts, event_name, n
   FROM VALUES (1, 0, 'start', 1), (1, 10, 'show', 2), (1, 20, 'show', 4), (1, 70, 'show', 8), (2, 5, 'start', 16), (2, 6, 'show', 32)

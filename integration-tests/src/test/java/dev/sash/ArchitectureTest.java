@@ -17,7 +17,7 @@ class ArchitectureTest {
   /** What each package under dev.sash may use besides itself and the JDK, from the top down. */
   private static final Map<String, List<String>> MAY_USE =
       Map.ofEntries(
-          entry("", List.of("over", "time", "custom", "sort", "catalyst", SPARK)),
+          entry("", List.of("stream", "over", "time", "custom", "sort", "catalyst", SPARK)),
           entry("shell", List.of(SPARK)),
           entry("examples", List.of("api")),
           entry("api.testing", List.of("custom.lifecycle", "trigger", "api")),
@@ -77,6 +77,7 @@ class ArchitectureTest {
               "scala..",
               "org.slf4j",
               "org.antlr.v4..",
+              "org.apache.xbean.asm9",
               "org.apache.commons..",
               "org.apache.hadoop.fs",
               "com.fasterxml.jackson..");

@@ -5,6 +5,7 @@ import dev.sash.catalyst.Switches;
 import dev.sash.custom.WindowFunctions;
 import dev.sash.over.OverExtensions;
 import dev.sash.sort.WindowSort;
+import dev.sash.stream.StatefulRules;
 import dev.sash.time.TimeExtensions;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.Function1;
@@ -24,6 +25,7 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
     OverExtensions.install(extensions);
     TimeExtensions.install(extensions);
     WindowFunctions.install(extensions);
+    StatefulRules.install(extensions);
     WindowSort.install(extensions);
     return BoxedUnit.UNIT;
   }

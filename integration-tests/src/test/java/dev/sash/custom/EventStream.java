@@ -16,6 +16,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.streaming.StateOperatorProgress;
 import org.apache.spark.sql.streaming.StreamingQuery;
+import org.apache.spark.sql.streaming.Trigger;
 
 /** A folder of events as the streaming view {@code events}, and one query over it at a time. */
 final class EventStream implements AutoCloseable {
@@ -73,6 +74,10 @@ final class EventStream implements AutoCloseable {
   }
 
   void start(String sql) throws TimeoutException {
+    start(sql, Trigger.ProcessingTime(0));
+  }
+
+  void start(String sql, Trigger trigger) throws TimeoutException {
     close();
     VoidFunction2<Dataset<Row>, Long> collect = (rows, id) -> batches.put(id, rows.collectAsList());
     query =
@@ -80,6 +85,7 @@ final class EventStream implements AutoCloseable {
             .sql(sql)
             .writeStream()
             .option("checkpointLocation", checkpoint.toString())
+            .trigger(trigger)
             .foreachBatch(collect)
             .start();
   }

@@ -10,15 +10,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sash.catalyst.Scala;
 import dev.sash.testing.Sessions;
 import java.util.List;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.catalog.CatalogFunction;
+import org.apache.spark.sql.functions;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import scala.Option;
 
 class FunctionCatalogTest {
+  private static final String PATH = "spark.sql.path.enabled";
+
   private final SparkSession spark = Sessions.flagsOff();
 
   @BeforeEach
@@ -190,5 +195,45 @@ class FunctionCatalogTest {
         .sessionState()
         .catalog()
         .createFunction(new CatalogFunction(identifier, className, Scala.seqOf()), false);
+  }
+
+  /** Each way starts in a new session, which has not yet read the function. */
+  @Test
+  void findsAStoredFunctionByEveryWayOfNamingIt() {
+    spark.sql("CREATE WINDOW FUNCTION f " + labelled("stored"));
+    spark.conf().set(PATH, true);
+    spark.sql("USE default");
+    spark.sql("SET PATH = SYSTEM_PATH, spark_catalog.windows");
+    spark.sql("CREATE VIEW windows.on_path AS " + callOf("f"));
+    String from = "SELECT f_stored FROM VALUES (now()) GROUP BY ";
+
+    for (List<String> statements :
+        List.of(
+            List.of(from + "IDENTIFIER('windows.' || lower('F'))(1)"),
+            List.of("BEGIN USE IDENTIFIER(lower('windows')); " + callOf("f") + "; END"),
+            List.of(
+                "SET " + PATH + " = true",
+                "SET PATH = SYSTEM_PATH, spark_catalog.windows",
+                callOf("f")),
+            List.of("SET " + PATH + " = true", "SELECT * FROM windows.on_path"))) {
+      SparkSession other = spark.newSession();
+      List<Dataset<Row>> results = statements.stream().map(other::sql).toList();
+      assertThat(results.get(results.size() - 1).select("f_stored").count())
+          .as("%s", statements)
+          .isOne();
+    }
+    Dataset<Row> row = spark.newSession().sql("SELECT now()");
+    assertThat(
+            row.groupBy(functions.call_function("windows.f", functions.lit(1))).count().columns())
+        .containsExactly("f_stored", "f_last", "count");
+  }
+
+  @Test
+  void aScriptStillGroupsByOtherFunctions() {
+    spark.sql("CREATE FUNCTION half(x BIGINT) RETURNS BIGINT RETURN x DIV 2");
+    String script =
+        "BEGIN USE windows; SELECT half(id), count(*) FROM range(4) GROUP BY half(id) ORDER BY 1; END";
+
+    assertThat(lines(spark.newSession().sql(script))).containsExactly("0|2", "1|2");
   }
 }

@@ -14,6 +14,7 @@ import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
 import org.apache.spark.sql.execution.SparkSqlParser;
+import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Test;
 
 class ParserChainTest {
@@ -55,6 +56,32 @@ class ParserChainTest {
       assertThat(chain.parsePlan("DROP WINDOW FUNCTION f")).isInstanceOf(DropWindowFunction.class);
       assertThat(chain.parsePlan("DROP TABLE t")).isEqualTo(stock.parsePlan("DROP TABLE t"));
     }
+  }
+
+  /** As Iceberg's parser has. */
+  public interface ExtendedParser extends ParserInterface {
+    long parseNumber(long base, String text);
+  }
+
+  @Test
+  void hasTheNextParsersInterfacesAndForwardsTheirMethods() throws ParseException {
+    ParserInterface next =
+        (ParserInterface)
+            Proxy.newProxyInstance(
+                ExtendedParser.class.getClassLoader(),
+                new Class<?>[] {ExtendedParser.class},
+                (proxy, method, arguments) ->
+                    method.getName().equals("parseNumber")
+                        ? (Object)
+                            Long.parseLong(
+                                (String) arguments[1], Math.toIntExact((long) arguments[0]))
+                        : DataTypes.BinaryType);
+
+    ExtendedParser chain = (ExtendedParser) withSash(next);
+
+    assertThat(chain.parseNumber(16, "ff")).isEqualTo(255);
+    assertThat(chain.parseDataType("INT")).isEqualTo(DataTypes.BinaryType);
+    assertThat(chain.parsePlan("DROP WINDOW FUNCTION f")).isInstanceOf(DropWindowFunction.class);
   }
 
   private ParserInterface withSash(ParserInterface next) {

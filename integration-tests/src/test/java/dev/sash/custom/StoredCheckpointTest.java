@@ -1,9 +1,9 @@
 package dev.sash.custom;
 
-import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sash.testing.StoredCheckpoints;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -11,9 +11,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeoutException;
-import java.util.regex.Matcher;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipInputStream;
 import org.apache.commons.io.IOUtils;
 import org.apache.spark.api.java.function.VoidFunction2;
 import org.apache.spark.sql.Dataset;
@@ -60,7 +57,7 @@ class StoredCheckpointTest {
 
   @Test
   void resumesTheFirstManifestAndReplacesIt(@TempDir Path checkpoint) throws Exception {
-    unzip("window-function-1.zip", checkpoint);
+    StoredCheckpoints.unzip("window-function-1.zip", checkpoint);
 
     assertResumes(checkpoint);
 
@@ -73,7 +70,7 @@ class StoredCheckpointTest {
   @Test
   void resumesTheSecondManifestThoughItsRenameWasCutShort(@TempDir Path checkpoint)
       throws Exception {
-    unzip("window-function-1.zip", checkpoint);
+    StoredCheckpoints.unzip("window-function-1.zip", checkpoint);
     Files.delete(checkpoint.resolve(MANIFEST));
     Files.writeString(checkpoint.resolve(MANIFEST + ".next"), secondManifest());
 
@@ -110,7 +107,7 @@ class StoredCheckpointTest {
 
   @Test
   void refusesALaterFormatAndADamagedManifest(@TempDir Path checkpoint) throws Exception {
-    unzip("window-function-1.zip", checkpoint);
+    StoredCheckpoints.unzip("window-function-1.zip", checkpoint);
     for (String manifest : List.of("{\"format\": 3}", "{\"format\": 1}", "{\"form", "")) {
       Files.writeString(checkpoint.resolve(MANIFEST), manifest);
       assertThatThrownBy(() -> runOneBatch(checkpoint))
@@ -141,22 +138,5 @@ class StoredCheckpointTest {
         .start()
         .awaitTermination();
     return output;
-  }
-
-  private void unzip(String name, Path folder) throws IOException {
-    try (ZipInputStream zip =
-        new ZipInputStream(
-            requireNonNull(getClass().getResourceAsStream("/checkpoints/" + name)))) {
-      for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
-        Path file = folder.resolve(entry.getName());
-        Files.createDirectories(file.getParent());
-        Files.copy(zip, file);
-        if (entry.getName().contains("_metadata")) {
-          // Spark records the whole path of the state's schema.
-          String moved = Matcher.quoteReplacement(folder.toUri() + "state/");
-          Files.writeString(file, Files.readString(file).replaceAll("file:[^\"]*/state/", moved));
-        }
-      }
-    }
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sash.custom.EventStream.Event;
+import dev.sash.testing.Failures;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -12,12 +13,15 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.streaming.Trigger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -139,6 +143,135 @@ class StreamQueryTest {
     Fixtures.define(stream.spark, "f", versioned);
     stream.start(query);
     assertThat(stream.process(at(40, 2, "a", 0))).containsExactly("3");
+  }
+
+  @Test
+  void refusesOtherColumnsConstantsAndClassesOfTheSameTypes() throws Exception {
+    String query =
+        "SELECT max(m), first(m), sum(m * 2), own(m) FROM (SELECT *, n m, k j FROM events)"
+            + " GROUP BY k, ad('start', m, '1 hour')";
+    stream.spark.udf().register("own", functions.udaf(new TestAggregators.Total(), Encoders.INT()));
+    stream.start(query);
+    stream.process(at(1, 1, "start", 1));
+    stream.close();
+
+    Map.of(
+            query.replace("(m", "(n").replace(", m,", ", n,"),
+            "[ts, n, event_name]",
+            query.replace("m * 2", "m * 3"),
+            "Sum((m * 3))",
+            query.replace("first(m)", "first(m) IGNORE NULLS"),
+            "First(m) IGNORE NULLS",
+            query.replace("BY k", "BY j"),
+            "the keys [j], but the checkpoint was written with [k]")
+        .forEach(this::assertRefused);
+    stream
+        .spark
+        .udf()
+        .register("own", functions.udaf(new TestAggregators.Largest(), Encoders.INT()));
+    assertRefused(query, "Largest(m)");
+
+    stream
+        .spark
+        .udf()
+        .register("renamed", functions.udaf(new TestAggregators.Total(), Encoders.INT()));
+    stream.start(
+        "SELECT MAX(M), first_value(e.m), sum(m*2), renamed(m) FROM (SELECT *, n m FROM events) e GROUP BY K, ad('start', m, '1 hour')");
+    assertThat(stream.process(at(20, 2, "a", 0))).containsExactly("1|1|2|1");
+  }
+
+  @Test
+  void refusesAnAggregateOfAnotherColumn() throws Exception {
+    String query =
+        "SELECT max(price) FROM (SELECT *, n price, -n qty FROM events) GROUP BY counted(2)";
+    stream.start(query);
+    stream.process(at(1, 1, "a", 1));
+    stream.close();
+
+    assertRefused(
+        query.replace("max(price)", "max(qty)"),
+        "[Max(qty)], but the checkpoint was written with [Max(price)]");
+  }
+
+  private void assertRefused(String query, String words) {
+    assertThatThrownBy(() -> stream.start(query))
+        .hasMessageContaining(words)
+        .satisfies(Failures::assertSparkThrowable);
+  }
+
+  @Test
+  void twoCallsOverTheSameRowsBothFire() throws Exception {
+    stream.spark.sql(
+        "CREATE TEMPORARY VIEW shuffled AS SELECT /*+ REPARTITION(2) */ * FROM events");
+    String branch = "SELECT %s(n) FROM %s GROUP BY k, counted(2)";
+    stream.start(
+        String.join(
+            " UNION ALL ",
+            branch.formatted("min", "events"),
+            branch.formatted("max", "events"),
+            branch.formatted("sum", "shuffled"),
+            branch.formatted("count", "shuffled")));
+
+    assertThat(stream.process(at(1, 1, "a", 3), at(2, 1, "a", 4), at(20, 1, "a", 5)))
+        .containsExactlyInAnyOrder("3", "4", "7", "2");
+    assertThat(stream.process(at(21, 1, "a", 6), at(40, 2, "a", 0)))
+        .containsExactlyInAnyOrder("5", "6", "11", "2");
+  }
+
+  @Test
+  void aCallCanBeJoinedToItself() throws Exception {
+    stream.start(
+        """
+        WITH pairs AS (SELECT k, counted_last_time t, sum(n) total FROM events GROUP BY k, counted(2))
+        SELECT a.total, b.total FROM pairs a JOIN pairs b ON a.k = b.k AND a.t = b.t""");
+
+    assertThat(stream.process(at(1, 1, "a", 3), at(2, 1, "a", 4), at(20, 1, "a", 5)))
+        .containsExactly("7|7");
+  }
+
+  @Test
+  void storesSmallIntegersInAvroWhateverTheSessionLaterSays() throws Exception {
+    String encoding = "spark.sql.streaming.stateStore.encodingFormat";
+    String query =
+        "SELECT smallint(k), max(tinyint(n)), count(DISTINCT smallint(n)) FROM events GROUP BY 1, counted(2)";
+    stream.spark.conf().set(encoding, "avro");
+    stream.start(query);
+    assertThat(stream.process(at(1, -7, "a", 1), at(20, -7, "a", 2))).isEmpty();
+
+    stream.spark.conf().unset(encoding);
+    stream.start(query);
+    assertThat(stream.process(at(40, 2, "a", 0))).containsExactly("-7|2|2");
+  }
+
+  @Test
+  void theCurrentTimeIsThatOfTheMicroBatch() throws Exception {
+    stream.start(
+        "SELECT max(current_timestamp()) = current_timestamp() FROM events GROUP BY counted(1)");
+
+    assertThat(stream.process(at(1, 1, "a", 1), at(20, 1, "a", 2))).containsExactly("true");
+    assertThat(stream.process(at(40, 1, "a", 1))).containsExactly("true");
+  }
+
+  @Test
+  void processingTimeEndsWithTheAvailableDataAndResumes() throws Exception {
+    Fixtures.define(stream.spark, "idle", TestFunctions.Idle.class.getName());
+    String query = "SELECT idle_what, count(*) FROM unmarked GROUP BY k, idle('1 hour')";
+    for (int run = 0; run < 2; run++) {
+      stream.add(List.of(at(1, 7, "a", 1)));
+      stream.start(query, Trigger.AvailableNow());
+      assertThat(stream.query().awaitTermination(60_000)).isTrue();
+    }
+
+    assertThat(stream.output())
+        .extracting(row -> row.mkString("|"))
+        .containsExactly("row|1", "row|2");
+    // Each run has one micro-batch with data, and one without for its timers.
+    for (String log : List.of("offsets", "commits")) {
+      assertThat(
+              stream.checkpoint.resolve(log).toFile().list((folder, name) -> !name.startsWith(".")))
+          .as(log)
+          .containsExactlyInAnyOrder("0", "1", "2", "3");
+    }
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.sash.custom;
 
+import dev.sash.api.Assignment;
 import dev.sash.api.Clock;
 import dev.sash.api.Column;
 import dev.sash.api.Constant;
@@ -124,6 +125,38 @@ public final class TestFunctions {
     public CountWindowFunction.State onRow(
         CountWindowFunction.State state, Input row, Window<CountWindowFunction.Result> window) {
       return count.onRow(state, row, window);
+    }
+  }
+
+  /** Sends the row of second t to window t / 2 % windows. Each fires whenever it has more rows. */
+  public static class Turns implements WindowFunction<Turns.State, Turns.State> {
+    record State(long rows) {}
+
+    private static final Constant<Long> WINDOWS = Constant.of("windows", Long.class);
+    private static final Constant<Long> MORE = Constant.of("more", Long.class);
+
+    @Override
+    public Signature<State, State> signature() {
+      return Signature.of(State.class, State.class).reads(WINDOWS, MORE);
+    }
+
+    @Override
+    public void assign(Input row, Assignment<State> windows) {
+      windows.add(row.time().getEpochSecond() / 2 % row.get(WINDOWS));
+    }
+
+    @Override
+    public State open(Input row, Window<State> window) {
+      return new State(0);
+    }
+
+    @Override
+    public State onRow(State state, Input row, Window<State> window) {
+      State next = new State(state.rows() + 1);
+      if (next.rows() % row.get(MORE) == 0) {
+        window.emit(next);
+      }
+      return next;
     }
   }
 }

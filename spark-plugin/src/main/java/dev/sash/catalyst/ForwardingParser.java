@@ -1,25 +1,28 @@
 package dev.sash.catalyst;
 
-import org.apache.spark.sql.catalyst.FunctionIdentifier;
-import org.apache.spark.sql.catalyst.TableIdentifier;
+import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.parser.ParameterContext;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.SparkSqlParser;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.StructType;
 import scala.collection.immutable.Seq;
 
 /**
- * Passes everything to the next parser in the session's chain.
- *
- * <p>It extends Spark's parser so that a method which a later Spark adds behaves as Spark's does. A
- * dynamic proxy would forward that too, but would wrap every checked exception that the interface
- * does not declare, such as the one for an unbound parameter.
+ * Passes everything to the next parser in the session's chain. Make one with {@link
+ * ParserSubclasses#create}, which adds all the methods that are not written here.
  */
 public abstract class ForwardingParser extends SparkSqlParser {
+  /** The names of the parser's methods that are written here. */
+  static final Set<String> WRITTEN =
+      Set.of(
+          "parsePlan",
+          "parsePlanWithParameters",
+          "parseQuery",
+          "parseExpression",
+          "parseMultipartIdentifier");
+
   protected final ParserInterface next;
 
   protected ForwardingParser(ParserInterface next) {
@@ -64,32 +67,7 @@ public abstract class ForwardingParser extends SparkSqlParser {
   }
 
   @Override
-  public TableIdentifier parseTableIdentifier(String sql) {
-    return unchecked(() -> next.parseTableIdentifier(sql));
-  }
-
-  @Override
-  public FunctionIdentifier parseFunctionIdentifier(String sql) {
-    return unchecked(() -> next.parseFunctionIdentifier(sql));
-  }
-
-  @Override
   public Seq<String> parseMultipartIdentifier(String sql) {
     return unchecked(() -> next.parseMultipartIdentifier(sql));
-  }
-
-  @Override
-  public StructType parseRoutineParam(String sql) {
-    return unchecked(() -> next.parseRoutineParam(sql));
-  }
-
-  @Override
-  public StructType parseTableSchema(String sql) {
-    return unchecked(() -> next.parseTableSchema(sql));
-  }
-
-  @Override
-  public DataType parseDataType(String sql) {
-    return unchecked(() -> next.parseDataType(sql));
   }
 }

@@ -4,6 +4,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.execution.command.RunnableCommand;
 import scala.Enumeration;
@@ -23,8 +24,12 @@ public abstract class JavaCommand extends JavaLogicalPlan implements RunnableCom
 
   @Override
   public final Seq<Row> run(SparkSession session) {
-    execute(session);
-    return Scala.seqOf();
+    return CurrentOrigin.withOrigin(
+        origin(),
+        () -> {
+          execute(session);
+          return Scala.<Row>seqOf();
+        });
   }
 
   @Override

@@ -11,11 +11,14 @@ import org.apache.spark.sql.catalyst.encoders.AgnosticEncoder;
 import org.apache.spark.sql.catalyst.encoders.ExpressionEncoder;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.ByteType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.NumericType;
+import org.apache.spark.sql.types.ShortType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
@@ -37,10 +40,27 @@ final class StateEncoders {
   private static final Pattern AVRO_NAME =
       Pattern.compile("(?!(?:null|boolean|int|long|float|double|bytes|string)$)[A-Za-z_]\\w*");
 
-  private StateEncoders() {}
+  private final boolean packsSmallIntegers;
+
+  private StateEncoders(boolean packsSmallIntegers) {
+    this.packsSmallIntegers = packsSmallIntegers;
+  }
+
+  /** For Spark's default encoding of state. */
+  static StateEncoders forUnsafeRows() {
+    return new StateEncoders(false);
+  }
+
+  /**
+   * For a running stream, whose settings have the checkpoint's encoding. Spark can derive an Avro
+   * schema for TINYINT and SMALLINT, but cannot read them back.
+   */
+  static StateEncoders forRunningStream() {
+    return new StateEncoders(SQLConf.get().stateStoreEncodingFormat().equalsIgnoreCase("avro"));
+  }
 
   @SuppressWarnings("unchecked") // Only the two expressions ever touch an object.
-  static ExpressionEncoder<InternalRow> of(StructType schema) {
+  ExpressionEncoder<InternalRow> of(StructType schema) {
     Expression row = new BoundReference(0, schema, true);
     StructType stored = new StructType();
     List<Expression> written = new ArrayList<>();
@@ -61,15 +81,18 @@ final class StateEncoders {
         Structs.of(names, read));
   }
 
-  static Expression stored(Expression value) {
+  Expression stored(Expression value) {
     return fitsAvro(value.dataType()) ? value : new Packing(value, value.dataType(), true);
   }
 
-  static Expression restored(Expression stored, DataType type) {
+  Expression restored(Expression stored, DataType type) {
     return fitsAvro(type) ? stored : new Packing(stored, type, false);
   }
 
-  private static boolean fitsAvro(DataType type) {
+  boolean fitsAvro(DataType type) {
+    if (type instanceof ByteType || type instanceof ShortType) {
+      return !packsSmallIntegers;
+    }
     if (type instanceof StructType struct) {
       return Arrays.stream(struct.fieldNames()).distinct().count() == struct.size()
           && Arrays.stream(struct.fields())

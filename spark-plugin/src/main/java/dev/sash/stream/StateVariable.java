@@ -16,13 +16,14 @@ import org.apache.spark.sql.types.StructType;
 public record StateVariable(String name, int version, StructType type) implements Serializable {
   /** One row for each key. */
   public ValueState<InternalRow> value(StatefulProcessorHandle handle) {
-    return handle.getValueState(storedName(), StateEncoders.of(type), TTLConfig.NONE());
+    return handle.getValueState(
+        storedName(), StateEncoders.forRunningStream().of(type), TTLConfig.NONE());
   }
 
   /** Any number of rows for each key, each read and written on its own. */
   public MapState<Long, InternalRow> numbered(StatefulProcessorHandle handle) {
     return handle.getMapState(
-        storedName(), Encoders.LONG(), StateEncoders.of(type), TTLConfig.NONE());
+        storedName(), Encoders.LONG(), StateEncoders.forRunningStream().of(type), TTLConfig.NONE());
   }
 
   private String storedName() {

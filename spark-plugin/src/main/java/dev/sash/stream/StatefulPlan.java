@@ -7,10 +7,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.encoders.ExpressionEncoder;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -24,7 +25,6 @@ import org.apache.spark.sql.catalyst.plans.logical.UpdateEventTimeWatermarkColum
 import org.apache.spark.sql.catalyst.types.DataTypeUtils;
 import org.apache.spark.sql.streaming.OutputMode;
 import org.apache.spark.sql.streaming.StatefulProcessor;
-import org.apache.spark.sql.streaming.TimeMode;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructType;
@@ -33,8 +33,6 @@ import scala.Option;
 
 /** Puts a processor of internal rows on Spark's {@code transformWithState} operator. */
 public final class StatefulPlan {
-  /** The operator needs a key even where the query has none. */
-  private static final StructType ONE_KEY = new StructType().add("key", DataTypes.IntegerType);
 
   private StatefulPlan() {}
 
@@ -42,51 +40,26 @@ public final class StatefulPlan {
    * Builds the resolved operator, with internal rows as its keys, values and results.
    *
    * @param rows the processor's row, which starts with its time, then the key
-   * @param keyFields empty for one key
+   * @param keyFields if empty, all rows get one key, because the operator needs one
    * @param firingTime the column of the output that carries the watermark on, if any
    */
-  @SuppressWarnings("unchecked") // The operator's types are erased to Object.
   public static LogicalPlan of(
-      StatefulProcessor<InternalRow, InternalRow, InternalRow> processor,
-      TimeMode clock,
+      RowProcessor processor,
       LogicalPlan rows,
       StructType keyFields,
       List<Attribute> output,
       Optional<Attribute> firingTime) {
-    int width = rows.output().size() - keyFields.size();
-    LogicalPlan input = withStoredKey(rows, width);
-    List<Attribute> columns = Scala.list(input.output());
-    List<Attribute> row = columns.subList(0, width);
-    List<Attribute> key = columns.subList(width, columns.size());
-    StructType keyType = keyFields.isEmpty() ? ONE_KEY : keyFields;
-    List<Expression> keyValues = new ArrayList<>();
-    for (Attribute column : key) {
-      keyValues.add(StateEncoders.restored(column, keyType.apply(keyValues.size()).dataType()));
-    }
+    List<Attribute> columns = Scala.list(rows.output());
+    List<Attribute> row = columns.subList(0, columns.size() - keyFields.size());
+    Expression key =
+        keyFields.isEmpty()
+            ? Structs.of(List.of("key"), List.of(new Literal(0, DataTypes.IntegerType)))
+            : Structs.of(
+                List.of(keyFields.fieldNames()), columns.subList(row.size(), columns.size()));
     Attribute result =
         Columns.fresh("firing", DataTypeUtils.fromAttributes(Scala.seq(output)), false);
     LogicalPlan operator =
-        new TransformWithState(
-            Structs.of(List.of(keyType.fieldNames()), keyValues),
-            Structs.of(row),
-            Scala.seq(key),
-            Scala.seq(row),
-            (StatefulProcessor<Object, Object, Object>) (Object) processor,
-            clock,
-            OutputMode.Append(),
-            (ExpressionEncoder<Object>) (Object) StateEncoders.of(keyType.asNullable()),
-            result,
-            input,
-            // There is no initial state. Spark fills its place in this way too.
-            false,
-            Scala.seq(key),
-            Scala.seq(row),
-            Structs.of(key),
-            new LocalRelation(
-                Scala.mapped(Scala.seq(key), Attribute::newInstance),
-                Scala.seqOf(),
-                false,
-                Option.empty()));
+        operator(processor, rows, row, key, result, StateEncoders.forUnsafeRows());
 
     // Spark passes the watermark on only through exactly these three operators.
     Expression firing = new BoundReference(0, result.dataType(), false);
@@ -103,18 +76,59 @@ public final class StatefulPlan {
     return new UpdateEventTimeWatermarkColumn(firingTime.get(), Option.apply(interval), firings);
   }
 
-  private static LogicalPlan withStoredKey(LogicalPlan rows, int width) {
-    List<NamedExpression> columns = new ArrayList<>();
-    for (Attribute column : Scala.list(rows.output())) {
-      boolean isKey = columns.size() >= width;
-      columns.add(
-          isKey
-              ? Columns.alias(StateEncoders.stored(column), column.name(), Metadata.empty())
-              : column);
+  /** The operator again, if its key does not suit the encoding of the stream that now runs. */
+  static LogicalPlan withStorableKey(TransformWithState operator, RowProcessor processor) {
+    StateEncoders encoders = StateEncoders.forRunningStream();
+    return operator.groupingAttributes().forall(column -> encoders.fitsAvro(column.dataType()))
+        ? operator
+        : operator(
+            processor,
+            operator.child(),
+            Scala.list(operator.dataAttributes()),
+            operator.keyDeserializer(),
+            operator.outputObjAttr(),
+            encoders);
+  }
+
+  @SuppressWarnings("unchecked") // The operator's types are erased to Object.
+  private static LogicalPlan operator(
+      RowProcessor processor,
+      LogicalPlan input,
+      List<Attribute> row,
+      Expression keyStruct,
+      Attribute result,
+      StateEncoders encoders) {
+    StructType keyType = ((StructType) keyStruct.dataType()).asNullable();
+    List<NamedExpression> columns = new ArrayList<>(row);
+    List<Attribute> key = new ArrayList<>();
+    List<Expression> restored = new ArrayList<>();
+    for (Expression value : Scala.list(((CreateNamedStruct) keyStruct).valExprs())) {
+      Alias stored =
+          Columns.alias(encoders.stored(value), keyType.apply(key.size()).name(), Metadata.empty());
+      columns.add(stored);
+      key.add(stored.toAttribute());
+      restored.add(encoders.restored(stored.toAttribute(), value.dataType()));
     }
-    if (columns.size() == width) {
-      columns.add(Columns.alias(new Literal(0, DataTypes.IntegerType), "key", Metadata.empty()));
-    }
-    return new Project(Scala.seq(columns), rows);
+    return new TransformWithState(
+        Structs.of(List.of(keyType.fieldNames()), restored),
+        Structs.of(row),
+        Scala.seq(key),
+        Scala.seq(row),
+        (StatefulProcessor<Object, Object, Object>) (Object) processor,
+        processor.timeMode(),
+        OutputMode.Append(),
+        (ExpressionEncoder<Object>) (Object) encoders.of(keyType),
+        result,
+        new Project(Scala.seq(columns), input),
+        // There is no initial state. Spark fills its place in this way too.
+        false,
+        Scala.seq(key),
+        Scala.seq(row),
+        Structs.of(key),
+        new LocalRelation(
+            Scala.mapped(Scala.seq(key), Attribute::newInstance),
+            Scala.seqOf(),
+            false,
+            Option.empty()));
   }
 }

@@ -1,6 +1,7 @@
 package dev.sash.custom.analysis;
 
 import dev.sash.catalyst.Columns;
+import dev.sash.catalyst.Condition;
 import dev.sash.catalyst.Errors;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Structs;
@@ -20,6 +21,7 @@ import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.MetadataBuilder;
@@ -59,9 +61,15 @@ public final class BindWindowCalls extends Rule<LogicalPlan> {
     WindowCall call = calls.get(0);
     if (calls.size() > 1 || grouping.stream().anyMatch(BoundCall.class::isInstance)) {
       throw Errors.analysis(
+          Condition.INVALID_QUERY,
           "A GROUP BY takes one window function, but has another beside `%s`. Use a query for each."
-              .formatted(call.name));
+              .formatted(call.name),
+          call.origin());
     }
+    return CurrentOrigin.withOrigin(call.origin(), () -> bind(aggregate, call, grouping));
+  }
+
+  private static LogicalPlan bind(Aggregate aggregate, WindowCall call, List<Expression> grouping) {
     FunctionClass function = FunctionClass.load(call.name, call.definition);
     LogicalPlan input = aggregate.child();
     CallBinder.Binding binding = new CallBinder(function, input).bind(call);

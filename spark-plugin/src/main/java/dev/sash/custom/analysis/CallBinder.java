@@ -3,9 +3,10 @@ package dev.sash.custom.analysis;
 import static java.util.Objects.requireNonNull;
 
 import dev.sash.api.Clock;
-import dev.sash.api.Column;
 import dev.sash.api.Constant;
 import dev.sash.api.Parameter;
+import dev.sash.catalyst.CallArguments;
+import dev.sash.catalyst.Condition;
 import dev.sash.catalyst.Constants;
 import dev.sash.catalyst.Errors;
 import dev.sash.catalyst.Scala;
@@ -19,11 +20,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.CurrentTimestamp;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.NamedArgumentExpression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
@@ -59,19 +58,21 @@ final class CallBinder {
   }
 
   Binding bind(WindowCall call) {
-    Map<String, Expression> given = byName(Scala.list(call.children()));
+    CallArguments given =
+        new CallArguments(
+            function.arguments().stream().map(Parameter::name).toList(),
+            List.of(EventTimeColumn.ARGUMENT),
+            Scala.list(call.children()),
+            this::refusal);
     Map<String, Object> constants = new LinkedHashMap<>();
     List<Expression> columns = new ArrayList<>();
     for (Parameter parameter : function.signature().parameters()) {
-      Expression value = parameter.isArgument() ? given.get(parameter.name()) : column(parameter);
-      if (value == null) {
-        if (!(parameter instanceof Constant<?> constant && constant.defaultValue().isPresent())) {
-          throw wrongCall("needs the argument " + parameter.name());
-        }
-      } else if (parameter instanceof Column) {
-        columns.add(converted(parameter, value));
-      } else {
-        constants.put(parameter.name(), constant(parameter, value));
+      String name = parameter.name();
+      if (!(parameter instanceof Constant<?> constant)) {
+        columns.add(
+            converted(parameter, parameter.isArgument() ? given.get(name) : column(parameter)));
+      } else if (given.has(name) || constant.defaultValue().isEmpty()) {
+        constants.put(name, constant(parameter, given.get(name), given.constant(name).value()));
       }
     }
     ZoneId zone = DateTimeUtils.getZoneId(conf.sessionLocalTimeZone());
@@ -79,36 +80,23 @@ final class CallBinder {
     try {
       invocation.bind(function);
     } catch (WindowFunctionException refusal) {
-      throw Errors.analysis(String.valueOf(refusal.getMessage()));
+      throw Errors.analysis(Condition.INVALID_ARGUMENT, String.valueOf(refusal.getMessage()));
     }
-    columns.add(0, time(Optional.ofNullable(given.get(EventTimeColumn.ARGUMENT))));
+    columns.add(0, time(given.find(EventTimeColumn.ARGUMENT)));
     return new Binding(invocation, columns);
   }
 
-  private Map<String, Expression> byName(List<Expression> arguments) {
-    List<String> names = function.arguments().stream().map(Parameter::name).toList();
-    Map<String, Expression> given = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    boolean named = false;
-    for (Expression argument : arguments) {
-      if (argument instanceof NamedArgumentExpression pair) {
-        named = true;
-        String name = pair.key();
-        if (!name.equalsIgnoreCase(EventTimeColumn.ARGUMENT)
-            && names.stream().noneMatch(name::equalsIgnoreCase)) {
-          throw wrongCall("has no argument named " + name);
-        }
-        if (given.put(name, pair.value()) != null) {
-          throw wrongCall("is given " + name + " twice");
-        }
-      } else if (named) {
-        throw wrongCall("is given " + argument.sql() + " by position after a named argument");
-      } else if (given.size() == names.size()) {
-        throw wrongCall("is given too many arguments, from " + argument.sql() + " on");
-      } else {
-        given.put(names.get(given.size()), argument);
-      }
-    }
-    return given;
+  private RuntimeException refusal(CallArguments.Fault fault, String parameter, String given) {
+    return wrongCall(
+        switch (fault) {
+          case UNKNOWN_NAME -> "has no argument named " + parameter;
+          case GIVEN_TWICE -> "is given " + parameter + " twice";
+          case POSITION_AFTER_NAME -> "is given " + given + " by position after a named argument";
+          case TOO_MANY -> "is given too many arguments, from " + given + " on";
+          case MISSING -> "needs the argument " + parameter;
+          case NOT_CONSTANT -> "needs a constant as " + parameter + ", not " + given;
+          case NULL -> "needs a value as " + parameter + ", not NULL";
+        });
   }
 
   private Expression time(Optional<Expression> named) {
@@ -134,14 +122,7 @@ final class CallBinder {
     return (Expression) column.get();
   }
 
-  private Object constant(Parameter parameter, Expression value) {
-    if (!Constants.isConstant(value)) {
-      throw wrongCall("needs a constant as " + parameter.name() + ", not " + value.sql());
-    }
-    Object folded = Constants.fold(value).value();
-    if (folded == null) {
-      throw wrongCall("needs a value as " + parameter.name() + ", not NULL");
-    }
+  private Object constant(Parameter parameter, Expression value, Object folded) {
     if (parameter.type() == Duration.class
         && (folded instanceof UTF8String || folded instanceof CalendarInterval)) {
       return duration(parameter, folded);
@@ -196,6 +177,7 @@ final class CallBinder {
 
   private RuntimeException wrongCall(String problem) {
     return Errors.analysis(
+        Condition.INVALID_ARGUMENT,
         "Window function `%s` %s. Call it as %s."
             .formatted(function.name(), problem, function.synopsis()));
   }

@@ -1,5 +1,6 @@
 package dev.sash.custom.analysis;
 
+import dev.sash.catalyst.Condition;
 import dev.sash.catalyst.Errors;
 import dev.sash.catalyst.Scala;
 import dev.sash.custom.codec.FunctionClass;
@@ -23,6 +24,7 @@ final class EventTimeColumn {
     Expression time = named.orElseGet(() -> onlyCandidate(function, input));
     if (!isTimestamp(time)) {
       throw Errors.analysis(
+          Condition.INVALID_ARGUMENT,
           "Window function `%s` needs a TIMESTAMP or TIMESTAMP_NTZ as %s, but %s is %s."
               .formatted(function, ARGUMENT, time.sql(), time.dataType().sql()));
     }

@@ -1,6 +1,5 @@
 package dev.sash.custom.analysis;
 
-import dev.sash.api.Clock;
 import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Errors;
 import dev.sash.catalyst.Scala;
@@ -17,6 +16,7 @@ import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.CurrentTimestamp;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -30,7 +30,6 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.util.UnsafeRowUtils;
 import org.apache.spark.sql.internal.SQLConf;
-import org.apache.spark.sql.streaming.TimeMode;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructType;
@@ -167,9 +166,13 @@ final class GroupByRewrite {
             schema(key),
             schema(row),
             layout.aggregates(),
-            LimitSettings.read(SQLConf.get()));
+            LimitSettings.read(SQLConf.get()),
+            SQLConf.get().windowExecBufferSpillThreshold(),
+            new Program.Position(call.origin()));
     if (!rows.isStreaming()) {
-      return new SashWindowFunction(program, rows.output(), Scala.seq(produced), rows);
+      Seq<Expression> now =
+          program.readsCurrentTime() ? Scala.seqOf(new CurrentTimestamp()) : Scala.seqOf();
+      return new SashWindowFunction(program, now, rows.output(), Scala.seq(produced), rows);
     }
     Optional<Attribute> firingTime =
         call.results().stream()
@@ -187,12 +190,7 @@ final class GroupByRewrite {
             ManifestText.of(call.inputs()),
             ManifestText.of(sources.subList(keys.size() + call.results().size(), sources.size())));
     return StatefulPlan.of(
-        new StreamProcessor(program, text),
-        program.clock() == Clock.EVENT_TIME ? TimeMode.EventTime() : TimeMode.ProcessingTime(),
-        rows,
-        program.key(),
-        produced,
-        firingTime);
+        new StreamProcessor(program, text), rows, program.key(), produced, firingTime);
   }
 
   /** Spark's rules for window() and SQL functions may have put operators above the placeholders. */

@@ -1,5 +1,6 @@
 package dev.sash.custom.analysis;
 
+import dev.sash.catalyst.Condition;
 import dev.sash.catalyst.Errors;
 import dev.sash.catalyst.JavaExpression;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -38,7 +39,9 @@ abstract class GroupingMarker extends JavaExpression {
 
   final RuntimeException misplaced() {
     return Errors.analysis(
+        Condition.INVALID_QUERY,
         "Window function `%1$s` must be a whole item of a plain GROUP BY, as in GROUP BY key, %1$s(...)."
-            .formatted(prettyName()));
+            .formatted(prettyName()),
+        origin());
   }
 }

@@ -3,17 +3,49 @@ package dev.sash.custom.analysis;
 import dev.sash.catalyst.Scala;
 import org.apache.spark.sql.catalyst.analysis.AnalysisContext;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction;
+import org.apache.spark.sql.catalyst.analysis.UpdateAttributeNullability$;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
 import scala.Option;
 
 /** Replaces each resolved aggregation that has a window function with the function's operator. */
 public final class RewriteWindowCalls extends Rule<LogicalPlan> {
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
-    return plan.resolveOperatorsUp(Scala.rule(RewriteWindowCalls::rewrite));
+    return plan.resolveOperatorsUp(Scala.rule(node -> rewrite(inSubqueries(node))));
+  }
+
+  /**
+   * A command such as MERGE copies its source into a subquery while the source is being resolved.
+   * That subquery is never analysed on its own.
+   */
+  private LogicalPlan inSubqueries(LogicalPlan node) {
+    if (!node.containsPattern(TreePattern.PLAN_EXPRESSION())) {
+      return node;
+    }
+    return node.transformExpressionsUp(
+        Scala.rule(
+            part ->
+                part instanceof SubqueryExpression subquery && subquery.plan().resolved()
+                    ? subquery.withNewPlan(apply(subquery.plan()))
+                    : part));
+  }
+
+  /**
+   * A Dataset's column remembers that it was not nullable before an outer join. Spark corrects that
+   * only after this rule, which by then has made the operator's output and its program.
+   */
+  private static LogicalPlan operator(Aggregate written) {
+    Aggregate aggregate = (Aggregate) UpdateAttributeNullability$.MODULE$.apply(written);
+    BoundCall call =
+        (BoundCall) aggregate.groupingExpressions().find(BoundCall.class::isInstance).get();
+    return CurrentOrigin.withOrigin(
+        call.origin(), () -> new GroupByRewrite(aggregate, call).plan());
   }
 
   private static LogicalPlan rewrite(LogicalPlan node) {
@@ -21,10 +53,8 @@ public final class RewriteWindowCalls extends Rule<LogicalPlan> {
       return node;
     }
     if (node instanceof Aggregate aggregate && aggregate.resolved()) {
-      for (Expression item : Scala.list(aggregate.groupingExpressions())) {
-        if (item instanceof BoundCall call) {
-          return new GroupByRewrite(aggregate, call).plan();
-        }
+      if (aggregate.groupingExpressions().exists(BoundCall.class::isInstance)) {
+        return operator(aggregate);
       }
     } else if (!node.resolved()) {
       for (Expression expression : Scala.list(node.expressions())) {

@@ -5,6 +5,7 @@ import dev.sash.catalyst.Constants;
 import dev.sash.catalyst.Errors;
 import dev.sash.catalyst.Scala;
 import dev.sash.custom.exec.AggregateCall;
+import dev.sash.custom.exec.CurrentTimes;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
@@ -15,7 +16,6 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.ImperativeAggregate;
-import org.apache.spark.sql.catalyst.util.UnsafeRowUtils;
 
 /** Collects the values that the operator needs from each row, and numbers them. */
 final class RowLayout {
@@ -49,10 +49,7 @@ final class RowLayout {
       throw refusal(aggregate, "Compute the inner aggregate in a subquery.");
     }
     boolean distinct = aggregate.isDistinct();
-    if (distinct
-        && !original.children().forall(child -> UnsafeRowUtils.isBinaryStable(child.dataType()))) {
-      throw refusal(aggregate, "For DISTINCT, give the argument the collation UTF8_BINARY.");
-    }
+
     Expression bound = original.mapChildren(child -> bind(child, distinct));
     int filter =
         Scala.optional(aggregate.filter()).map(this::ordinal).orElse(AggregateCall.NO_FILTER);
@@ -65,7 +62,7 @@ final class RowLayout {
       return argument.mapChildren(child -> bind(child, distinct));
     }
     if (argument.foldable()) {
-      return Constants.fold(argument);
+      return CurrentTimes.areIn(argument) ? argument : Constants.fold(argument);
     }
     int ordinal = ordinal(distinct ? Columns.normalized(argument) : argument);
     return new BoundReference(ordinal, argument.dataType(), true);

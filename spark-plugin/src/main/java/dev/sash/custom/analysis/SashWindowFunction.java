@@ -4,8 +4,13 @@ import dev.sash.catalyst.JavaLogicalPlan;
 import dev.sash.catalyst.Scala;
 import dev.sash.custom.exec.Program;
 import dev.sash.custom.exec.SashWindowFunctionExec;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkStrategy;
@@ -17,18 +22,41 @@ public final class SashWindowFunction extends JavaLogicalPlan {
   private static final long serialVersionUID = 1L;
 
   private final Program program;
+  private final Seq<Expression> now;
   private final Seq<Attribute> input;
   private final Seq<Attribute> output;
   private final LogicalPlan child;
 
-  /** The program reads the child by ordinal. Naming its columns keeps them from being pruned. */
+  /**
+   * The program reads the child by ordinal. Naming its columns keeps them from being pruned.
+   *
+   * @param now the query's time for Spark to fill in, if the program reads it
+   */
   public SashWindowFunction(
-      Program program, Seq<Attribute> input, Seq<Attribute> output, LogicalPlan child) {
-    super(program, input, output, child);
+      Program program,
+      Seq<Expression> now,
+      Seq<Attribute> input,
+      Seq<Attribute> output,
+      LogicalPlan child) {
+    super(program, now, input, output, child);
     this.program = program;
+    this.now = now;
     this.input = input;
     this.output = output;
     this.child = child;
+  }
+
+  /** Each key in the output, with the column of the input that it copies. */
+  Map<ExprId, Attribute> keys() {
+    Map<ExprId, Attribute> keys = new HashMap<>();
+    for (int index = 0; index < program.key().size(); index++) {
+      keys.put(output.apply(index).exprId(), input.apply(program.row().size() + index));
+    }
+    return keys;
+  }
+
+  private Program programNow() {
+    return now.isEmpty() ? program : program.at((Long) now.head().eval(InternalRow.empty()));
   }
 
   @Override
@@ -48,7 +76,7 @@ public final class SashWindowFunction extends JavaLogicalPlan {
 
   @Override
   public LogicalPlan withNewChildrenInternal(IndexedSeq<LogicalPlan> children) {
-    return new SashWindowFunction(program, input, output, children.head());
+    return new SashWindowFunction(program, now, input, output, children.head());
   }
 
   public static final class Strategy extends SparkStrategy {
@@ -57,7 +85,7 @@ public final class SashWindowFunction extends JavaLogicalPlan {
       return plan instanceof SashWindowFunction node
           ? Scala.seqOf(
               new SashWindowFunctionExec(
-                  node.program, node.input, node.output, planLater(node.child)))
+                  node.programNow(), node.input, node.output, planLater(node.child)))
           : Scala.seqOf();
     }
   }

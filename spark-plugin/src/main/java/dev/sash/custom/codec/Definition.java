@@ -1,5 +1,6 @@
 package dev.sash.custom.codec;
 
+import dev.sash.catalyst.Condition;
 import dev.sash.catalyst.Errors;
 import java.io.Serializable;
 import java.util.Arrays;
@@ -27,6 +28,7 @@ public record Definition(String className, StructType columns) implements Serial
       return new CatalystSqlParser().parseTableSchema(list);
     } catch (Exception failure) {
       throw Errors.analysis(
+          Condition.SYNTAX,
           "Cannot read the column list (%s). Write it as (name TYPE, ...). %s"
               .formatted(list, failure.getMessage()));
     }
@@ -40,6 +42,7 @@ public record Definition(String className, StructType columns) implements Serial
     Matcher parts = STORED.matcher(text);
     if (!parts.matches()) {
       throw Errors.analysis(
+          Condition.cannotLoadFunction(text),
           "This release of Sash cannot read the catalog entry " + text + ". Upgrade Sash.");
     }
     return new Definition(

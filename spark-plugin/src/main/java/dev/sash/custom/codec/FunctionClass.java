@@ -7,6 +7,7 @@ import dev.sash.api.Constant;
 import dev.sash.api.Parameter;
 import dev.sash.api.Signature;
 import dev.sash.api.WindowFunction;
+import dev.sash.catalyst.Condition;
 import dev.sash.catalyst.Errors;
 import dev.sash.catalyst.Scala;
 import dev.sash.custom.lifecycle.FiringTimeColumn;
@@ -176,6 +177,7 @@ public record FunctionClass(
 
   private static RuntimeException refusal(String name, String className, String problem) {
     return Errors.analysis(
+        Condition.cannotLoadFunction(name),
         "Window function `%s` cannot use the class '%s'. %s".formatted(name, className, problem));
   }
 }

@@ -38,19 +38,22 @@ final class CatalogPlace implements Place {
   /**
    * Copies the entry into the session's registry, where Spark looks before it tries to load a
    * catalog function as a UDF. Doing so for each query shows other sessions' changes.
+   *
+   * @return whether there is a function of any kind
    */
-  void load() {
+  boolean load() {
     Option<Function1<Seq<Expression>, Expression>> known =
         registry.lookupFunctionBuilder(identifier);
     if (known.isDefined() && !(known.get() instanceof Builder)) {
-      return;
+      return true;
     }
-    Optional<String> stored = className().filter(Definition::isStored);
+    Optional<String> className = className();
+    Optional<String> stored = className.filter(Definition::isStored);
     if (stored.isEmpty()) {
       if (known.isDefined()) {
         registry.dropFunction(identifier);
       }
-      return;
+      return className.isPresent();
     }
     Definition definition = Definition.fromStored(stored.get());
     String name = identifier.funcName();
@@ -58,6 +61,7 @@ final class CatalogPlace implements Place {
         identifier,
         definition.describe(identifier.database().get(), name, name),
         new Builder(name, definition));
+    return true;
   }
 
   @Override

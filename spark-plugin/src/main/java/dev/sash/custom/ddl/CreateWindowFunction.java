@@ -1,5 +1,6 @@
 package dev.sash.custom.ddl;
 
+import dev.sash.catalyst.Condition;
 import dev.sash.catalyst.Errors;
 import dev.sash.catalyst.JavaCommand;
 import dev.sash.catalyst.Scala;
@@ -42,6 +43,7 @@ public final class CreateWindowFunction extends JavaCommand {
               : "It is not a window function: drop it, or choose another name.";
       if (!exists || !replace) {
         throw Errors.analysis(
+            Condition.functionExists(name.mkString(".")),
             "The %s function `%s` already exists. %s"
                 .formatted(scope.label(), name.mkString("."), cure));
       }

@@ -1,5 +1,6 @@
 package dev.sash.custom.ddl;
 
+import dev.sash.catalyst.Condition;
 import dev.sash.catalyst.Errors;
 import dev.sash.catalyst.JavaCommand;
 import dev.sash.catalyst.Scala;
@@ -32,6 +33,7 @@ public final class DropWindowFunction extends JavaCommand {
               ? "The function of that name is of another kind: use DROP FUNCTION."
               : "Drop one with the TEMPORARY or TEMPORARY SYSTEM that created it, or use IF EXISTS.";
       throw Errors.analysis(
+          Condition.unknownFunction(name.mkString(".")),
           "There is no %s window function `%s`. %s"
               .formatted(scope.label(), name.mkString("."), cure));
     }

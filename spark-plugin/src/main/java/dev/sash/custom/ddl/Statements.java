@@ -1,5 +1,6 @@
 package dev.sash.custom.ddl;
 
+import dev.sash.catalyst.Condition;
 import dev.sash.catalyst.Errors;
 import dev.sash.catalyst.Scala;
 import dev.sash.custom.codec.Definition;
@@ -7,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
 import org.apache.spark.sql.internal.VariableSubstitution;
 import org.apache.spark.sql.types.StructType;
 import scala.collection.immutable.Seq;
@@ -19,15 +21,15 @@ final class Statements {
 
   /** Empty for any other statement. None that Spark accepts starts as these do. */
   static Optional<LogicalPlan> parse(String sql) {
-    if (opening(new Tokens(sql)).isEmpty()) {
+    if (opening(new StatementReader(sql)).isEmpty()) {
       return Optional.empty();
     }
-    Tokens tokens = new Tokens(new VariableSubstitution().substitute(sql));
+    StatementReader tokens = new StatementReader(new VariableSubstitution().substitute(sql));
     return opening(tokens)
         .map(opening -> opening.create() ? create(opening, tokens) : drop(opening, tokens));
   }
 
-  private static Optional<Opening> opening(Tokens tokens) {
+  private static Optional<Opening> opening(StatementReader tokens) {
     boolean create = tokens.take("CREATE");
     if (!create && !tokens.take("DROP")) {
       return Optional.empty();
@@ -42,39 +44,49 @@ final class Statements {
         : Optional.empty();
   }
 
-  private static LogicalPlan create(Opening opening, Tokens tokens) {
+  private static LogicalPlan create(Opening opening, StatementReader tokens) {
     boolean ifNotExists = tokens.take("IF", "NOT", "EXISTS");
     if (ifNotExists && opening.replace()) {
-      throw Errors.analysis("Use OR REPLACE or IF NOT EXISTS, not both.");
+      throw Errors.analysis(
+          Condition.SYNTAX, "Use OR REPLACE or IF NOT EXISTS, not both.", tokens.consumed());
     }
     Seq<String> name = name(opening.scope(), tokens);
     if (!tokens.take("AS")) {
       throw tokens.expected("AS");
     }
     String className = tokens.string("a class name").strip();
-    StructType columns =
-        tokens.take('(') ? Definition.columns(tokens.untilClosingParenthesis()) : new StructType();
+    Optional<String> list =
+        tokens.take("(") ? Optional.of(tokens.untilClosingParenthesis()) : Optional.empty();
     tokens.end();
-    return new CreateWindowFunction(
-        opening.scope(), name, new Definition(className, columns), opening.replace(), ifNotExists);
+    return CurrentOrigin.withOrigin(
+        tokens.consumed(),
+        () -> {
+          Definition definition =
+              new Definition(className, list.map(Definition::columns).orElse(new StructType()));
+          return new CreateWindowFunction(
+              opening.scope(), name, definition, opening.replace(), ifNotExists);
+        });
   }
 
-  private static LogicalPlan drop(Opening opening, Tokens tokens) {
+  private static LogicalPlan drop(Opening opening, StatementReader tokens) {
     boolean ifExists = tokens.take("IF", "EXISTS");
     Seq<String> name = name(opening.scope(), tokens);
     tokens.end();
-    return new DropWindowFunction(opening.scope(), name, ifExists);
+    return CurrentOrigin.withOrigin(
+        tokens.consumed(), () -> new DropWindowFunction(opening.scope(), name, ifExists));
   }
 
-  private static Seq<String> name(Scope scope, Tokens tokens) {
+  private static Seq<String> name(Scope scope, StatementReader tokens) {
     List<String> parts = new ArrayList<>();
     do {
       parts.add(tokens.identifier());
-    } while (tokens.take('.'));
+    } while (tokens.take("."));
     if (scope == Scope.TEMPORARY_SYSTEM && parts.size() > 1) {
       throw Errors.analysis(
+          Condition.SYNTAX,
           "A TEMPORARY SYSTEM window function has no database. Write %s, not %s."
-              .formatted(parts.get(parts.size() - 1), String.join(".", parts)));
+              .formatted(parts.get(parts.size() - 1), String.join(".", parts)),
+          tokens.consumed());
     }
     return Scala.seq(parts);
   }

@@ -2,6 +2,7 @@ package dev.sash.custom.ddl;
 
 import dev.sash.catalyst.Errors;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.shim.FunctionPath;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -23,6 +24,8 @@ import scala.util.Try;
 /** Maps the names in statements and queries to the places where window functions are kept. */
 final class WindowFunctionCatalog {
   private static final String SESSION_CATALOG = "spark_catalog";
+  private static final List<String> BUILT_IN_PATH = List.of("system", "builtin");
+  private static final List<String> SESSION_PATH = List.of("system", "session");
   private static final Set<String> BUILT_IN =
       Scala.list(FunctionRegistry.builtin().listFunction()).stream()
           .map(FunctionIdentifier::funcName)
@@ -64,26 +67,48 @@ final class WindowFunctionCatalog {
    * That differs only for a qualified temporary window function.
    */
   List<String> link(List<String> name) {
-    if (isBuiltIn(name) || (name.size() == 1 && isTemporary(name.get(0)))) {
+    boolean hasPath = name.size() == 1 && FunctionPath.isUsed(session);
+    if (!hasPath && isInSession(name)) {
       return name;
     }
     Optional<CatalogTable> view = viewBeingParsed();
-    List<String> namespace =
-        view.map(table -> Scala.<String>list(table.viewCatalogAndNamespace()))
-            .filter(parts -> !parts.isEmpty())
-            .orElseGet(this::currentNamespace);
-    Optional<Qualified> qualified = qualify(name, namespace);
-    if (qualified.isEmpty()) {
-      return name;
+    for (List<String> namespace :
+        hasPath ? FunctionPath.of(session, view) : List.of(namespace(view))) {
+      if (namespace.equals(BUILT_IN_PATH)
+          ? isBuiltIn(name)
+          : namespace.equals(SESSION_PATH) && isInSession(name)) {
+        return name;
+      }
+      Qualified qualified = qualify(name, namespace).orElse(null);
+      if (qualified == null) {
+        continue;
+      }
+      String dotted = qualified.dotted();
+      if (isTemporary(dotted)
+          && view.map(table -> table.viewReferredTempFunctionNames().contains(dotted))
+              .orElse(true)) {
+        return List.of(dotted);
+      }
+      if (new CatalogPlace(session.sessionState(), qualified.database(), qualified.name()).load()) {
+        return name;
+      }
     }
-    String dotted = qualified.get().dotted();
-    if (isTemporary(dotted)
-        && view.map(table -> table.viewReferredTempFunctionNames().contains(dotted)).orElse(true)) {
-      return List.of(dotted);
-    }
-    new CatalogPlace(session.sessionState(), qualified.get().database(), qualified.get().name())
-        .load();
     return name;
+  }
+
+  /** Whether the current database or the path may decide what the name means. */
+  boolean mayBeStored(List<String> name) {
+    return name.size() < 3 && !isInSession(name);
+  }
+
+  private boolean isInSession(List<String> name) {
+    return isBuiltIn(name) || (name.size() == 1 && isTemporary(name.get(0)));
+  }
+
+  private List<String> namespace(Optional<CatalogTable> view) {
+    return view.map(table -> Scala.<String>list(table.viewCatalogAndNamespace()))
+        .filter(parts -> !parts.isEmpty())
+        .orElseGet(this::currentNamespace);
   }
 
   boolean isStored(List<String> name) {

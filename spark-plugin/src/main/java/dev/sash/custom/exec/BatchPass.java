@@ -4,22 +4,28 @@ import dev.sash.api.Clock;
 import dev.sash.catalyst.Orderings;
 import org.apache.spark.PartitionEvaluator;
 import org.apache.spark.PartitionEvaluatorFactory;
+import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.BaseOrdering;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 import scala.collection.Iterator;
 
 /** One pass over a sorted partition. It holds the current key's open windows, and no rows. */
 final class BatchPass {
-  record Factory(Program program, StructType output, SQLMetric outputRows)
+  record Factory(Program program, StructType output, SQLMetric outputRows, SQLMetric spillSize)
       implements PartitionEvaluatorFactory<InternalRow, InternalRow> {
     @Override
     public PartitionEvaluator<InternalRow, InternalRow> createEvaluator() {
       return (partition, inputs) -> {
         BatchPass pass = new BatchPass(program, inputs.head());
+        TaskContext.get()
+            .addTaskCompletionListener(
+                (TaskCompletionListener)
+                    task -> spillSize.add(pass.evaluator.aggregates.spilledBytes()));
         UnsafeProjection unsafe = UnsafeProjection.create(output);
         return pass.evaluator
             .output(pass::step)
@@ -48,7 +54,7 @@ final class BatchPass {
 
   private BatchPass(Program program, Iterator<InternalRow> rows) {
     this.rows = rows;
-    this.evaluator = new Evaluator(program);
+    this.evaluator = new Evaluator(program, true);
     this.hasTimers = program.clock() == Clock.EVENT_TIME;
     this.keyOrdinal = program.row().size();
     this.keyOrder = Orderings.of(program.key(), keyOrdinal);

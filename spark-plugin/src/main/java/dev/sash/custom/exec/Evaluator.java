@@ -3,6 +3,8 @@ package dev.sash.custom.exec;
 import static java.util.Objects.requireNonNull;
 
 import dev.sash.api.Column;
+import dev.sash.catalyst.Condition;
+import dev.sash.catalyst.Errors;
 import dev.sash.custom.codec.Codec;
 import dev.sash.custom.codec.FunctionClass;
 import dev.sash.custom.lifecycle.BoundFunction;
@@ -26,26 +28,30 @@ import scala.Function2;
 import scala.collection.AbstractIterator;
 
 /** Runs a program on Catalyst's rows, one key at a time, in one task. */
-final class Evaluator implements Host<Aggregator.Buffer[]> {
+final class Evaluator implements Host<WindowAggregates.Slot> {
   final FunctionClass function;
-  final KeyWindows<?, ?, Aggregator.Buffer[]> windows;
-  final Aggregator[] aggregators;
+  final KeyWindows<?, ?, WindowAggregates.Slot> windows;
+  final WindowAggregates aggregates;
 
   private final Program program;
   private final TaskContext task = TaskContext.get();
   private final List<Function<InternalRow, @Nullable Object>> columns = new ArrayList<>();
   private final int resultWidth;
   private final Queue<InternalRow> emitted = new ArrayDeque<>();
+
+  /** The firings of the row or timer being handled, still without their aggregates. */
+  private final List<@Nullable Object[]> unsettled = new ArrayList<>();
+
   private final @Nullable Object[] key;
   private InternalRow row = InternalRow.empty();
 
-  Evaluator(Program program) {
+  /** A stream stores all of a key's windows in one row, so gains nothing if it may park them. */
+  Evaluator(Program program, boolean mayPark) {
     this.program = program;
     this.function = program.invocation().load();
     BoundFunction<?, ?> bound = program.invocation().bind(function);
     this.windows = new KeyWindows<>(bound, this, program.limits());
-    this.aggregators =
-        program.aggregates().stream().map(Aggregator::new).toArray(Aggregator[]::new);
+    this.aggregates = new WindowAggregates(program, windows::openWindows, mayPark);
     this.resultWidth = function.columns().size();
     this.key = new Object[program.key().size()];
     for (Column<?> column : bound.columns()) {
@@ -59,6 +65,7 @@ final class Evaluator implements Host<Aggregator.Buffer[]> {
 
   /** Starts on the key that begins at this ordinal of a row that nothing will overwrite. */
   void startKey(InternalRow source, int ordinal) {
+    aggregates.endKey();
     windows.clear();
     for (int index = 0; index < key.length; index++) {
       key[index] = source.get(ordinal + index, program.key().apply(index).dataType());
@@ -67,6 +74,7 @@ final class Evaluator implements Host<Aggregator.Buffer[]> {
 
   void onRow(InternalRow input, long time) {
     row = input;
+    aggregates.nextRow();
     windows.onRow(time);
   }
 
@@ -83,8 +91,9 @@ final class Evaluator implements Host<Aggregator.Buffer[]> {
     try {
       return (Record) requireNonNull(function.state().decode(stored));
     } catch (RuntimeException failure) {
-      throw new WindowFunctionException(
-          function.name(), "cannot read its state: " + failure, failure);
+      throw reported(
+          new WindowFunctionException(
+              function.name(), "cannot read its state: " + failure, failure));
     }
   }
 
@@ -98,7 +107,11 @@ final class Evaluator implements Host<Aggregator.Buffer[]> {
         while (more && emitted.isEmpty()) {
           // Timers can keep a task busy without reading a row, which is where Spark would check.
           task.killTaskIfInterrupted();
-          more = step.getAsBoolean();
+          try {
+            more = step.getAsBoolean();
+          } catch (WindowFunctionException failure) {
+            throw reported(failure);
+          }
         }
         return !emitted.isEmpty();
       }
@@ -119,28 +132,46 @@ final class Evaluator implements Host<Aggregator.Buffer[]> {
   }
 
   @Override
-  public Aggregator.Buffer[] newAggregates() {
-    Aggregator.Buffer[] buffers = new Aggregator.Buffer[aggregators.length];
-    Arrays.setAll(buffers, index -> aggregators[index].newBuffer());
-    return buffers;
+  public WindowAggregates.Slot newAggregates() {
+    return aggregates.open();
   }
 
   @Override
-  public void accumulate(Aggregator.Buffer[] buffers) {
-    for (int index = 0; index < buffers.length; index++) {
-      aggregators[index].add(buffers[index], row);
-    }
+  public void accumulate(WindowAggregates.Slot slot) {
+    aggregates.add(slot, row);
   }
 
   @Override
-  public void emit(Record result, Aggregator.Buffer[] buffers) {
-    Object[] values = Arrays.copyOf(key, key.length + resultWidth + buffers.length);
+  public void emit(Record result, WindowAggregates.Slot slot) {
+    Object[] values = Arrays.copyOf(key, key.length + resultWidth + program.aggregates().size());
     GenericInternalRow encoded =
         (GenericInternalRow) requireNonNull(function.result().encode(result));
     System.arraycopy(encoded.values(), 0, values, key.length, resultWidth);
-    for (int index = 0; index < buffers.length; index++) {
-      values[key.length + resultWidth + index] = aggregators[index].result(buffers[index]);
+    unsettled.add(values);
+  }
+
+  /** Most windows close as they fire, and their aggregates need not be copied to go on. */
+  @Override
+  public void settle(WindowAggregates.Slot slot, boolean closed) {
+    if (!unsettled.isEmpty()) {
+      for (int index = 0; index < unsettled.size(); index++) {
+        boolean last = closed && index == unsettled.size() - 1;
+        aggregates.evaluate(slot, last, unsettled.get(index), key.length + resultWidth);
+        emitted.add(new GenericInternalRow(unsettled.get(index)));
+      }
+      unsettled.clear();
     }
-    emitted.add(new GenericInternalRow(values));
+    if (closed) {
+      aggregates.close(slot);
+    }
+  }
+
+  int aggregateCount() {
+    return program.aggregates().size();
+  }
+
+  private RuntimeException reported(WindowFunctionException failure) {
+    return Errors.failure(
+        Condition.functionFailed(function.name()), failure, program.position().origin());
   }
 }

@@ -6,6 +6,7 @@ import dev.sash.catalyst.JavaUnaryExec;
 import dev.sash.catalyst.Orderings;
 import dev.sash.catalyst.Scala;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.rdd.RDD;
@@ -30,7 +31,7 @@ public final class SashWindowFunctionExec extends JavaUnaryExec {
   private final Seq<Attribute> input;
   private final Seq<Attribute> output;
   private final SparkPlan child;
-  private @Nullable SQLMetric outputRows;
+  private @Nullable Map<String, SQLMetric> metrics;
 
   public SashWindowFunctionExec(
       Program program, Seq<Attribute> input, Seq<Attribute> output, SparkPlan child) {
@@ -57,8 +58,14 @@ public final class SashWindowFunctionExec extends JavaUnaryExec {
   }
 
   @Override
-  public scala.collection.immutable.Map<String, SQLMetric> metrics() {
-    return Scala.map(Map.of("numOutputRows", outputRows()));
+  public synchronized scala.collection.immutable.Map<String, SQLMetric> metrics() {
+    if (metrics == null) {
+      metrics = new HashMap<>();
+      metrics.put(
+          "numOutputRows", SQLMetrics.createMetric(sparkContext(), "number of output rows"));
+      metrics.put("spillSize", SQLMetrics.createSizeMetric(sparkContext(), "spill size", -1));
+    }
+    return Scala.map(metrics);
   }
 
   @Override
@@ -83,7 +90,8 @@ public final class SashWindowFunctionExec extends JavaUnaryExec {
     return child
         .execute()
         .mapPartitionsWithEvaluator(
-            new BatchPass.Factory(program, schema(), outputRows()),
+            new BatchPass.Factory(
+                program, schema(), longMetric("numOutputRows"), longMetric("spillSize")),
             ClassTag.apply(InternalRow.class));
   }
 
@@ -94,12 +102,5 @@ public final class SashWindowFunctionExec extends JavaUnaryExec {
 
   private List<Attribute> key() {
     return Scala.list(input).subList(program.row().size(), input.size());
-  }
-
-  private synchronized SQLMetric outputRows() {
-    if (outputRows == null) {
-      outputRows = SQLMetrics.createMetric(sparkContext(), "number of output rows");
-    }
-    return outputRows;
   }
 }

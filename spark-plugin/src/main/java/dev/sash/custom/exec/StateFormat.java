@@ -6,7 +6,6 @@ import dev.sash.stream.HeldRows;
 import dev.sash.stream.StateVariable;
 import dev.sash.stream.StoredRows;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -70,8 +69,8 @@ final class StateFormat {
   }
 
   private static InternalRow write(
-      OpenWindow<?, ?, Aggregator.Buffer[]> window, Evaluator evaluator) {
-    Object[] fields = new Object[3 + evaluator.aggregators.length];
+      OpenWindow<?, ?, WindowAggregates.Slot> window, Evaluator evaluator) {
+    Object[] fields = new Object[3 + evaluator.aggregateCount()];
     fields[0] = window.id();
     fields[1] = evaluator.encodeState(window.state());
     fields[2] =
@@ -79,9 +78,7 @@ final class StateFormat {
             window.timers(),
             timer ->
                 StoredRows.row(UTF8String.fromString(timer.name()), timer.time(), timer.period()));
-    for (int index = 0; index < evaluator.aggregators.length; index++) {
-      fields[3 + index] = evaluator.aggregators[index].store(window.aggregates()[index]);
-    }
+    evaluator.aggregates.store(window.aggregates(), fields, 3);
     return StoredRows.row(fields);
   }
 
@@ -91,11 +88,11 @@ final class StateFormat {
     for (InternalRow timer : StoredRows.in(window, 2)) {
       timers.add(new Timer(timer.getLong(1), id, timer.getString(0), timer.getLong(2)));
     }
-    Aggregator.Buffer[] buffers = new Aggregator.Buffer[evaluator.aggregators.length];
-    Arrays.setAll(
-        buffers,
-        index -> evaluator.aggregators[index].restore(StoredRows.struct(window, 3 + index)));
+
     evaluator.windows.restore(
-        id, evaluator.decodeState(StoredRows.struct(window, 1)), buffers, timers);
+        id,
+        evaluator.decodeState(StoredRows.struct(window, 1)),
+        evaluator.aggregates.restore(window, 3),
+        timers);
   }
 }

@@ -32,7 +32,7 @@ final class StreamTask {
       MapState<Long, InternalRow> pages) {
     this.alarm = new KeyAlarm(handle);
     this.state = state;
-    this.evaluator = new Evaluator(program);
+    this.evaluator = new Evaluator(program, false);
     this.held = new HeldRows(program.row(), pages);
     this.holdsRows = program.clock() == Clock.EVENT_TIME;
   }

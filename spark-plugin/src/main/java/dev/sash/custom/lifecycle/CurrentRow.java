@@ -6,8 +6,11 @@ import dev.sash.api.Constant;
 import dev.sash.api.Input;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.RandomAccess;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The host's current row as a function sees it, and the windows that the assigner gives it. */
@@ -15,6 +18,7 @@ final class CurrentRow<S extends Record> implements Input, Assignment<S> {
   private final KeyWindows<S, ?, ?> key;
   private long[] assigned = new long[4];
   private int assignedCount;
+  private boolean ascending = true;
 
   CurrentRow(KeyWindows<S, ?, ?> key) {
     this.key = key;
@@ -22,6 +26,23 @@ final class CurrentRow<S extends Record> implements Input, Assignment<S> {
 
   void clearAssigned() {
     assignedCount = 0;
+    ascending = true;
+  }
+
+  /** Leaves each id once, lowest first. */
+  void sortAssigned() {
+    if (!ascending) {
+      Arrays.sort(assigned, 0, assignedCount);
+      int distinct = 1;
+      for (int index = 1; index < assignedCount; index++) {
+        if (assigned[index] != assigned[distinct - 1]) {
+          assigned[distinct++] = assigned[index];
+        }
+      }
+      assignedCount = distinct;
+      ascending = true;
+    }
+    key.checkRoomForWindow(assignedCount - 1);
   }
 
   int assignedCount() {
@@ -34,23 +55,17 @@ final class CurrentRow<S extends Record> implements Input, Assignment<S> {
 
   @Override
   public void add(long id) {
-    int found = Arrays.binarySearch(assigned, 0, assignedCount, id);
-    if (found >= 0) {
-      return;
-    }
-    key.checkRoomForWindow(assignedCount);
     if (assignedCount == assigned.length) {
-      assigned = Arrays.copyOf(assigned, 2 * assignedCount);
+      sortAssigned();
+      assigned = Arrays.copyOf(assigned, Math.max(assigned.length, 2 * assignedCount));
     }
-    int position = -found - 1;
-    System.arraycopy(assigned, position, assigned, position + 1, assignedCount - position);
-    assigned[position] = id;
-    assignedCount++;
+    ascending &= assignedCount == 0 || assigned[assignedCount - 1] < id;
+    assigned[assignedCount++] = id;
   }
 
   @Override
   public List<Long> openIds() {
-    return List.copyOf(key.windows.keySet());
+    return new Ids(key.openIds());
   }
 
   @Override
@@ -80,5 +95,31 @@ final class CurrentRow<S extends Record> implements Input, Assignment<S> {
   @Override
   public ZoneId sessionZone() {
     return key.function.sessionZone();
+  }
+
+  /** Boxes an id only when it is read. */
+  private static final class Ids extends AbstractList<Long> implements RandomAccess {
+    private final long[] ids;
+
+    Ids(long[] ids) {
+      this.ids = ids;
+    }
+
+    @Override
+    public Long get(int index) {
+      return ids[index];
+    }
+
+    @Override
+    public int size() {
+      return ids.length;
+    }
+
+    @Override
+    public void forEach(Consumer<? super Long> action) {
+      for (long id : ids) {
+        action.accept(id);
+      }
+    }
   }
 }

@@ -16,5 +16,9 @@ public interface Host<A> {
   /** Adds the current row. */
   void accumulate(A aggregates);
 
+  /** Fires. The aggregates cannot change before {@link #settle}, so they may be read there. */
   void emit(Record result, A aggregates);
+
+  /** Follows each row and timer that a window has handled. A closed one is not seen again. */
+  default void settle(A aggregates, boolean closed) {}
 }

@@ -30,6 +30,10 @@ public final class KeyWindows<S extends Record, R extends Record, A> {
   private final Limits limits;
   private final CurrentRow<S> row = new CurrentRow<>(this);
   private final Set<Map.Entry<Long, String>> firedAfterEnd = new HashSet<>();
+
+  /** A row may go to thousands of windows, and walking a list is much quicker than searching. */
+  private @Nullable OpenWindow<S, R, A> lowest;
+
   private long time;
   private @Nullable Instant now;
   private boolean inTimer;
@@ -49,14 +53,18 @@ public final class KeyWindows<S extends Record, R extends Record, A> {
     } catch (Exception | LinkageError | AssertionError failure) {
       throw function.failure("assign", failure);
     }
+    row.sortAssigned();
+    OpenWindow<S, R, A> expected = lowest;
     for (int index = 0; index < row.assignedCount(); index++) {
       long id = row.assigned(index);
-      OpenWindow<S, R, A> window = windows.get(id);
+      OpenWindow<S, R, A> window =
+          expected != null && expected.id() == id ? expected : windows.get(id);
       if (window == null) {
         window = open(id);
       }
       if (window != null) {
         accept(window);
+        expected = window.next;
       }
     }
   }
@@ -101,14 +109,24 @@ public final class KeyWindows<S extends Record, R extends Record, A> {
     OpenWindow<S, R, A> window = new OpenWindow<>(this, id);
     window.start(function.signature().state().cast(state), aggregates);
     pending.forEach(window::set);
-    windows.put(id, window);
+    link(window);
   }
 
   /** Forgets the key, to start on another. */
   public void clear() {
     windows.clear();
+    lowest = null;
     timers.clear();
     firedAfterEnd.clear();
+  }
+
+  long[] openIds() {
+    long[] ids = new long[windows.size()];
+    int index = 0;
+    for (OpenWindow<S, R, A> window = lowest; window != null; window = window.next) {
+      ids[index++] = window.id();
+    }
+    return ids;
   }
 
   long time() {
@@ -156,17 +174,19 @@ public final class KeyWindows<S extends Record, R extends Record, A> {
     }
     checkRoomForWindow(windows.size());
     window.start(state, host.newAggregates());
-    windows.put(id, window);
+    link(window);
     return window;
   }
 
   private void accept(OpenWindow<S, R, A> window) {
     host.accumulate(window.aggregates());
+    S state;
     try {
-      settle(window, function.function().onRow(window.state(), row, window));
+      state = function.function().onRow(window.state(), row, window);
     } catch (Exception | LinkageError | AssertionError failure) {
       throw function.failure("onRow", failure);
     }
+    settle(window, state);
   }
 
   private void fire(Timer timer) {
@@ -178,14 +198,17 @@ public final class KeyWindows<S extends Record, R extends Record, A> {
       long next = Micros.later(time, timer.period());
       window.set(new Timer(next, timer.window(), timer.name(), timer.period()));
     }
+    S state;
     try {
-      settle(window, function.function().onTimer(window.state(), timer.name(), window));
+      state = function.function().onTimer(window.state(), timer.name(), window);
     } catch (Exception | LinkageError | AssertionError failure) {
       throw function.failure("onTimer", failure);
     }
+    settle(window, state);
   }
 
   private void settle(OpenWindow<S, R, A> window, @Nullable S state) {
+    host.settle(window.aggregates(), window.isClosed());
     if (window.isClosed()) {
       purge(window);
     } else if (state == null) {
@@ -197,7 +220,30 @@ public final class KeyWindows<S extends Record, R extends Record, A> {
 
   private void purge(OpenWindow<S, R, A> window) {
     window.timers().forEach(timers::remove);
-    windows.remove(window.id());
+    if (windows.remove(window.id()) != null) {
+      replaceAfterLower(window.id(), window.next);
+    }
+  }
+
+  private void link(OpenWindow<S, R, A> window) {
+    window.next = replaceAfterLower(window.id(), window);
+    windows.put(window.id(), window);
+  }
+
+  /**
+   * Puts a window in the list after all that have a lower id, and returns the one that was there.
+   */
+  private @Nullable OpenWindow<S, R, A> replaceAfterLower(
+      long id, @Nullable OpenWindow<S, R, A> window) {
+    OpenWindow<S, R, A> replaced = lowest;
+    if (replaced == null || replaced.id() >= id) {
+      lowest = window;
+    } else {
+      OpenWindow<S, R, A> lower = windows.lowerEntry(id).getValue();
+      replaced = lower.next;
+      lower.next = window;
+    }
+    return replaced;
   }
 
   private OpenWindow<S, R, A> windowOf(Timer timer) {

@@ -22,6 +22,9 @@ public final class OpenWindow<S extends Record, R extends Record, A> implements 
   private @Nullable A aggregates;
   private boolean closed;
 
+  /** The open window with the next higher id. A closed window keeps its last value. */
+  @Nullable OpenWindow<S, R, A> next;
+
   OpenWindow(KeyWindows<S, R, A> key, long id) {
     this.key = key;
     this.id = id;

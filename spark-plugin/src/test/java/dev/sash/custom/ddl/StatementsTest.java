@@ -134,7 +134,7 @@ class StatementsTest {
       assertThat(failure)
           .isInstanceOf(AnalysisException.class)
           .hasMessageMatching(
-              "(?s)(Syntax error|Cannot read the column|Use OR|A TEMPORARY SYSTEM).*");
+              "(?s)\\[PARSE_SYNTAX_ERROR] (Syntax error|Cannot read the column|Use OR|A TEMPORARY SYSTEM).*");
     }
   }
 

@@ -1,0 +1,26 @@
+package dev.sash.stream;
+
+import dev.sash.catalyst.Scala;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.TransformWithState;
+import org.apache.spark.sql.catalyst.rules.Rule;
+
+/**
+ * Packs the keys that Avro cannot store. This waits for the optimiser, because the encoding is the
+ * checkpoint's, whatever the session said when the query was analysed.
+ */
+final class FitKeysToEncoding extends Rule<LogicalPlan> {
+  @Override
+  public LogicalPlan apply(LogicalPlan plan) {
+    if (!plan.isStreaming()) {
+      return plan;
+    }
+    return plan.transformUp(
+        Scala.rule(
+            node ->
+                node instanceof TransformWithState operator
+                        && (Object) operator.statefulProcessor() instanceof RowProcessor processor
+                    ? StatefulPlan.withStorableKey(operator, processor)
+                    : node));
+  }
+}

@@ -1,0 +1,20 @@
+package dev.sash.stream;
+
+import org.apache.spark.sql.execution.SparkPlan;
+
+/** Passes its rows on. Its number makes one branch of a plan differ from another just like it. */
+public final class SashBranchExec extends PassingExec {
+  private static final long serialVersionUID = 1L;
+
+  private final int number;
+
+  public SashBranchExec(int number, SparkPlan child) {
+    super(number, child);
+    this.number = number;
+  }
+
+  @Override
+  public SparkPlan withNewChildInternal(SparkPlan newChild) {
+    return new SashBranchExec(number, newChild);
+  }
+}
