@@ -43,6 +43,28 @@ public final class Switches {
           "spark.sash.explain.enabled",
           false,
           "Ends EXPLAIN with the reasons why Spark keeps work that Sash could take.");
+  public static final Setting<Boolean> TOTALS =
+      ALL.follower(
+          "spark.sash.totals.enabled",
+          "Looks up the aggregates of whole partitions, with no shuffle or sort of the rows, when"
+              + " the partitions turn out to be few.");
+
+  public static final Setting<Integer> TOTALS_MAX_KEYS =
+      Setting.positive(
+          "spark.sash.totals.maxKeys",
+          10_000,
+          "The most partitions whose aggregates are looked up.");
+
+  public static final Setting<Boolean> SHARING =
+      ALL.follower(
+          "spark.sash.sharing.enabled",
+          "Orders the windows of a query so that they share shuffles and sorts.");
+
+  public static final Setting<Integer> SPREAD_MIN_ROWS =
+      Setting.positive(
+          "spark.sash.spread.minRows",
+          1_000_000,
+          "A window over fewer rows is not worth more jobs: it is neither spread nor looked up.");
 
   private Switches() {}
 

@@ -3,6 +3,9 @@ package dev.sash.over;
 import dev.sash.over.plan.AdmitFramedAggregates;
 import dev.sash.over.plan.CountCollectedSets;
 import dev.sash.over.plan.PlanWindows;
+import dev.sash.over.plan.ShareWindows;
+import dev.sash.over.whole.ForgetTotals;
+import dev.sash.over.whole.PlanTotals;
 import org.apache.spark.sql.SparkSessionExtensions;
 
 /** The rules of the OVER operator. */
@@ -13,6 +16,9 @@ public final class OverExtensions {
     extensions.injectResolutionRule(session -> AdmitFramedAggregates.inWindows());
     extensions.injectPostHocResolutionRule(session -> AdmitFramedAggregates.inFailedQueries());
     extensions.injectOptimizerRule(session -> new CountCollectedSets());
+    extensions.injectPreCBORule(session -> new ShareWindows());
+    extensions.injectPreCBORule(session -> new ForgetTotals());
+    extensions.injectPlannerStrategy(session -> new PlanTotals());
     extensions.injectPlannerStrategy(session -> new PlanWindows());
   }
 }

@@ -28,6 +28,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.BitAndAgg;
 import org.apache.spark.sql.catalyst.expressions.aggregate.BitOrAgg;
 import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
+import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.First;
 import org.apache.spark.sql.catalyst.expressions.aggregate.HyperLogLogPlusPlus;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Last;
@@ -149,7 +150,21 @@ public record Call(
     return varying.isEmpty() ? List.of(Literal.TrueLiteral()) : varying;
   }
 
-  FilteredAggregate aggregate() {
+  /** Whether it aggregates all the rows of its partition. */
+  public boolean isTotal() {
+    return function instanceof AggregateFunction
+        && !(function instanceof AggregateWindowFunction)
+        && isOverWholePartition();
+  }
+
+  /** Whether parts of its rows can be aggregated apart, in little room, and merged exactly. */
+  public boolean hasSmallBuffer() {
+    return !distinct
+        && !forcesNaive()
+        && (function instanceof DeclarativeAggregate || function instanceof HyperLogLogPlusPlus);
+  }
+
+  public FilteredAggregate aggregate() {
     return new FilteredAggregate((AggregateFunction) function, filter.orElse(null));
   }
 

@@ -5,6 +5,7 @@ import dev.sash.catalyst.Scala;
 import dev.sash.over.function.Call;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
@@ -22,9 +23,21 @@ import scala.collection.immutable.Seq;
 public final class PlanWindows extends SparkStrategy {
   @Override
   public Seq<SparkPlan> apply(LogicalPlan plan) {
-    if (!(plan instanceof Window window)) {
-      return Scala.seqOf();
-    }
+    return plan instanceof Window window
+        ? Scala.seq(onSash(window, planLater(window.child())).stream().toList())
+        : Scala.seqOf();
+  }
+
+  /** A window of SQL functions on this input, on Spark's operator if Sash takes none of them. */
+  public static SparkPlan over(Window window, SparkPlan input) {
+    return onSash(window, input)
+        .orElseGet(
+            () ->
+                new WindowExec(
+                    window.windowExpressions(), window.partitionSpec(), window.orderSpec(), input));
+  }
+
+  private static Optional<SparkPlan> onSash(Window window, SparkPlan input) {
     Admission admission = new Admission(SQLConf.get());
     List<NamedExpression> taken = new ArrayList<>();
     List<NamedExpression> left = new ArrayList<>();
@@ -44,16 +57,13 @@ public final class PlanWindows extends SparkStrategy {
     if (gains || admission.anyFlagIsOn()) {
       reasons.forEach(reason -> Fallbacks.record(window, reason));
     }
-    return gains ? Scala.seqOf(plan(window, taken, left)) : Scala.seqOf();
+    return gains ? Optional.of(plan(window, taken, left, input)) : Optional.empty();
   }
 
-  private SparkPlan plan(Window window, List<NamedExpression> taken, List<NamedExpression> left) {
+  private static SparkPlan plan(
+      Window window, List<NamedExpression> taken, List<NamedExpression> left, SparkPlan input) {
     SparkPlan sash =
-        new SashWindowExec(
-            Scala.seq(taken),
-            window.partitionSpec(),
-            window.orderSpec(),
-            planLater(window.child()));
+        new SashWindowExec(Scala.seq(taken), window.partitionSpec(), window.orderSpec(), input);
     if (left.isEmpty()) {
       return sash;
     }

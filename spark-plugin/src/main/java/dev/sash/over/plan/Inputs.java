@@ -1,0 +1,129 @@
+package dev.sash.over.plan;
+
+import dev.sash.catalyst.Columns;
+import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.Switches;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.FileSourceOptions;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GetJsonObject;
+import org.apache.spark.sql.catalyst.expressions.JsonToStructs;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.PlanExpression;
+import org.apache.spark.sql.catalyst.expressions.RegExpExtractBase;
+import org.apache.spark.sql.catalyst.expressions.RegExpReplace;
+import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenFallback;
+import org.apache.spark.sql.catalyst.expressions.objects.InvokeLike;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.Range;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
+import org.apache.spark.sql.catalyst.plans.logical.Statistics;
+import org.apache.spark.sql.catalyst.plans.logical.Union;
+import org.apache.spark.sql.catalyst.plans.logical.Window;
+import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.columnar.InMemoryRelation;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.execution.datasources.PartitioningAwareFileIndex;
+import org.apache.spark.sql.execution.datasources.orc.OrcFileFormat;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import org.apache.spark.sql.internal.SQLConf;
+import scala.collection.immutable.Seq;
+
+/** What can be told of a window's input before it runs. */
+public final class Inputs {
+  private Inputs() {}
+
+  /** Whether it has too few rows to be worth another job. A wrong guess costs only time. */
+  public static boolean isSmall(LogicalPlan input, SQLConf conf) {
+    long enough = Switches.SPREAD_MIN_ROWS.get(conf);
+    if (Scala.optional(input.maxRows()).filter(rows -> (Long) rows < enough).isPresent()) {
+      return true;
+    } else if (input instanceof Project
+        || input instanceof Filter
+        || input instanceof Sort
+        || input instanceof Window) {
+      return isSmall(input.children().head(), conf);
+    } else if (!input.children().isEmpty()) {
+      return false;
+    }
+    // A file's rows are not counted, but few take less than a byte.
+    Statistics statistics = input.stats();
+    return Scala.optional(statistics.rowCount()).orElse(statistics.sizeInBytes()).doubleValue()
+        < enough;
+  }
+
+  /** Why a second read of the input might give other rows than the first, or cost too much. */
+  public static Optional<String> whyNotReadTwice(LogicalPlan input) {
+    if (input instanceof Project || input instanceof Filter || input instanceof Union) {
+      return Stream.concat(
+              Scala.list(input.expressions()).stream()
+                  .flatMap(Columns::descendants)
+                  .map(Inputs::whyNotEvaluateTwice),
+              Scala.list(input.children()).stream().map(Inputs::whyNotReadTwice))
+          .flatMap(Optional::stream)
+          .findFirst();
+    }
+    return isFixed(input)
+        ? Optional.empty()
+        : Optional.of("its input does not come straight from Parquet, ORC or a cached table");
+  }
+
+  /** Runs the input on its own, for just these columns. */
+  public static RDD<InternalRow> read(
+      LogicalPlan input, Seq<Attribute> columns, SparkSession session) {
+    LogicalPlan narrow = new Project(Scala.<NamedExpression>seq(Scala.list(columns)), input);
+    return QueryExecution.prepareExecutedPlan(session, narrow).execute();
+  }
+
+  private static Optional<String> whyNotEvaluateTwice(Expression part) {
+    if (!part.deterministic()
+        && Scala.list(part.children()).stream().allMatch(Expression::deterministic)) {
+      return Optional.of("its input calls " + part.prettyName() + ", which is not deterministic");
+    } else if (part instanceof PlanExpression<?>) {
+      return Optional.of("its input has a subquery");
+    }
+    boolean costly =
+        part instanceof UserDefinedExpression
+            || part instanceof InvokeLike
+            || part instanceof CodegenFallback
+            || part instanceof JsonToStructs
+            || part instanceof GetJsonObject
+            || part instanceof RegExpExtractBase
+            || part instanceof RegExpReplace;
+    return costly
+        ? Optional.of("its input calls " + part.prettyName() + ", which may be slow to repeat")
+        : Optional.empty();
+  }
+
+  private static boolean isFixed(LogicalPlan source) {
+    if (source.isStreaming()) {
+      return false;
+    } else if (source instanceof InMemoryRelation cached) {
+      // A block that was evicted is computed again.
+      return cached.cacheBuilder().logicalPlan().deterministic();
+    } else if (source instanceof LogicalRelation table) {
+      return table.relation() instanceof HadoopFsRelation files && isFixed(files);
+    }
+    return source instanceof Range || source instanceof LocalRelation;
+  }
+
+  /** Text is slow to parse twice, and which of its rows are malformed depends on the columns. */
+  private static boolean isFixed(HadoopFsRelation files) {
+    FileSourceOptions options = new FileSourceOptions(files.options());
+    return files.location() instanceof PartitioningAwareFileIndex
+        && (files.fileFormat() instanceof ParquetFileFormat
+            || files.fileFormat() instanceof OrcFileFormat)
+        && !options.ignoreCorruptFiles()
+        && !options.ignoreMissingFiles();
+  }
+}

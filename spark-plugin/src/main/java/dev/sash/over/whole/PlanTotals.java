@@ -1,0 +1,123 @@
+package dev.sash.over.whole;
+
+import dev.sash.catalyst.Columns;
+import dev.sash.catalyst.Fallbacks;
+import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.Switches;
+import dev.sash.over.function.Call;
+import dev.sash.over.plan.Calls;
+import dev.sash.over.plan.Inputs;
+import dev.sash.over.plan.PlanWindows;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Window;
+import org.apache.spark.sql.catalyst.plans.physical.IdentityBroadcastMode$;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.SparkStrategy;
+import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
+import org.apache.spark.sql.internal.SQLConf;
+import scala.collection.immutable.Seq;
+
+/**
+ * Plans a window with no ORDER BY: first so that it waits for a {@link Measurement}, and when
+ * adaptive execution asks again, by what that found.
+ */
+public final class PlanTotals extends SparkStrategy {
+  @Override
+  public Seq<SparkPlan> apply(LogicalPlan plan) {
+    if (!(plan instanceof Window window)) {
+      return Scala.seqOf();
+    }
+    if (window.getTagValue(Measurement.TAG).isEmpty() && shouldMeasure(window, SQLConf.get())) {
+      window.setTagValue(
+          Measurement.TAG, new Measurement(window, Switches.TOTALS_MAX_KEYS.get(SQLConf.get())));
+    }
+    return Scala.seq(
+        Scala.optional(window.getTagValue(Measurement.TAG))
+            .flatMap(measurement -> plan(window, measurement))
+            .stream()
+            .toList());
+  }
+
+  private static boolean shouldMeasure(Window window, SQLConf conf) {
+    if (!Switches.TOTALS.get(conf)
+        || !window.orderSpec().isEmpty()
+        || Inputs.isSmall(window.child(), conf)) {
+      return false;
+    }
+    Optional<String> refusal =
+        Call.in(Scala.list(window.windowExpressions())).stream()
+            .flatMap(call -> refusal(call).stream())
+            .findFirst()
+            .or(() -> Inputs.whyNotReadTwice(window.child()))
+            .or(
+                () ->
+                    conf.adaptiveExecutionEnabled()
+                        ? Optional.empty()
+                        : Optional.of("spark.sql.adaptive.enabled is off"));
+    refusal.ifPresent(why -> refuse(window, why));
+    return refusal.isEmpty();
+  }
+
+  private static Optional<String> refusal(Call call) {
+    if (!call.isTotal()) {
+      return Optional.of(call.describe() + " is not an aggregate of the whole partition");
+    } else if (!call.window().deterministic() || SubqueryExpression.hasSubquery(call.window())) {
+      return Optional.of(call.describe() + " cannot be evaluated beforehand");
+    }
+    return call.hasSmallBuffer()
+        ? Optional.empty()
+        : Optional.of(call.describe() + " may hold many values");
+  }
+
+  private Optional<SparkPlan> plan(Window window, Measurement measurement) {
+    if (!measurement.isDone()) {
+      SparkPlan measuring =
+          new BroadcastExchangeExec(
+              IdentityBroadcastMode$.MODULE$, new SashMeasureExec(measurement));
+      // Spark never plans a stage's logical operator again, so this must not be the window.
+      measuring.setLogicalLink(LocalRelation.fromExternalRows(Scala.seqOf(), Scala.seqOf()));
+      return Optional.of(
+          PlanWindows.over(window, new SashAwaitTotalsExec(planLater(window.child()), measuring)));
+    } else if (measurement.totals().isEmpty()) {
+      refuse(
+          window,
+          "its keys are more than %s, or its totals too large"
+              .formatted(Switches.TOTALS_MAX_KEYS.key()));
+    }
+    return measurement.totals().map(totals -> lookUp(window, measurement.totalling(), totals));
+  }
+
+  private SparkPlan lookUp(Window window, Totalling totalling, Map<UnsafeRow, UnsafeRow> totals) {
+    List<Call> calls = Call.in(Scala.list(window.windowExpressions()));
+    List<Attribute> results =
+        calls.stream()
+            .map(
+                call ->
+                    Columns.fresh(
+                        call.function().prettyName(),
+                        call.window().dataType(),
+                        call.window().nullable()))
+            .toList();
+    return new ProjectExec(
+        Columns.concat(
+            Scala.list(window.child().output()),
+            Calls.replaced(window.windowExpressions(), call -> results.get(calls.indexOf(call)))),
+        new SashTotalsExec(
+            Scala.seq(results),
+            totalling.keys(),
+            new KeyTotals(totals),
+            planLater(window.child())));
+  }
+
+  private static void refuse(Window window, String why) {
+    Fallbacks.record(window, "The totals of a window are not looked up: " + why + ".");
+  }
+}

@@ -1,0 +1,134 @@
+package dev.sash.over.whole;
+
+import dev.sash.catalyst.Columns;
+import dev.sash.catalyst.JavaUnaryExec;
+import dev.sash.catalyst.Projections;
+import dev.sash.catalyst.Scala;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.JoinedRow;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+import org.apache.spark.sql.catalyst.expressions.codegen.GenerateUnsafeProjection;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.execution.CodegenSupport;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.jspecify.annotations.Nullable;
+import scala.Function1;
+import scala.collection.Iterator;
+import scala.collection.immutable.Seq;
+import scala.reflect.ClassTag;
+
+/** {@code SashTotals} in EXPLAIN: adds to each row the results that belong to its key. */
+public final class SashTotalsExec extends JavaUnaryExec implements CodegenSupport {
+  private static final long serialVersionUID = 1L;
+
+  private final Seq<Attribute> results;
+  private final Seq<Expression> keys;
+  private final KeyTotals totals;
+  private final SparkPlan child;
+  private transient @Nullable CodegenSupport parent;
+
+  public SashTotalsExec(
+      Seq<Attribute> results, Seq<Expression> keys, KeyTotals totals, SparkPlan child) {
+    super(results, keys, totals, child);
+    this.results = results;
+    this.keys = keys;
+    this.totals = totals;
+    this.child = child;
+  }
+
+  @Override
+  public SparkPlan child() {
+    return child;
+  }
+
+  @Override
+  public SparkPlan withNewChildInternal(SparkPlan newChild) {
+    return new SashTotalsExec(results, keys, totals, newChild);
+  }
+
+  @Override
+  public Seq<Attribute> output() {
+    return Columns.concat(Scala.list(child.output()), Scala.list(results));
+  }
+
+  @Override
+  public AttributeSet producedAttributes() {
+    return Columns.set(results);
+  }
+
+  @Override
+  public Partitioning outputPartitioning() {
+    return child.outputPartitioning();
+  }
+
+  @Override
+  public Seq<SortOrder> outputOrdering() {
+    return child.outputOrdering();
+  }
+
+  @Override
+  public RDD<InternalRow> doExecute() {
+    return child
+        .execute()
+        .mapPartitions(
+            (Function1<Iterator<InternalRow>, Iterator<InternalRow>> & Serializable) this::lookUp,
+            true,
+            ClassTag.apply(InternalRow.class));
+  }
+
+  private Iterator<InternalRow> lookUp(Iterator<InternalRow> rows) {
+    UnsafeProjection keyOf = UnsafeProjection.create(keys, child.output());
+    UnsafeProjection pack = UnsafeProjection.create(schema());
+    JoinedRow joined = new JoinedRow();
+    return rows.map(row -> pack.apply(joined.apply(row, totals.of(keyOf.apply(row)))));
+  }
+
+  @Override
+  public Seq<RDD<InternalRow>> inputRDDs() {
+    return ((CodegenSupport) child).inputRDDs();
+  }
+
+  @Override
+  public String doProduce(CodegenContext context) {
+    return ((CodegenSupport) child).produce(context, this);
+  }
+
+  @Override
+  public String doConsume(CodegenContext context, Seq<ExprCode> input, ExprCode row) {
+    ExprCode key =
+        GenerateUnsafeProjection.createCode(
+            context, Scala.mapped(keys, each -> Projections.bind(each, child.output())), false);
+    String table = context.addReferenceObj("totals", totals, KeyTotals.class.getName());
+    String found = context.freshName("found");
+    context.currentVars_$eq(null);
+    context.INPUT_ROW_$eq(found);
+    List<ExprCode> fields =
+        Projections.references(results).stream().map(field -> field.genCode(context)).toList();
+    return "%s\nUnsafeRow %s = %s.of(%s);\n%s"
+        .formatted(
+            key.code(),
+            found,
+            table,
+            key.value(),
+            consume(context, Columns.concat(Scala.list(input), fields), null));
+  }
+
+  @Override
+  public @Nullable CodegenSupport parent() {
+    return parent;
+  }
+
+  @Override
+  public void parent_$eq(CodegenSupport newParent) {
+    parent = newParent;
+  }
+}
