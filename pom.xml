@@ -206,7 +206,7 @@
                   <compilerArgs>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.sash</arg>
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/(generated-sources|signatures)/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.sash</arg>
                   </compilerArgs>
                   <annotationProcessorPaths combine.children="append">
                     <path>

@@ -22,6 +22,23 @@
     </resources>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <!-- Classes of Spark's that Java cannot extend as Scala compiled them. -->
+              <compilerArgs combine.children="append">
+                <arg>-sourcepath</arg>
+                <arg>${project.basedir}/src/main/signatures</arg>
+                <arg>-Xprefer:source</arg>
+                <arg>-implicit:none</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
           <execution>

@@ -17,11 +17,11 @@ class ArchitectureTest {
   /** What each package under dev.sash may use besides itself and the JDK, from the top down. */
   private static final Map<String, List<String>> MAY_USE =
       Map.ofEntries(
-          entry("", List.of("stream", "over", "time", "custom", "sort", "catalyst", SPARK)),
+          entry("", List.of("exchange", "stream", "over", "time", "custom", "sort", "catalyst", SPARK)),
           entry("shell", List.of(SPARK)),
           entry("examples", List.of("api")),
           entry("api.testing", List.of("custom.lifecycle", "trigger", "api")),
-          entry("over", List.of("aggregate", "memory", "sliding", "catalyst", SPARK)),
+          entry("over", List.of("sort", "aggregate", "memory", "sliding", "catalyst", SPARK)),
           entry(
               "time",
               List.of("aggregate", "stream", "memory", "sliding", "grid", "catalyst", SPARK)),
@@ -31,7 +31,8 @@ class ArchitectureTest {
               "custom",
               List.of(
                   "stream", "memory", "sliding", "aggregate", "trigger", "api", "catalyst", SPARK)),
-          entry("sort", List.of("catalyst", SPARK)),
+          entry("exchange", List.of("memory", "catalyst", SPARK)),
+          entry("sort", List.of("memory", "catalyst", SPARK)),
           entry("aggregate", List.of("memory", "sliding", "catalyst", SPARK)),
           entry("memory", List.of("sliding", "catalyst", SPARK)),
           entry("trigger", List.of()),

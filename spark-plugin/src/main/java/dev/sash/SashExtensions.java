@@ -3,9 +3,10 @@ package dev.sash;
 import dev.sash.catalyst.ResolveVariableArguments;
 import dev.sash.catalyst.Switches;
 import dev.sash.custom.WindowFunctions;
+import dev.sash.exchange.ExchangeExtensions;
 import dev.sash.over.OverExtensions;
-import dev.sash.sort.WindowSort;
 import dev.sash.stream.StatefulRules;
+import dev.sash.sort.ReplaceSorts;
 import dev.sash.time.TimeExtensions;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.Function1;
@@ -26,7 +27,8 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
     TimeExtensions.install(extensions);
     WindowFunctions.install(extensions);
     StatefulRules.install(extensions);
-    WindowSort.install(extensions);
+    ReplaceSorts.install(extensions);
+    ExchangeExtensions.install(extensions);
     return BoxedUnit.UNIT;
   }
 }

@@ -17,7 +17,6 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.WholeStageCodegenExec;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -59,6 +58,8 @@ class SashSortTest {
     COLUMNS.put("lowered", oneOf("'a', 'A', 'b', 'B', 'İ', 'i'") + " COLLATE UTF8_LCASE");
     COLUMNS.put("accented", oneOf("'e', 'É', 'é', 'f', 'Z'") + " COLLATE UNICODE_CI");
     COLUMNS.put("trimmed", oneOf("'a', 'a ', 'a  ', 'a!'") + " COLLATE UTF8_BINARY_RTRIM");
+    COLUMNS.put(
+        "shared", "repeat('ab', 2000) || string(h % 40) || repeat('c', int(h DIV 40 % 2) * 9)");
     COLUMNS.put("pair", "struct(h % 2, string(h % 3))");
     COLUMNS.put("list", "array_repeat(h % 2, int(pmod(h, 3)))");
   }
@@ -126,31 +127,30 @@ class SashSortTest {
     InternalRow[] expected = sort.executeCollect();
     assertThat(expected).hasSize(ROWS);
 
-    SparkPlan inMemory = new SashSort(sort.sortOrder(), sort.child());
+    SparkPlan inMemory = new SashSortExec(sort.sortOrder(), sort.child());
     assertSame(inMemory.executeCollect(), expected);
     assertThat(Plans.metric(inMemory, "peakMemory")).isPositive();
     assertThat(Plans.metric(inMemory, "spillSize")).isZero();
 
-    SparkPlan spilling = new SashSort(sort.sortOrder(), sort.child());
+    SparkPlan spilling = new SashSortExec(sort.sortOrder(), sort.child());
     ForcedSpills.every(700, () -> assertSame(spilling.executeCollect(), expected));
     assertThat(Plans.metric(spilling, "spillSize")).isPositive();
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {0, 1, 2, 1024, 1025, 100_000})
-  void runsInsideGeneratedCode(int rows) {
+  @ValueSource(ints = {0, 1, 2, 4096, 4097, 100_000})
+  void sortsAnyNumberOfRows(int rows) {
     SortExec sort =
         sparkSort(
             "SELECT id, hash(id) %% 9 k, string(hash(id, 1) %% 999) v FROM range(0, %d, 1, 2)"
                     .formatted(rows + 4)
                 + " WHERE id >= 4 SORT BY k, v DESC");
-    SparkPlan fused = new WholeStageCodegenExec(new SashSort(sort.sortOrder(), sort.child()), 1);
-    InternalRow[] actual = fused.executeCollect();
+    InternalRow[] actual = new SashSortExec(sort.sortOrder(), sort.child()).executeCollect();
     assertThat(actual).hasSize(rows);
     assertSame(actual, sort.executeCollect());
   }
 
-  /** Enough rows for lanes, which a large row ends. Ties must keep their order throughout. */
+  /** Many batches, of which a large row ends one early. Ties must keep their order throughout. */
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -161,10 +161,10 @@ class SashSortTest {
   void staysStableWhenRowsOutgrowTheCache(String order) {
     SortExec sort =
         sparkSort(
-            "SELECT id, repeat('x', IF(id = 250000, 600, int(id % 20))) FROM range(0, 300000, 1, 1) SORT BY "
+            "SELECT id, repeat('x', IF(id = 250000, 600000, int(id % 20))) FROM range(0, 300000, 1, 1) SORT BY "
                 + order);
     assertSame(
-        new SashSort(sort.sortOrder(), sort.child()).executeCollect(), sort.executeCollect());
+        new SashSortExec(sort.sortOrder(), sort.child()).executeCollect(), sort.executeCollect());
   }
 
   @Test
@@ -172,7 +172,7 @@ class SashSortTest {
     String padding = String.join(", ", Collections.nCopies(70, "tiny"));
     SortExec sort = sparkSort("SELECT " + padding + ", few, word FROM input SORT BY few, word");
     assertSame(
-        new SashSort(sort.sortOrder(), sort.child()).executeCollect(), sort.executeCollect());
+        new SashSortExec(sort.sortOrder(), sort.child()).executeCollect(), sort.executeCollect());
   }
 
   private static SortExec sparkSort(String query) {

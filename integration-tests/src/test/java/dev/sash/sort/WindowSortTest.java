@@ -114,10 +114,11 @@ class WindowSortTest {
     assertThat(Plans.named("SashWindow", result)).hasSize(1);
   }
 
+  /** Spark's radix sort, which serves one numeric key, reorders ties around nulls. */
   @Test
-  void leavesOneNumericKeyToSparksRadixSort() {
+  void keepsTheOrderOfTiesUnderOneNumericKey() {
     String sql = query("ORDER BY tied");
-    check(sql, sparksAnswer(sql), 0, Map.of());
+    check(sql, sparksAnswer(sql, Map.of("spark.sql.sort.enableRadixSort", "false")), 1, Map.of());
   }
 
   @Test

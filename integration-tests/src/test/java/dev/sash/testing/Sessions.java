@@ -33,6 +33,9 @@ public final class Sessions {
         .config("spark.sql.extendedExplainProviders", "dev.sash.SashExplain")
         .config("spark.sql.shuffle.partitions", 2)
         .config("spark.sql.session.timeZone", "UTC")
+        // Spark's radix sort reorders ties around nulls, and its other sort keeps them as Sash
+        // does.
+        .config("spark.sql.sort.enableRadixSort", false)
         // Generated code that does not compile must fail a test, not run slowly.
         .config("spark.sql.codegen.fallback", false)
         .config("spark.sql.artifact.isolation.enabled", false)

@@ -20,4 +20,26 @@ public final class PhysicalRules {
               }
             });
   }
+
+  /**
+   * As {@link #inject}, for a rule that must see both sides of a shuffle. Adaptive execution shows
+   * the other rules only one stage at a time. The rule must leave its own results alone.
+   */
+  public static void injectForWholePlans(SparkSessionExtensions extensions, Rule<SparkPlan> rule) {
+    extensions.injectQueryStagePrepRule(session -> rule);
+    inject(extensions, rule);
+  }
+
+  /** The rule runs once Spark has placed its transitions between rows and column vectors. */
+  public static void injectAfterTransitions(
+      SparkSessionExtensions extensions, Rule<SparkPlan> rule) {
+    extensions.injectColumnar(
+        session ->
+            new ColumnarRule() {
+              @Override
+              public Rule<SparkPlan> postColumnarTransitions() {
+                return rule;
+              }
+            });
+  }
 }

@@ -65,6 +65,10 @@ public final class Switches {
           "spark.sash.spread.minRows",
           1_000_000,
           "A window over fewer rows is not worth more jobs: it is neither spread nor looked up.");
+  public static final Setting<Boolean> EXCHANGE =
+      ALL.follower(
+          "spark.sash.exchange.enabled",
+          "Shuffles the input of Sash's operators as blocks of columns.");
 
   private Switches() {}
 

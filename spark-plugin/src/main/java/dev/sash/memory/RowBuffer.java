@@ -8,8 +8,8 @@ import org.apache.spark.unsafe.Platform;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows that some frame still needs, by position. A page holds rows from its start, and from its
- * end backwards one word for each: the row's offset and size.
+ * Unsafe rows by position, for an operator that reads each as soon as it has added it. A page holds
+ * rows from its start, and from its end backwards one word for each: the row's offset and size.
  */
 public final class RowBuffer {
   private static final class Block {

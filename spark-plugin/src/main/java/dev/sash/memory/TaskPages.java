@@ -4,26 +4,31 @@ import dev.sash.catalyst.Errors;
 import dev.sash.sliding.MemoryBudget;
 import dev.sash.sliding.Pages;
 import dev.sash.sliding.Pages.Page;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.apache.spark.SparkException;
 import org.apache.spark.TaskContext;
 import org.apache.spark.memory.MemoryConsumer;
 import org.apache.spark.memory.MemoryMode;
+import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One operator's memory, accounted to the task's memory manager. A spill writes out every page that
- * is not pinned. Pages are heap arrays, and a spilled one is never reused, so a value that points
- * into a page stays valid when another operator forces a spill.
+ * One operator's memory, accounted to the task's memory manager until the task ends. A spill writes
+ * out every batch, and every page that is not pinned. Pages are heap arrays, and a spilled one is
+ * never reused, so a value that points into a page stays valid when another operator forces a
+ * spill.
  *
  * <p>The memory manager locks itself and then this, so it is never called with this locked.
  */
@@ -36,61 +41,103 @@ public final class TaskPages extends MemoryConsumer implements Pages {
   private static final int SPARE_PAGES = 8;
 
   private final TaskContext task;
-  private final Set<TaskPage> pages = new LinkedHashSet<>();
-  private final Set<TaskPage> resident = new LinkedHashSet<>();
+  private final Set<Spillable> known = new HashSet<>();
+  private final Set<Spillable> resident = new LinkedHashSet<>();
   private final Deque<long[]> spare = new ArrayDeque<>();
+  private final List<Runnable> spillers = new CopyOnWriteArrayList<>();
+  private final List<Runnable> closers = new CopyOnWriteArrayList<>();
   private final AtomicLong held = new AtomicLong();
   private long peakBytes;
   private long spilledBytes;
+  private volatile boolean closed;
 
   public TaskPages(TaskContext task) {
     super(task.taskMemoryManager(), MemoryMode.ON_HEAP);
     this.task = task;
+    task.addTaskCompletionListener((TaskCompletionListener) ended -> close());
   }
 
   @Override
   public synchronized Page allocate(int words) {
     TaskPage page = new TaskPage(words);
-    pages.add(page);
+    known.add(page);
     return page;
   }
 
-  /** The budget of one structure that cannot spill. The error for a lack of memory names it. */
-  public MemoryBudget budget(Supplier<String> owner) {
-    return new MemoryBudget() {
+  public Reservation reservation() {
+    return new Reservation() {
       private long size;
 
       @Override
-      public void resize(long bytes) {
+      public boolean resize(long bytes) {
         long growth = bytes - size;
         size = bytes;
-        held.addAndGet(growth);
-        if (growth < 0) {
-          returnSurplus();
-        } else if (!cover() && bytes > OVERDRAFT_BYTES) {
-          throw Errors.unchecked(
-              new SparkException(
-                  ("Not enough memory for %s: it needs %,d bytes for the values in one frame, and"
-                          + " they cannot spill. Use a narrower frame, more partitions in PARTITION"
-                          + " BY, or more executor memory.")
-                      .formatted(owner.get(), bytes)));
+        if (closed) {
+          return true;
         }
+        held.addAndGet(growth);
+        if (growth > 0) {
+          return cover();
+        }
+        returnSurplus();
+        return true;
       }
     };
   }
 
+  /** The budget of one structure that cannot spill. The error for a lack of memory names it. */
+  public MemoryBudget budget(Supplier<String> owner) {
+    Reservation reservation = reservation();
+    return bytes -> {
+      if (!reservation.resize(bytes) && bytes > OVERDRAFT_BYTES) {
+        throw Errors.unchecked(
+            new SparkException(
+                ("Not enough memory for %s: it needs %,d bytes for the values in one frame, and"
+                        + " they cannot spill. Use a narrower frame, more partitions in PARTITION"
+                        + " BY, or more executor memory.")
+                    .formatted(owner.get(), bytes)));
+      }
+    };
+  }
+
+  /**
+   * Has a structure spill itself, and shrink its reservation, when memory is short. Any thread of
+   * the task may run the action, with {@link #lock} held.
+   */
+  public void onSpill(Runnable action) {
+    spillers.add(action);
+  }
+
+  /** Has a structure free what it keeps itself. The action runs with {@link #lock} held. */
+  public void onClose(Runnable action) {
+    closers.add(action);
+  }
+
+  /** Spark holds it while it asks for a spill, so there is no second lock to deadlock with. */
+  public Object lock() {
+    return taskMemoryManager;
+  }
+
+  /** Its own requests are left to {@link #cover}, which knows how much was missing. */
   @Override
-  public long spill(long size, MemoryConsumer trigger) throws IOException {
-    writeUnpinned();
-    return keepOnly(held.get());
+  public long spill(long size, MemoryConsumer trigger) {
+    long before = getUsed();
+    if (!equals(trigger)) {
+      spillNow();
+    }
+    return before - getUsed();
   }
 
   void spillNow() {
-    try {
-      spill();
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
+    synchronized (lock()) {
+      spillers.forEach(Runnable::run);
+      writeUnpinned();
+      keepOnly(held.get());
     }
+  }
+
+  public void checkForKill() {
+    task.killTaskIfInterrupted();
   }
 
   public long peakBytes() {
@@ -108,60 +155,96 @@ public final class TaskPages extends MemoryConsumer implements Pages {
     }
   }
 
+  /** Frees memory and files, and tells the task its peak. */
   public void close() {
+    synchronized (lock()) {
+      closers.forEach(Runnable::run);
+      closers.clear();
+    }
     synchronized (this) {
-      List.copyOf(pages).forEach(TaskPage::free);
+      if (!closed) {
+        task.taskMetrics().incPeakExecutionMemory(peakBytes);
+      }
+      closed = true;
+      List.copyOf(known).forEach(this::forget);
+      spillers.clear();
       spare.clear();
       held.set(0);
     }
     keepOnly(0);
   }
 
-  /** Asks for what is held and not yet granted. The manager spills others, or this, to find it. */
-  private boolean cover() {
+  /** Asks for what is held and not yet granted. The manager spills others to find it. */
+  boolean cover() {
     long needed = held.get();
+    peakBytes = Math.max(peakBytes, needed);
     if (needed > getUsed()) {
       acquireMemory(needed - getUsed() + GRANT_BYTES);
       if (held.get() > getUsed() + OVERDRAFT_BYTES) {
         spillNow();
+        acquireMemory(Math.max(0, held.get() - getUsed()));
       }
     }
-    peakBytes = Math.max(peakBytes, held.get());
-    return held.get() <= getUsed();
+    return held.get() <= getUsed() + OVERDRAFT_BYTES;
   }
 
-  private long keepOnly(long bytes) {
-    long surplus = Math.max(0, getUsed() - bytes);
-    if (surplus > 0) {
-      freeMemory(surplus);
+  synchronized void admit(Spillable contents) {
+    known.add(contents);
+    resident.add(contents);
+    held.addAndGet(contents.bytes());
+  }
+
+  synchronized void forget(Spillable contents) {
+    evict(contents);
+    contents.forgetCopy();
+    known.remove(contents);
+  }
+
+  List<SpillFile.Extent> write(Supplier<@Nullable ByteBuffer> blocks) {
+    List<SpillFile.Extent> extents = SpillFile.write(blocks);
+    extents.forEach(extent -> task.taskMetrics().incDiskBytesSpilled(extent.storedBytes()));
+    return extents;
+  }
+
+  synchronized void countSpilled(long bytes) {
+    spilledBytes += bytes;
+    task.taskMetrics().incMemoryBytesSpilled(bytes);
+  }
+
+  private void keepOnly(long bytes) {
+    synchronized (lock()) {
+      if (getUsed() > bytes) {
+        freeMemory(getUsed() - bytes);
+      }
     }
-    return surplus;
   }
 
-  private synchronized void writeUnpinned() throws IOException {
-    List<TaskPage> unpinned = resident.stream().filter(page -> page.pins == 0).toList();
-    List<TaskPage> changed = unpinned.stream().filter(page -> page.copy == null).toList();
+  private synchronized void writeUnpinned() {
+    List<Spillable> unpinned = resident.stream().filter(each -> each.pins == 0).toList();
+    List<Spillable> changed = unpinned.stream().filter(each -> each.copy == null).toList();
     if (!changed.isEmpty()) {
-      List<SpillFile.Extent> extents =
-          new SpillFile().write(changed.stream().map(TaskPage::contents).toList());
+      Iterator<Spillable> rest = changed.iterator();
+      List<SpillFile.Extent> extents = write(() -> rest.hasNext() ? rest.next().encode() : null);
       for (int index = 0; index < changed.size(); index++) {
-        TaskPage page = changed.get(index);
-        page.copy = extents.get(index);
-        spilledBytes += page.bytes();
-        task.taskMetrics().incMemoryBytesSpilled(page.bytes());
-        task.taskMetrics().incDiskBytesSpilled(extents.get(index).length());
+        changed.get(index).copy = extents.get(index);
+        countSpilled(changed.get(index).bytes());
       }
     }
-    unpinned.forEach(TaskPage::drop);
+    unpinned.forEach(this::evict);
     held.addAndGet(-(long) spare.size() * WORDS * Long.BYTES);
     spare.clear();
   }
 
-  private final class TaskPage implements Page {
+  private void evict(Spillable contents) {
+    if (resident.remove(contents)) {
+      held.addAndGet(-contents.bytes());
+      contents.evict();
+    }
+  }
+
+  private final class TaskPage extends Spillable implements Page {
     private final int length;
     private long @Nullable [] words;
-    private SpillFile.@Nullable Extent copy;
-    private int pins;
 
     TaskPage(int length) {
       this.length = length;
@@ -169,17 +252,14 @@ public final class TaskPages extends MemoryConsumer implements Pages {
 
     @Override
     public long[] pin(boolean toWrite) {
-      task.killTaskIfInterrupted();
+      checkForKill();
       long[] pinned;
       synchronized (TaskPages.this) {
         pins++;
-        if (words == null) {
-          load();
-        }
+        pinned = words == null ? load() : words;
         if (toWrite) {
           forgetCopy();
         }
-        pinned = contents();
       }
       cover();
       return pinned;
@@ -199,45 +279,41 @@ public final class TaskPages extends MemoryConsumer implements Pages {
           spare.push(words);
           held.addAndGet(bytes());
         }
-        drop();
-        forgetCopy();
-        pages.remove(this);
+        forget(this);
       }
     }
 
-    private void load() {
+    private long[] load() {
+      long[] loaded;
       if (length == WORDS && !spare.isEmpty()) {
-        words = spare.pop();
-      } else {
-        words = new long[length];
-        held.addAndGet(bytes());
-      }
-      resident.add(this);
-      if (copy != null) {
-        copy.file().read(copy, contents());
-      }
-    }
-
-    private void drop() {
-      if (resident.remove(this)) {
-        words = null;
+        loaded = spare.pop();
         held.addAndGet(-bytes());
+      } else {
+        loaded = new long[length];
       }
-    }
-
-    private void forgetCopy() {
       if (copy != null) {
-        copy.file().releasePage();
-        copy = null;
+        copy.read().asLongBuffer().get(loaded);
       }
+      words = loaded;
+      admit(this);
+      return loaded;
     }
 
-    private long[] contents() {
-      return Objects.requireNonNull(words);
-    }
-
-    private long bytes() {
+    @Override
+    long bytes() {
       return (long) length * Long.BYTES;
+    }
+
+    @Override
+    ByteBuffer encode() {
+      ByteBuffer bytes = ByteBuffer.allocate(length * Long.BYTES).order(ByteOrder.nativeOrder());
+      bytes.asLongBuffer().put(Objects.requireNonNull(words));
+      return bytes;
+    }
+
+    @Override
+    void evict() {
+      words = null;
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.sash.memory;
 
+import java.nio.ByteOrder;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
@@ -16,6 +17,9 @@ public enum ValueLayout {
   FLOAT(Float.SIZE),
   DOUBLE(Double.SIZE),
   OBJECT(Long.SIZE);
+
+  private static final boolean LITTLE_ENDIAN =
+      ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN);
 
   private final int bits;
 
@@ -43,12 +47,26 @@ public enum ValueLayout {
     return type instanceof DecimalType decimal && decimal.precision() <= Decimal.MAX_LONG_DIGITS();
   }
 
-  public int bits() {
-    return bits;
+  /** Takes a value out of its eight-byte slot in an unsafe row, and extends its sign. */
+  public long fromSlot(long slot) {
+    return (LITTLE_ENDIAN ? slot << -bits : slot) >> -bits;
+  }
+
+  public long toSlot(long value) {
+    return LITTLE_ENDIAN ? value & -1L >>> -bits : value << -bits;
   }
 
   public boolean isFloatingPoint() {
     return this == FLOAT || this == DOUBLE;
+  }
+
+  /** A long that orders as Spark orders the value: the zeros are equal, and NaN is the greatest. */
+  public long ordered(long word) {
+    if (!isFloatingPoint()) {
+      return word;
+    }
+    double value = this == FLOAT ? Float.intBitsToFloat((int) word) : Double.longBitsToDouble(word);
+    return sortable(Double.doubleToLongBits(value + 0.0));
   }
 
   /** Turns a double's bits into a long with the same order, and back. */

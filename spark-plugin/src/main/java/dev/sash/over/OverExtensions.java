@@ -1,11 +1,14 @@
 package dev.sash.over;
 
+import dev.sash.catalyst.PhysicalRules;
 import dev.sash.over.plan.AdmitFramedAggregates;
 import dev.sash.over.plan.CountCollectedSets;
 import dev.sash.over.plan.PlanWindows;
 import dev.sash.over.plan.ShareWindows;
 import dev.sash.over.whole.ForgetTotals;
 import dev.sash.over.whole.PlanTotals;
+import dev.sash.over.top.DropIdlePartialTops;
+import dev.sash.over.top.PlanTops;
 import org.apache.spark.sql.SparkSessionExtensions;
 
 /** The rules of the OVER operator. */
@@ -19,6 +22,8 @@ public final class OverExtensions {
     extensions.injectPreCBORule(session -> new ShareWindows());
     extensions.injectPreCBORule(session -> new ForgetTotals());
     extensions.injectPlannerStrategy(session -> new PlanTotals());
+    extensions.injectPlannerStrategy(session -> new PlanTops());
     extensions.injectPlannerStrategy(session -> new PlanWindows());
+    PhysicalRules.injectForWholePlans(extensions, new DropIdlePartialTops());
   }
 }

@@ -12,13 +12,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.AttributeSet;
-import org.apache.spark.sql.catalyst.expressions.AttributeSet$;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.MakeDecimal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
+import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
@@ -29,14 +28,15 @@ import scala.collection.immutable.Seq;
  * The fields in which an operator's calls leave their values, and its result expressions on them.
  * Calls with the same frame and algorithm get consecutive fields.
  */
-public final class ResultFields {
+final class ResultFields {
   /** Calls that are evaluated together. */
   record Group(Frame frame, Algorithm algorithm) {}
+
+  private static final TreeNodeTag<Boolean> UNSCALED_COPY = new TreeNodeTag<>("sash.unscaledCopy");
 
   private final Map<Group, List<Call>> groups = new LinkedHashMap<>();
   private final List<DataType> types = new ArrayList<>();
   private final List<Expression> expressions = new ArrayList<>();
-  private AttributeSet columnsRead = AttributeSet$.MODULE$.empty();
 
   ResultFields(List<NamedExpression> named, Seq<Attribute> input) {
     for (Call call : Call.in(named)) {
@@ -58,7 +58,6 @@ public final class ResultFields {
                           node instanceof WindowExpression window
                               ? values.getOrDefault(Call.identity(window), node)
                               : node));
-      columnsRead = columnsRead.$plus$plus(read.references());
       expressions.add(Projections.bind(read, input));
     }
   }
@@ -67,18 +66,18 @@ public final class ResultFields {
     return groups;
   }
 
-  public List<DataType> types() {
+  List<DataType> types() {
     return types;
   }
 
   /** The new columns, bound to an input row joined with a row of these fields. */
-  public List<Expression> expressions() {
+  List<Expression> expressions() {
     return expressions;
   }
 
-  /** The input columns that the expressions read outside their calls. */
-  public AttributeSet columnsRead() {
-    return columnsRead;
+  /** Whether it only restores a row's decimal, which cannot overflow as a sum of Spark's can. */
+  static boolean isUnscaledCopy(MakeDecimal decimal) {
+    return decimal.getTagValue(UNSCALED_COPY).isDefined();
   }
 
   private Expression addField(Call call, Group group, int inputFields) {
@@ -89,7 +88,9 @@ public final class ResultFields {
         && ValueLayout.isSmallDecimal(type)) {
       types.add(DataTypes.LongType);
       Expression unscaled = new BoundReference(ordinal, DataTypes.LongType, true);
-      return new MakeDecimal(unscaled, decimal.precision(), decimal.scale(), true);
+      Expression copy = new MakeDecimal(unscaled, decimal.precision(), decimal.scale(), true);
+      copy.setTagValue(UNSCALED_COPY, true);
+      return copy;
     }
     types.add(type instanceof UserDefinedType<?> user ? user.sqlType() : type);
     return new BoundReference(ordinal, type, call.window().nullable());

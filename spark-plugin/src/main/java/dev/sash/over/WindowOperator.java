@@ -1,7 +1,11 @@
 package dev.sash.over;
 
-import dev.sash.memory.RowBuffer;
+import dev.sash.catalyst.Scala;
+import dev.sash.memory.BatchBuffer;
 import dev.sash.memory.TaskPages;
+import dev.sash.memory.column.BatchSchema;
+import dev.sash.memory.column.BatchSource;
+import dev.sash.memory.column.ColumnBatch;
 import dev.sash.over.framing.Frame;
 import dev.sash.over.framing.Framing;
 import dev.sash.over.framing.Partitions;
@@ -15,32 +19,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.spark.TaskContext;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Streams one task's sorted rows through its window functions. The caller adds rows until {@link
- * #add} says to stop, takes results while {@link #next} has any, and repeats. It is public for
- * generated code.
- */
-public final class WindowOperator {
-  private final TaskContext task;
+/** Streams one task's sorted rows through its window functions. */
+final class WindowOperator implements BatchSource {
   private final WindowMetrics metrics;
+  private final BatchSource input;
   private final TaskPages pages;
-  private final RowBuffer rows;
+  private final BatchBuffer rows;
   private final Partitions partitions;
-  private final RowBuffer.Cursor output;
+  private final BatchBuffer.Cursor output;
   private final List<Framing> framings;
   private final List<FunctionFrame> functions = new ArrayList<>();
-  private final Slots results;
+  private final Slots values;
+  private final ResultColumns results;
 
-  /** The batch: its first row's position, its size, and the row that the caller is on. */
-  private long first;
-
-  private int size;
-  private int index = -1;
+  /** The first row that has no results yet. */
+  private long next;
 
   /**
    * Spark evaluates a row only when it is asked for, so a failure waits for its row: a LIMIT may
@@ -49,17 +46,20 @@ public final class WindowOperator {
   private @Nullable RuntimeException failure;
 
   private long failedRow = Long.MAX_VALUE;
+
   private boolean closed;
 
-  WindowOperator(WindowTask window, ResultFields fields, TaskContext task) {
-    this.task = task;
+  WindowOperator(WindowTask window, BatchSource input, TaskContext task) {
+    ResultFields fields = new ResultFields(Scala.list(window.results), window.input);
+    BatchSchema schema = BatchSchema.of(window.input);
+    this.input = input;
     metrics = window.metrics;
     pages = new TaskPages(task);
-    rows =
-        new RowBuffer(pages, window.input.size(), SQLConf.get().windowExecBufferSpillThreshold());
+    rows = new BatchBuffer(pages, schema, SQLConf.get().windowExecBufferSpillThreshold());
     partitions = new Partitions(rows, window.partitionSpec, window.input);
     output = rows.cursor();
-    results = new Slots(Framing.BATCH, fields.types().size());
+    results = new ResultColumns(fields, schema);
+    values = new Slots(results.mostAtATime(), fields.types().size());
 
     Map<Frame, Framing> shared = new LinkedHashMap<>();
     int field = 0;
@@ -68,7 +68,7 @@ public final class WindowOperator {
           shared.computeIfAbsent(
               group.getKey().frame(),
               frame -> frame.newFraming(window.orderSpec, window.input, partitions, rows));
-      FrameContext context = new FrameContext(window.input, rows, pages, framing, results, field);
+      FrameContext context = new FrameContext(window.input, rows, pages, framing, values, field);
       functions.addAll(group.getKey().algorithm().newFrames(group.getValue(), context));
       field += group.getValue().size();
     }
@@ -76,101 +76,77 @@ public final class WindowOperator {
     task.addTaskCompletionListener((TaskCompletionListener) ended -> close());
   }
 
-  /** Takes a row, and says whether it is time to look for results. */
-  public boolean add(UnsafeRow row) {
-
-    rows.add(row);
-    return (rows.size() & (Framing.BATCH - 1)) == 0;
-  }
-
-  /** No more rows will come. */
-  public void finish() {
-    partitions.finish();
-  }
-
-  /** Moves to the next row. If there is none, it needs more input or {@link #isClosed}. */
-  public boolean next() {
-    if (index + 1 < size || nextBatch()) {
-      index++;
-      return true;
-    }
-    return false;
-  }
-
-  public boolean isClosed() {
-    return closed;
-  }
-
-  public UnsafeRow row() {
-    return output.at(first + index);
-  }
-
-  /** The row's fields of {@link ResultFields}. */
-  public Slots values() {
-    return results.at(index);
-  }
-
-  private boolean nextBatch() {
-    task.killTaskIfInterrupted();
-    partitions.scan();
-    if (size > 0) {
-      releaseBatch();
-    }
-    if (!partitions.isFinished() && rows.size() < first + Framing.BATCH) {
-      return false;
-    } else if (first == rows.size()) {
-      close();
-      return false;
-    }
-    if (!findFrames()) {
-      return false;
-    }
-    evaluateFunctions();
-    size = (int) (batchEnd() - first);
-    if (size == 0) {
+  /** An input batch, or a part of one, with the new columns. */
+  @Override
+  public @Nullable ColumnBatch nextBatch() {
+    if (next == failedRow) {
       throw Objects.requireNonNull(failure);
+    } else if (closed || (next == rows.size() && !readBatch())) {
+      close();
+      return null;
     }
+    long first = next;
+    int from = output.seek(first);
+    ColumnBatch batch = output.batch();
+    long end = first + batch.size() - from;
+    results.start(batch.size() - from);
+    while (next < Math.min(end, failedRow) && !results.isFull()) {
+      evaluate(Math.min(end, next + results.rowsAtATime()), batch, from + results.size());
+    }
+    if (next == first) {
+      throw Objects.requireNonNull(failure);
+    } else if (next < failedRow) {
+      release();
+    }
+    return batch.slice(from, from + results.size(), rows.schema()).plus(results.finish());
+  }
+
+  private boolean readBatch() {
+    ColumnBatch batch = partitions.isFinished() ? null : input.nextBatch();
+    if (batch == null) {
+      partitions.finish();
+      return false;
+    }
+    rows.add(batch);
+    partitions.scan();
     return true;
   }
 
-  private long batchEnd() {
-    return Math.min(failedRow, Math.min(first + Framing.BATCH, rows.size()));
-  }
-
-  private boolean findFrames() {
+  private void evaluate(long end, ColumnBatch batch, int from) {
+    pages.checkForKill();
     for (Framing framing : framings) {
       try {
-        if (!framing.advanceTo(batchEnd())) {
-          return false;
+        while (!framing.advanceTo(next, Math.min(end, failedRow))) {
+          readBatch();
         }
       } catch (RuntimeException cause) {
-        failure = cause;
-        failedRow = framing.next;
+        fail(cause, framing.next);
       }
     }
-    return true;
-  }
-
-  private void evaluateFunctions() {
     for (FunctionFrame function : functions) {
       try {
-        function.evaluate(first, (int) (batchEnd() - first));
+        function.evaluate(next, (int) (Math.min(end, failedRow) - next));
       } catch (RuntimeException cause) {
-        failure = cause;
-        failedRow = first + function.index;
+        fail(cause, next + function.index);
       }
     }
+    int before = results.size();
+    try {
+      results.add(values, (int) (Math.min(end, failedRow) - next), batch, from);
+    } catch (RuntimeException cause) {
+      fail(cause, next + results.size() - before);
+    }
+    next += results.size() - before;
   }
 
-  private void releaseBatch() {
-    first += size;
-    size = 0;
-    index = -1;
-    if (first == failedRow) {
-      throw Objects.requireNonNull(failure);
-    }
+  private void fail(RuntimeException cause, long row) {
+    failure = cause;
+    failedRow = row;
+  }
+
+  private void release() {
     // The last row stays, to be compared with the next one's partition key.
-    long needed = first - 1;
+    long needed = next - 1;
     for (Framing framing : framings) {
       needed = Math.min(needed, framing.firstNeeded());
     }
@@ -178,18 +154,17 @@ public final class WindowOperator {
       needed = Math.min(needed, function.firstNeeded());
     }
     rows.releaseBefore(needed);
-    partitions.releaseBefore(first);
+    partitions.releaseBefore(next);
     pages.returnSurplus();
   }
 
   private void close() {
     if (!closed) {
       closed = true;
-      metrics.rows().add(first + index + 1);
+      metrics.rows().add(next);
       metrics.partitions().add(partitions.count());
       metrics.peakMemory().add(pages.peakBytes());
       metrics.spillSize().add(pages.spilledBytes());
-      task.taskMetrics().incPeakExecutionMemory(pages.peakBytes());
       // What the functions hold on the heap goes with the memory that paid for it.
       functions.clear();
       pages.close();

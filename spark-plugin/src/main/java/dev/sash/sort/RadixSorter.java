@@ -1,8 +1,6 @@
 package dev.sash.sort;
 
 import java.util.Arrays;
-import org.apache.spark.unsafe.Platform;
-import org.apache.spark.unsafe.array.LongArray;
 
 /**
  * Sorts ranges of non-negative longs, most significant digit first.
@@ -16,11 +14,11 @@ final class RadixSorter {
   /** More buckets than this no longer keep their write positions in the processor's cache. */
   private static final int MAX_DIGIT_BITS = 11;
 
-  private final LongArray values;
-  private final LongArray scratch;
+  private final long[] values;
+  private final long[] scratch;
   private final int[][] bucketEndsByLevel = new int[Long.SIZE][];
 
-  RadixSorter(LongArray values, LongArray scratch) {
+  RadixSorter(long[] values, long[] scratch) {
     this.values = values;
     this.scratch = scratch;
   }
@@ -31,7 +29,7 @@ final class RadixSorter {
    */
   void sort(int from, int to, int lowBit, int highBit) {
     int sortedTo = from + 1;
-    while (sortedTo < to && values.get(sortedTo - 1) <= values.get(sortedTo)) {
+    while (sortedTo < to && values[sortedTo - 1] <= values[sortedTo]) {
       sortedTo++;
     }
     if (sortedTo >= to) {
@@ -42,15 +40,6 @@ final class RadixSorter {
     } else {
       sortByDigit(from, to, lowBit, highBit, 0);
     }
-  }
-
-  static void copy(LongArray source, int from, LongArray target, int at, int count) {
-    Platform.copyMemory(
-        source.getBaseObject(),
-        source.getBaseOffset() + (long) from * Long.BYTES,
-        target.getBaseObject(),
-        target.getBaseOffset() + (long) at * Long.BYTES,
-        (long) count * Long.BYTES);
   }
 
   private void sortByDigit(int from, int to, int lowBit, int highBit, int level) {
@@ -86,7 +75,7 @@ final class RadixSorter {
     int mask = buckets - 1;
     Arrays.fill(ends, 0, buckets, 0);
     for (int i = from; i < to; i++) {
-      ends[(int) (values.get(i) >>> shift) & mask]++;
+      ends[(int) (values[i] >>> shift) & mask]++;
     }
     int start = from;
     for (int bucket = 0; bucket < buckets; bucket++) {
@@ -95,20 +84,20 @@ final class RadixSorter {
       start += size;
     }
     for (int i = from; i < to; i++) {
-      long value = values.get(i);
-      scratch.set(ends[(int) (value >>> shift) & mask]++, value);
+      long value = values[i];
+      scratch[ends[(int) (value >>> shift) & mask]++] = value;
     }
-    copy(scratch, from, values, from, to - from);
+    System.arraycopy(scratch, from, values, from, to - from);
   }
 
   private void insertionSort(int from, int to) {
     for (int i = from + 1; i < to; i++) {
-      long value = values.get(i);
+      long value = values[i];
       int hole = i;
-      for (; hole > from && values.get(hole - 1) > value; hole--) {
-        values.set(hole, values.get(hole - 1));
+      for (; hole > from && values[hole - 1] > value; hole--) {
+        values[hole] = values[hole - 1];
       }
-      values.set(hole, value);
+      values[hole] = value;
     }
   }
 }

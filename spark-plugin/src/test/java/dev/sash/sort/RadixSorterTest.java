@@ -28,13 +28,10 @@ class RadixSorterTest {
     long[] expected = values.clone();
     Arrays.sort(expected, 3, 3 + length);
 
-    new RadixSorter(wrap(values), wrap(new long[values.length]))
+    new RadixSorter(values, new long[values.length])
         .sort(3, 3 + length, POSITION_BITS, POSITION_BITS + keyBits);
 
     assertThat(values).isEqualTo(expected);
   }
 
-  private static LongArray wrap(long[] values) {
-    return new LongArray(MemoryBlock.fromLongArray(values));
-  }
 }

@@ -1,10 +1,9 @@
 package dev.sash.over.framing;
 
 import dev.sash.catalyst.Projections;
-import dev.sash.memory.RowBuffer;
+import dev.sash.memory.BatchBuffer;
 import dev.sash.memory.ValueLayout;
 import dev.sash.over.function.Slots;
-import java.nio.ByteOrder;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -19,23 +18,24 @@ import scala.collection.immutable.Seq;
  * anything else is projected first. Like a cursor, it is quickest near the last row that it read.
  */
 public final class Argument {
-  private final RowBuffer.Cursor rows;
+  private final BatchBuffer.Cursor rows;
   private final DataType type;
   private final ValueLayout layout;
   private final @Nullable UnsafeProjection projection;
   private final int ordinal;
-  private final boolean isPrimitiveColumn;
-  private final int slot;
 
-  /** These take a value out of its eight-byte slot and extend its sign. */
-  private final int leftShift;
+  /** The column's arrays in the batch of the rows from {@code first} to {@code end}. */
+  private long[] words = {};
 
-  private final int rightShift;
+  private boolean @Nullable [] nulls;
+  private long first;
+  private long end;
 
-  private UnsafeRow holder = new UnsafeRow();
+  private UnsafeRow projected = new UnsafeRow();
+  private long current;
   private long bits;
 
-  public Argument(Expression expression, Seq<Attribute> input, RowBuffer buffer) {
+  public Argument(Expression expression, Seq<Attribute> input, BatchBuffer buffer) {
     Expression bound = Projections.bind(expression, input);
     rows = buffer.cursor();
     type = expression.dataType();
@@ -47,10 +47,6 @@ public final class Argument {
       projection = UnsafeProjection.create(bound);
       ordinal = 0;
     }
-    isPrimitiveColumn = projection == null && layout != ValueLayout.OBJECT;
-    slot = UnsafeRow.calculateBitSetWidthInBytes(input.size()) / Long.BYTES + ordinal;
-    rightShift = Long.SIZE - layout.bits();
-    leftShift = ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN) ? rightShift : 0;
   }
 
   public ValueLayout layout() {
@@ -59,21 +55,23 @@ public final class Argument {
 
   /** Moves to a row, and says whether the value is not null. */
   public boolean read(long position) {
-    if (!isPrimitiveColumn) {
-      return readThroughRow(position);
+    current = position;
+    if (position >= end || position < first) {
+      if (projection != null) {
+        projected = projection.apply(rows.at(position));
+        bits = layout.fromSlot(projected.getLong(0));
+        return !projected.isNullAt(0);
+      }
+      turnTo(position);
     }
-    int start = rows.seek(position);
-    long[] words = rows.words();
-    bits = words[start + slot] << leftShift >> rightShift;
-    return (words[start + (ordinal >>> 6)] >>> ordinal & 1) == 0;
+    int row = (int) (position - first);
+    bits = words[row];
+    return nulls == null || !nulls[row];
   }
 
   /** A long that orders as Spark orders the value; for whole-number layouts, the value itself. */
   public long key() {
-    // Adding zero makes -0.0 equal 0.0, and doubleToLongBits makes every NaN the greatest value.
-    return layout.isFloatingPoint()
-        ? ValueLayout.sortable(Double.doubleToLongBits(asDouble() + 0.0))
-        : bits;
+    return layout.ordered(bits);
   }
 
   public double asDouble() {
@@ -83,10 +81,9 @@ public final class Argument {
     return layout == ValueLayout.FLOAT ? Float.intBitsToFloat((int) bits) : (double) bits;
   }
 
-  /** For {@link ValueLayout#OBJECT}. It may point into the row. */
+  /** For {@link ValueLayout#OBJECT}. It stays valid when this moves on. */
   public Object object() {
-    // A held row outlives the batch of results; a projection's buffer does not.
-    return (projection == null ? holder : holder.copy()).get(ordinal, type);
+    return (projection == null ? rows.at(current) : projected.copy()).get(ordinal, type);
   }
 
   /** Writes the value in a row to a field. A small decimal stays unscaled. */
@@ -100,10 +97,10 @@ public final class Argument {
     }
   }
 
-  private boolean readThroughRow(long position) {
-    UnsafeRow row = rows.at(position);
-    holder = projection == null ? row : projection.apply(row);
-    bits = holder.getLong(ordinal) << leftShift >> rightShift;
-    return !holder.isNullAt(ordinal);
+  private void turnTo(long position) {
+    first = position - rows.seek(position);
+    end = first + rows.batch().size();
+    words = rows.batch().column(ordinal).words;
+    nulls = rows.batch().column(ordinal).nulls;
   }
 }

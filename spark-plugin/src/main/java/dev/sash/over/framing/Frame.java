@@ -1,6 +1,6 @@
 package dev.sash.over.framing;
 
-import dev.sash.memory.RowBuffer;
+import dev.sash.memory.BatchBuffer;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
@@ -66,7 +66,7 @@ public record Frame(
   }
 
   public Framing newFraming(
-      Seq<SortOrder> order, Seq<Attribute> input, Partitions partitions, RowBuffer rows) {
+      Seq<SortOrder> order, Seq<Attribute> input, Partitions partitions, BatchBuffer rows) {
     if (ignoringNullsOf.isPresent()) {
       return new NonNullFraming(
           partitions,

@@ -2,7 +2,9 @@ package dev.sash.over.framing;
 
 /** Finds the frame of each row in a batch, as soon as enough rows have come to know it. */
 public abstract class Framing {
-  /** Rows are evaluated this many at a time, so that each algorithm runs in a loop of its own. */
+  /**
+   * Rows are evaluated up to this many at a time, so that each algorithm runs in a loop of its own.
+   */
   public static final int BATCH = 512;
 
   /** The frames, by the row's index in its batch. */
@@ -15,13 +17,15 @@ public abstract class Framing {
 
   private final Partitions partitions;
   private long partition;
+  private long batchStart;
 
   Framing(Partitions partitions) {
     this.partitions = partitions;
   }
 
-  /** Whether the frames of all rows before this position are now known. */
-  public final boolean advanceTo(long position) {
+  /** Whether the frames of a batch, from its first row to this position, are now known. */
+  public final boolean advanceTo(long first, long position) {
+    batchStart = first;
     while (next < position) {
       if (next == partitions.end(partition)) {
         partition++;
@@ -48,7 +52,7 @@ public abstract class Framing {
   }
 
   final void found(long start, long end) {
-    int index = (int) next++ & (BATCH - 1);
+    int index = (int) (next++ - batchStart);
     starts[index] = start;
     ends[index] = end;
   }

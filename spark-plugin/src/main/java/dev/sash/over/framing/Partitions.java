@@ -2,20 +2,20 @@ package dev.sash.over.framing;
 
 import dev.sash.catalyst.Projections;
 import dev.sash.catalyst.Scala;
-import dev.sash.memory.RowBuffer;
+import dev.sash.memory.BatchBuffer;
 import java.util.Arrays;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BaseOrdering;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
 /** Where the partitions in a task's rows start and end. They are numbered from 0. */
 public final class Partitions {
-  private final RowBuffer rows;
-  private final RowBuffer.Cursor known;
-  private final RowBuffer.Cursor probes;
+  private final BatchBuffer rows;
+  private final BatchBuffer.Cursor known;
+  private final BatchBuffer.Cursor probes;
   private final @Nullable BaseOrdering keys;
   private long[] starts = new long[16];
   private long firstHeld;
@@ -23,7 +23,7 @@ public final class Partitions {
   private long scanned = 1;
   private boolean finished;
 
-  public Partitions(RowBuffer rows, Seq<Expression> partitionSpec, Seq<Attribute> input) {
+  public Partitions(BatchBuffer rows, Seq<Expression> partitionSpec, Seq<Attribute> input) {
     this.rows = rows;
     this.known = rows.cursor();
     this.probes = rows.cursor();
@@ -46,7 +46,7 @@ public final class Partitions {
   }
 
   /** The rows are sorted by their keys, so it gallops and then bisects. */
-  private long endOfKey(BaseOrdering ordering, UnsafeRow row) {
+  private long endOfKey(BaseOrdering ordering, InternalRow row) {
     long low = scanned;
     long high = rows.size();
     while (low < high) {

@@ -2,7 +2,7 @@ package dev.sash.over.framing;
 
 import dev.sash.catalyst.Projections;
 import dev.sash.catalyst.Scala;
-import dev.sash.memory.RowBuffer;
+import dev.sash.memory.BatchBuffer;
 import dev.sash.memory.ValueLayout;
 import java.util.List;
 import java.util.OptionalLong;
@@ -23,7 +23,7 @@ abstract class RangeBound {
   private long current = -1;
 
   static RangeBound of(
-      Expression bound, Seq<SortOrder> order, Seq<Attribute> input, RowBuffer rows) {
+      Expression bound, Seq<SortOrder> order, Seq<Attribute> input, BatchBuffer rows) {
     boolean peers = bound instanceof CurrentRow$;
     if (order.size() == 1) {
       SortOrder sort = order.head();
@@ -73,7 +73,7 @@ abstract class RangeBound {
     private long candidateValue;
 
     ByKey(
-        RowBuffer rows,
+        BatchBuffer rows,
         SortOrder sort,
         Expression limit,
         OptionalLong shift,
@@ -118,13 +118,13 @@ abstract class RangeBound {
 
   /** An offset from a key of any other type. */
   private static final class ByValue extends RangeBound {
-    private final RowBuffer.Cursor candidates;
-    private final RowBuffer.Cursor currents;
+    private final BatchBuffer.Cursor candidates;
+    private final BatchBuffer.Cursor currents;
     private final MutableProjection key;
     private final MutableProjection limit;
     private final BaseOrdering ordering;
 
-    ByValue(RowBuffer rows, SortOrder sort, Expression limit, Seq<Attribute> input) {
+    ByValue(BatchBuffer rows, SortOrder sort, Expression limit, Seq<Attribute> input) {
       this.candidates = rows.cursor();
       this.currents = rows.cursor();
       this.key = Projections.projection(List.of(Projections.bind(sort.child(), input)));
@@ -150,11 +150,11 @@ abstract class RangeBound {
 
   /** CURRENT ROW, under any ORDER BY. */
   private static final class ByPeers extends RangeBound {
-    private final RowBuffer.Cursor candidates;
-    private final RowBuffer.Cursor currents;
+    private final BatchBuffer.Cursor candidates;
+    private final BatchBuffer.Cursor currents;
     private final BaseOrdering ordering;
 
-    ByPeers(RowBuffer rows, BaseOrdering ordering) {
+    ByPeers(BatchBuffer rows, BaseOrdering ordering) {
       this.candidates = rows.cursor();
       this.currents = rows.cursor();
       this.ordering = ordering;

@@ -1,13 +1,13 @@
 package dev.sash.over.function;
 
 import dev.sash.aggregate.AggregateDriver;
-import dev.sash.memory.RowBuffer;
+import dev.sash.memory.BatchBuffer;
+import dev.sash.memory.column.BatchRow;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 
 /** Adds held rows to the buffers of some aggregates. */
 final class BufferUpdate {
-  private final RowBuffer.Cursor rows;
+  private final BatchBuffer.Cursor rows;
   private final BufferAndRow joined;
   private final AggregateDriver driver;
   private final Slots buffer;
@@ -27,10 +27,10 @@ final class BufferUpdate {
   @SuppressWarnings("serial") // It never leaves its task.
   private static final class BufferAndRow extends JoinedRow {
     private final Slots buffer;
-    private final UnsafeRow row;
+    private final BatchRow row;
     private final int split;
 
-    BufferAndRow(Slots buffer, UnsafeRow row) {
+    BufferAndRow(Slots buffer, BatchRow row) {
       super(buffer, row);
       this.buffer = buffer;
       this.row = row;

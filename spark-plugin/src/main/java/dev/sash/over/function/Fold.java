@@ -2,7 +2,7 @@ package dev.sash.over.function;
 
 import dev.sash.aggregate.AggregateDriver;
 import dev.sash.aggregate.DistinctSet;
-import dev.sash.memory.RowBuffer;
+import dev.sash.memory.BatchBuffer;
 import dev.sash.over.framing.Argument;
 import java.util.Arrays;
 import java.util.List;
@@ -51,7 +51,7 @@ public final class Fold {
     if (call.distinct()) {
       DistinctSet set = context.distinctSet(call);
       Argument passes = context.argument(call.filtered(Literal.TrueLiteral()));
-      RowBuffer.Cursor rows = context.rows().cursor();
+      BatchBuffer.Cursor rows = context.rows().cursor();
       seen = set;
       isNew = position -> passes.read(position) && set.add(rows.at(position));
     } else {

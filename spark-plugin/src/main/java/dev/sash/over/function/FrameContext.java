@@ -4,7 +4,7 @@ import dev.sash.aggregate.AggregateDriver;
 import dev.sash.aggregate.DistinctKey;
 import dev.sash.aggregate.DistinctSet;
 import dev.sash.catalyst.Projections;
-import dev.sash.memory.RowBuffer;
+import dev.sash.memory.BatchBuffer;
 import dev.sash.memory.TaskPages;
 import dev.sash.over.framing.Argument;
 import dev.sash.over.framing.Framing;
@@ -21,7 +21,7 @@ import scala.collection.immutable.Seq;
  */
 public record FrameContext(
     Seq<Attribute> input,
-    RowBuffer rows,
+    BatchBuffer rows,
     TaskPages pages,
     Framing framing,
     Slots results,

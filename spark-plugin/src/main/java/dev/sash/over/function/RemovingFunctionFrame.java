@@ -1,7 +1,7 @@
 package dev.sash.over.function;
 
 import dev.sash.aggregate.DistinctSet;
-import dev.sash.memory.RowBuffer;
+import dev.sash.memory.BatchBuffer;
 import dev.sash.over.framing.Argument;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -16,8 +16,8 @@ public abstract class RemovingFunctionFrame extends FunctionFrame {
 
   private final Argument entering;
   private final Argument leaving;
-  private final RowBuffer.Cursor enteringRows;
-  private final RowBuffer.Cursor leavingRows;
+  private final BatchBuffer.Cursor enteringRows;
+  private final BatchBuffer.Cursor leavingRows;
   private final @Nullable DistinctSet distinct;
   private final boolean onlyGrows;
 

@@ -1,7 +1,7 @@
 package dev.sash.over.function;
 
 import dev.sash.catalyst.Projections;
-import dev.sash.memory.RowBuffer;
+import dev.sash.memory.BatchBuffer;
 import dev.sash.memory.ValueLayout;
 import dev.sash.over.framing.Argument;
 import dev.sash.sliding.MonotonicDeque;
@@ -99,8 +99,8 @@ final class SlidingWindowMinMaxFunctionFrame extends FunctionFrame {
 
   private LongPredicate comparison(Expression compared, boolean greatest, FrameContext context) {
     BaseOrdering ordering = Projections.ordering(List.of(compared), context.input());
-    RowBuffer.Cursor entering = context.rows().cursor();
-    RowBuffer.Cursor rivals = context.rows().cursor();
+    BatchBuffer.Cursor entering = context.rows().cursor();
+    BatchBuffer.Cursor rivals = context.rows().cursor();
     return position -> {
       int order = ordering.compare(entering.at(end), rivals.at(position));
       return order == 0 ? latestWins : order > 0 == greatest;

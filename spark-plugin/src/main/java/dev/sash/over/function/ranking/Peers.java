@@ -1,7 +1,7 @@
 package dev.sash.over.function.ranking;
 
 import dev.sash.catalyst.Projections;
-import dev.sash.memory.RowBuffer;
+import dev.sash.memory.BatchBuffer;
 import dev.sash.memory.ValueLayout;
 import dev.sash.over.framing.Argument;
 import dev.sash.over.function.FrameContext;
@@ -16,8 +16,8 @@ final class Peers {
   private final @Nullable Argument key;
 
   private final @Nullable BaseOrdering ordering;
-  private final RowBuffer.Cursor earlier;
-  private final RowBuffer.Cursor later;
+  private final BatchBuffer.Cursor earlier;
+  private final BatchBuffer.Cursor later;
   private long last = Long.MIN_VALUE;
   private boolean lastIsNull;
   private long lastKey;

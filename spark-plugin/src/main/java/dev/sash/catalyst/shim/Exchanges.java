@@ -1,0 +1,49 @@
+package dev.sash.catalyst.shim;
+
+import java.lang.reflect.Constructor;
+import java.util.Arrays;
+import org.apache.spark.sql.catalyst.plans.logical.Statistics;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.apache.spark.sql.execution.exchange.ShuffleOrigin;
+import scala.Option;
+import scala.math.BigInt;
+
+/** Spark's shuffle operator, on every supported version. */
+public final class Exchanges {
+  private static final boolean HAS_ROW_CHECKSUMS =
+      !org.apache.spark.package$.MODULE$.SPARK_VERSION().startsWith("4.0.");
+
+  private Exchanges() {}
+
+  /** Spark 4.3 adds an argument, which says whether the shuffle is pipelined. */
+  public static ShuffleExchangeExec shuffle(
+      Partitioning partitioning, SparkPlan child, ShuffleOrigin origin) {
+    Constructor<?> constructor = ShuffleExchangeExec.class.getConstructors()[0];
+    Object[] arguments = {partitioning, child, origin, Option.empty(), false};
+    try {
+      return (ShuffleExchangeExec)
+          constructor.newInstance(Arrays.copyOf(arguments, constructor.getParameterCount()));
+    } catch (ReflectiveOperationException failure) {
+      throw new LinkageError("Cannot make this Spark's shuffle", failure);
+    }
+  }
+
+  /** The shuffle's statistics, with another size. */
+  public static Statistics statistics(ShuffleExchangeExec shuffle, long bytes) {
+    Statistics own = shuffle.runtimeStatistics();
+    return new Statistics(
+        BigInt.apply(bytes), own.rowCount(), own.attributeStats(), own.isRuntime());
+  }
+
+  /**
+   * From 4.1 Spark tells by a checksum whether a retried task wrote the same rows, in any order.
+   * This has it add up a field of the records, each of which stands for many rows.
+   */
+  public static void checksumBlocks(ShuffleExchangeExec shuffle, int field) {
+    if (HAS_ROW_CHECKSUMS) {
+      SummedChecksum.install(shuffle, field);
+    }
+  }
+}

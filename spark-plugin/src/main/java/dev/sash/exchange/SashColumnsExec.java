@@ -1,0 +1,78 @@
+package dev.sash.exchange;
+
+import dev.sash.catalyst.JavaUnaryExec;
+import dev.sash.catalyst.Scala;
+import dev.sash.memory.column.BatchSchema;
+import dev.sash.memory.column.BatchedRows;
+import dev.sash.memory.column.KeyColumns;
+import dev.sash.memory.column.VectorBatches;
+import org.apache.spark.PartitionEvaluator;
+import org.apache.spark.PartitionEvaluatorFactory;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.execution.ColumnarToRowTransition;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import scala.collection.immutable.Seq;
+import scala.reflect.ClassTag;
+
+/** Passes some columns of a vectorised scan or cache to Sash's operators, without making rows. */
+public final class SashColumnsExec extends JavaUnaryExec implements ColumnarToRowTransition {
+  private static final long serialVersionUID = 1L;
+
+  private final Seq<Attribute> output;
+  private final SparkPlan child;
+
+  public SashColumnsExec(Seq<Attribute> output, SparkPlan child) {
+    super(output, child);
+    this.output = output;
+    this.child = child;
+  }
+
+  @Override
+  public Seq<Attribute> output() {
+    return output;
+  }
+
+  @Override
+  public Partitioning outputPartitioning() {
+    return child.outputPartitioning();
+  }
+
+  @Override
+  public Seq<SortOrder> outputOrdering() {
+    return child.outputOrdering();
+  }
+
+  @Override
+  public SparkPlan child() {
+    return child;
+  }
+
+  @Override
+  public SparkPlan withNewChildInternal(SparkPlan newChild) {
+    return new SashColumnsExec(output, newChild);
+  }
+
+  @Override
+  public RDD<InternalRow> doExecute() {
+    return child
+        .executeColumnar()
+        .mapPartitionsWithEvaluator(
+            new Reader(output, child.output()), ClassTag.apply(InternalRow.class));
+  }
+
+  private record Reader(Seq<Attribute> wanted, Seq<Attribute> given)
+      implements PartitionEvaluatorFactory<ColumnarBatch, InternalRow> {
+    @Override
+    public PartitionEvaluator<ColumnarBatch, InternalRow> createEvaluator() {
+      BatchSchema schema = BatchSchema.of(wanted);
+      int[] ordinals = new KeyColumns(Scala.list(wanted), given).ordinals();
+      return (partition, inputs) ->
+          new BatchedRows(new VectorBatches(inputs.head(), schema, ordinals), schema);
+    }
+  }
+}

@@ -1,0 +1,131 @@
+package dev.sash.memory;
+
+import dev.sash.memory.column.BatchCodec;
+import dev.sash.memory.column.BatchRow;
+import dev.sash.memory.column.BatchSchema;
+import dev.sash.memory.column.BatchSource;
+import dev.sash.memory.column.ColumnBatch;
+import dev.sash.sliding.NumberedQueue;
+
+/** Batches that spill, whose rows are read by their position among all that were ever added. */
+public final class BatchBuffer {
+  private record Entry(HeldBatch batch, long first, long end) {}
+
+  private final TaskPages memory;
+  private final BatchSchema schema;
+  private final BatchCodec codec;
+  private final int spillThreshold;
+  private final NumberedQueue<Entry> entries = new NumberedQueue<>();
+  private long size;
+
+  /** The rows before this position are released or were spilled for the threshold's sake. */
+  private long firstCounted;
+
+  /** Besides under memory pressure, it spills when it holds more than so many rows. */
+  public BatchBuffer(TaskPages memory, BatchSchema schema, int spillThreshold) {
+    this.memory = memory;
+    this.schema = schema;
+    this.codec = new BatchCodec(schema);
+    this.spillThreshold = Math.max(1, spillThreshold);
+  }
+
+  public BatchSchema schema() {
+    return schema;
+  }
+
+  /** How many rows were ever added. */
+  public long size() {
+    return size;
+  }
+
+  public void add(ColumnBatch batch) {
+    HeldBatch held = new HeldBatch(memory, codec, batch);
+    entries.add(new Entry(held, size, size + batch.size()));
+    size += batch.size();
+    memory.admit(held);
+    memory.cover();
+    if (size - firstCounted > spillThreshold) {
+      memory.spillNow();
+      firstCounted = size;
+    }
+  }
+
+  public void releaseBefore(long position) {
+    while (entries.first() < entries.end() && entries.get(entries.first()).end <= position) {
+      memory.forget(entries.removeFirst().batch);
+    }
+    firstCounted = Math.max(firstCounted, position);
+  }
+
+  /** Gives the batches that it holds, and releases each as it does. */
+  public BatchSource drain() {
+    return () -> {
+      if (entries.first() == entries.end()) {
+        return null;
+      }
+      Entry entry = entries.get(entries.first());
+      ColumnBatch batch = entry.batch.get();
+      releaseBefore(entry.end);
+      memory.returnSurplus();
+      return batch;
+    };
+  }
+
+  public Cursor cursor() {
+    return new Cursor();
+  }
+
+  private Entry entryOf(long position) {
+    long low = entries.first();
+    for (long high = entries.end() - 1; low < high; ) {
+      long middle = (low + high + 1) >>> 1;
+      if (entries.get(middle).first <= position) {
+        low = middle;
+      } else {
+        high = middle - 1;
+      }
+    }
+    if (low == entries.end() || position < entries.get(low).first || position >= size) {
+      throw new IllegalStateException("Row " + position + " is not held");
+    }
+    return entries.get(low);
+  }
+
+  /** Reads any held row, and is quickest near the last one that it read. */
+  public final class Cursor {
+    private final BatchRow row = new BatchRow(schema);
+    private ColumnBatch batch = new ColumnBatch(0);
+    private long first;
+    private long end;
+
+    /** The one object that {@link #at} points at each row. */
+    public BatchRow row() {
+      return row;
+    }
+
+    public BatchRow at(long position) {
+      int index = seek(position);
+      return row.at(batch, index);
+    }
+
+    /** The row's index in {@link #batch}, which this call may replace. */
+    public int seek(long position) {
+      if (position >= end || position < first) {
+        turnTo(position);
+      }
+      return (int) (position - first);
+    }
+
+    public ColumnBatch batch() {
+      return batch;
+    }
+
+    private void turnTo(long position) {
+      memory.checkForKill();
+      Entry entry = entryOf(position);
+      batch = entry.batch.get();
+      first = entry.first;
+      end = entry.end;
+    }
+  }
+}

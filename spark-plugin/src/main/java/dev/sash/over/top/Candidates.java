@@ -1,0 +1,201 @@
+package dev.sash.over.top;
+
+import dev.sash.memory.TaskPages;
+import dev.sash.memory.column.BatchList;
+import dev.sash.memory.column.BatchOrdering;
+import dev.sash.memory.column.BatchSource;
+import dev.sash.memory.column.ColumnBatch;
+import dev.sash.memory.column.KeyTable;
+import dev.sash.memory.column.WordColumn;
+import dev.sash.sort.SortedBatches;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows that may still be among the best of their keys.
+ *
+ * <p>Each key that has enough rows has a bar: the worst row that it keeps. A row that does not pass
+ * the bar is dropped after one comparison. The others stay in the batches in which they came, until
+ * those are twice as large as after the last sifting. Rows that tie keep their order.
+ */
+final class Candidates {
+  private static final int NO_BAR = -1;
+
+  /** Less than this is not worth sifting. */
+  private static final long LEAST_BYTES = 2 << 20;
+
+  /** A candidate's address in an array that doubles, and its share of a sifting. */
+  private static final int BYTES_PER_ROW = 2 * Integer.BYTES + SortedBatches.BYTES_PER_ROW;
+
+  private final TopRule rule;
+  private final TopColumns columns;
+  private final TaskPages memory;
+  private final KeyTable keys;
+  private final BatchOrdering order;
+  private final BatchOrdering byNumber;
+  private final BatchOrdering byNumberAndOrder;
+  private final int[] numbers = new int[ColumnBatch.MOST_ROWS];
+  private final int numberColumn;
+
+  private BatchList rows;
+
+  /** By key: the bar's address, and how many candidates the key has had since the last sifting. */
+  private int[] bars = {};
+
+  private int[] counts = {};
+
+  private int[] addresses = {};
+  private int size;
+
+  /** How many rows that are held are dropped, or more than their key's share. */
+  private long surplus;
+
+  private long siftedBytes;
+
+  Candidates(TopRule rule, TopColumns columns, TaskPages memory) {
+    this.rule = rule;
+    this.columns = columns;
+    this.memory = memory;
+    this.keys = new KeyTable(columns.schema.select(columns.keys));
+    this.order = columns.byOrder();
+    this.byNumber = columns.byNumber();
+    this.byNumberAndOrder = columns.byNumberAndOrder();
+    this.numberColumn = columns.schema.width();
+    this.rows = new BatchList(columns.numbered);
+  }
+
+  long bytes() {
+    return keys.bytes()
+        + 2L * bars.length * Integer.BYTES
+        + rows.bytes()
+        + (long) size * BYTES_PER_ROW;
+  }
+
+  /** Whether it can address no more. */
+  boolean isFull() {
+    return rows.count() >= BatchList.MOST_BATCHES || keys.size() >= 1 << 28;
+  }
+
+  /** An estimate of how many rows would be left after a sifting. */
+  long survivors() {
+    return rows.rows() - surplus;
+  }
+
+  void add(ColumnBatch batch) {
+    keys.number(batch.select(columns.keys), 0, batch.size(), numbers);
+    if (keys.size() > bars.length) {
+      int known = bars.length;
+      bars = Arrays.copyOf(bars, 2 * keys.size());
+      counts = Arrays.copyOf(counts, bars.length);
+      Arrays.fill(bars, known, bars.length, NO_BAR);
+    }
+    if (size + batch.size() > addresses.length) {
+      addresses = Arrays.copyOf(addresses, 2 * size + batch.size());
+    }
+    long[] keyNumbers = new long[batch.size()];
+    int first = rows.add(batch.plus(new WordColumn(keyNumbers, null)));
+    for (int row = 0; row < batch.size(); row++) {
+      keyNumbers[row] = numbers[row];
+      offer(first + row, numbers[row]);
+    }
+    if (rows.bytes() > 2 * siftedBytes + LEAST_BYTES && surplus > rows.rows() / 3) {
+      sift();
+    }
+  }
+
+  private void offer(int address, int key) {
+    int bar = bars[key];
+    int comparison = bar == NO_BAR ? -1 : order.compare(rows, address, bar);
+    if (comparison > 0 || (comparison == 0 && !rule.keepsTies())) {
+      surplus++;
+      return;
+    }
+    addresses[size++] = address;
+    if (rule.limit() > 1) {
+      surplus += comparison < 0 && ++counts[key] > rule.limit() ? 1 : 0;
+    } else if (comparison == 0) {
+      counts[key]++;
+    } else {
+      // The best row is the bar, so it rises at once.
+      bars[key] = address;
+      surplus += counts[key];
+      counts[key] = 1;
+    }
+  }
+
+  /** Frees what it can. */
+  void sift() {
+    BatchList kept = new BatchList(columns.numbered);
+    int[] ordinals = IntStream.rangeClosed(0, numberColumn).toArray();
+    List<ColumnBatch> batches = new ArrayList<>();
+    best().forEach(batches::add);
+    Arrays.fill(bars, NO_BAR);
+    Arrays.fill(counts, 0);
+    size = 0;
+    for (ColumnBatch batch : batches) {
+      int first = kept.add(batch.select(ordinals));
+      long[] keyNumbers = batch.column(numberColumn).words;
+      long[] ranks = batch.column(numberColumn + 1).words;
+      for (int row = 0; row < batch.size(); row++) {
+        int key = (int) keyNumbers[row];
+        addresses[size++] = first + row;
+        counts[key]++;
+        long places = rule.rank() == TopRule.Rank.DENSE_RANK ? ranks[row] : counts[key];
+        bars[key] = places >= rule.limit() ? first + row : NO_BAR;
+      }
+    }
+    rows = kept;
+    surplus = 0;
+    siftedBytes = kept.bytes();
+  }
+
+  /**
+   * The best rows so far, with their key's number and their rank. Nothing may be added meanwhile.
+   */
+  BatchSource best() {
+    if (rule.limit() == 1) {
+      dropBeaten();
+      BatchSource first = candidates();
+      long[] ones = new long[ColumnBatch.MOST_ROWS];
+      Arrays.fill(ones, 1);
+      WordColumn ranks = new WordColumn(ones, null);
+      return first.map(batch -> batch.plus(ranks));
+    }
+    BatchList passed = new BatchList(columns.numbered);
+    candidates().forEach(passed::add);
+    BatchSource sorted = new SortedBatches(passed, byNumberAndOrder, memory);
+    return new RankFilter(sorted, rule, byNumber, order, columns.numbered);
+  }
+
+  private void dropBeaten() {
+    long[][] keyNumbers = rows.words(numberColumn);
+    int kept = 0;
+    for (int index = 0; index < size; index++) {
+      int address = addresses[index];
+      int bar = bars[(int) keyNumbers[BatchList.batchOf(address)][BatchList.rowOf(address)]];
+      if (address == bar || (rule.keepsTies() && order.compare(rows, address, bar) == 0)) {
+        addresses[kept++] = address;
+      }
+    }
+    size = kept;
+  }
+
+  private BatchSource candidates() {
+    return new BatchSource() {
+      private int given;
+
+      @Override
+      public @Nullable ColumnBatch nextBatch() {
+        if (given == size) {
+          return null;
+        }
+        ColumnBatch batch = rows.gather(addresses, given, size);
+        given += batch.size();
+        return batch;
+      }
+    };
+  }
+}

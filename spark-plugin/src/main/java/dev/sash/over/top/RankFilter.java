@@ -1,0 +1,87 @@
+package dev.sash.over.top;
+
+import dev.sash.memory.column.BatchList;
+import dev.sash.memory.column.BatchOrdering;
+import dev.sash.memory.column.BatchSchema;
+import dev.sash.memory.column.BatchSource;
+import dev.sash.memory.column.ColumnBatch;
+import dev.sash.memory.column.WordColumn;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Ranks rows that are sorted by key and order, and drops those past the limit. */
+final class RankFilter implements BatchSource {
+  private final BatchSource sorted;
+  private final TopRule rule;
+  private final BatchOrdering keys;
+  private final BatchOrdering order;
+  private final BatchSchema schema;
+  private final int[] kept = new int[ColumnBatch.MOST_ROWS];
+  private final long[] ranks = new long[ColumnBatch.MOST_ROWS];
+
+  /** The last row that was seen, with its number and rank within its key. */
+  private @Nullable ColumnBatch previous;
+
+  private long number;
+  private long rank;
+
+  /** The rows that are kept of one batch, and how many of them have been given. */
+  private BatchList batch;
+
+  private int count;
+  private int given;
+
+  RankFilter(
+      BatchSource sorted,
+      TopRule rule,
+      BatchOrdering keys,
+      BatchOrdering order,
+      BatchSchema schema) {
+    this.sorted = sorted;
+    this.rule = rule;
+    this.keys = keys;
+    this.order = order;
+    this.schema = schema;
+    this.batch = new BatchList(schema);
+  }
+
+  /** The rank is a further column. */
+  @Override
+  public @Nullable ColumnBatch nextBatch() {
+    while (given == count) {
+      ColumnBatch next = sorted.nextBatch();
+      if (next == null) {
+        return null;
+      }
+      select(next);
+    }
+    ColumnBatch rows = count == batch.rows() ? batch.batch(0) : batch.gather(kept, given, count);
+    given += rows.size();
+    return rows.plus(new WordColumn(Arrays.copyOfRange(ranks, given - rows.size(), given), null));
+  }
+
+  private void select(ColumnBatch next) {
+    batch = new BatchList(schema);
+    batch.add(next);
+    count = 0;
+    given = 0;
+    for (int row = 0; row < next.size(); row++) {
+      ColumnBatch before = row == 0 ? previous : next;
+      int beforeRow = row > 0 || before == null ? row - 1 : before.size() - 1;
+      if (before == null || keys.compare(before, beforeRow, next, row) != 0) {
+        number = 1;
+        rank = 1;
+      } else if (rank <= rule.limit()) {
+        number++;
+        if (!rule.keepsTies() || order.compare(before, beforeRow, next, row) != 0) {
+          rank = rule.rank() == TopRule.Rank.DENSE_RANK ? rank + 1 : number;
+        }
+      }
+      if (rank <= rule.limit()) {
+        ranks[count] = rank;
+        kept[count++] = row;
+      }
+    }
+    previous = next;
+  }
+}

@@ -1,0 +1,68 @@
+package dev.sash.over.top;
+
+import dev.sash.memory.TaskPages;
+import dev.sash.memory.column.BatchSchema;
+import dev.sash.memory.column.BatchSource;
+import dev.sash.memory.column.BatchedRows;
+import dev.sash.memory.column.ColumnBatch;
+import java.util.stream.IntStream;
+import org.apache.spark.PartitionEvaluator;
+import org.apache.spark.PartitionEvaluatorFactory;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import scala.collection.immutable.Seq;
+
+/** What a task needs to run {@code SashTop}. */
+record TopTask(
+    TopRule rule,
+    SashTopExec.Side side,
+    Seq<Expression> partitionSpec,
+    Seq<SortOrder> orderSpec,
+    Seq<Attribute> input,
+    Seq<Attribute> output,
+    SQLMetric outputRows,
+    SQLMetric peakMemory,
+    SQLMetric spillSize)
+    implements PartitionEvaluatorFactory<InternalRow, InternalRow> {
+
+  @Override
+  public PartitionEvaluator<InternalRow, InternalRow> createEvaluator() {
+    return (partition, inputs) -> {
+      TopColumns columns = new TopColumns(partitionSpec, orderSpec, input);
+      TaskPages memory = new TaskPages(TaskContext.get());
+      memory.onClose(
+          () -> {
+            peakMemory.add(memory.peakBytes());
+            spillSize.add(memory.spilledBytes());
+          });
+      BatchSource rows = BatchSource.of(inputs.head(), columns.columns.input());
+      BatchSource best =
+          side == SashTopExec.Side.PARTIAL
+              ? new PartialTop(rows, rule, columns, memory)
+              : new FinalTop(rule, columns, memory).of(rows);
+      return new BatchedRows(
+          () -> {
+            ColumnBatch batch = best.nextBatch();
+            if (batch == null) {
+              memory.close();
+              return null;
+            }
+            outputRows.add(batch.size());
+            return shown(batch);
+          },
+          BatchSchema.of(output));
+    };
+  }
+
+  /** The input's columns, and the rank, which is the batch's last column, as often as is wanted. */
+  private ColumnBatch shown(ColumnBatch batch) {
+    return batch.select(
+        IntStream.range(0, output.size())
+            .map(column -> column < input.size() ? column : batch.width() - 1)
+            .toArray());
+  }
+}

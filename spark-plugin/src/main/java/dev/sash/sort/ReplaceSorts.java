@@ -1,0 +1,61 @@
+package dev.sash.sort;
+
+import dev.sash.catalyst.Fallbacks;
+import dev.sash.catalyst.JavaUnaryExec;
+import dev.sash.catalyst.PhysicalRules;
+import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.Setting;
+import dev.sash.catalyst.Switches;
+import dev.sash.memory.column.BatchOrdering;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.SortExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.window.WindowExec;
+import org.apache.spark.sql.execution.window.WindowExecBase;
+
+/** Replaces the sort that Spark planned under any operator of Sash's, or of Python's windows. */
+public final class ReplaceSorts extends Rule<SparkPlan> {
+  private static final Setting<Boolean> ENABLED =
+      Setting.flag(
+          "spark.sash.windowSort.enabled",
+          true,
+          "Sorts the input of Sash's operators with Sash's sort. When false, Spark's sort does it.");
+
+  private ReplaceSorts() {}
+
+  /** Call this after installing the rules that plan those operators. */
+  public static void install(SparkSessionExtensions extensions) {
+    PhysicalRules.injectForWholePlans(extensions, new ReplaceSorts());
+  }
+
+  @Override
+  public SparkPlan apply(SparkPlan plan) {
+    return ENABLED.get(conf()) ? plan.transformUp(Scala.rule(this::replaceSortUnder)) : plan;
+  }
+
+  private SparkPlan replaceSortUnder(SparkPlan operator) {
+    if (!(wantsSashSort(operator)
+        && operator.children().head() instanceof SortExec sort
+        && !sort.global())) {
+      return operator;
+    }
+    SortOrder first = sort.sortOrder().head();
+    if (!BatchOrdering.ordersByWords(first.dataType())) {
+      Fallbacks.record(
+          sort,
+          "Spark sorts for the window: its first key, %s, is %s, which has no radix order."
+              .formatted(first.child().sql(), first.dataType().sql()));
+      return operator;
+    }
+    SparkPlan replacement = new SashSortExec(sort.sortOrder(), sort.child());
+    replacement.copyTagsFrom(sort);
+    return operator.withNewChildren(Scala.seqOf(replacement));
+  }
+
+  private boolean wantsSashSort(SparkPlan operator) {
+    boolean isPython = operator instanceof WindowExecBase && !(operator instanceof WindowExec);
+    return operator instanceof JavaUnaryExec || (isPython && Switches.ALL.get(conf()));
+  }
+}
