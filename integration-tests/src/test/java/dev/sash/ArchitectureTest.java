@@ -17,7 +17,9 @@ class ArchitectureTest {
   /** What each package under dev.sash may use besides itself and the JDK, from the top down. */
   private static final Map<String, List<String>> MAY_USE =
       Map.ofEntries(
-          entry("", List.of("exchange", "stream", "over", "time", "custom", "sort", "catalyst", SPARK)),
+          entry(
+              "",
+              List.of("exchange", "stream", "over", "time", "custom", "sort", "catalyst", SPARK)),
           entry("shell", List.of(SPARK)),
           entry("examples", List.of("api")),
           entry("api.testing", List.of("custom.lifecycle", "trigger", "api")),

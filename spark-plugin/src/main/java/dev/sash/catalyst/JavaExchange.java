@@ -1,6 +1,5 @@
 package dev.sash.catalyst;
 
-import java.util.concurrent.Future;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.spark.FutureAction;

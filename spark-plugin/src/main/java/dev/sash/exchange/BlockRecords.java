@@ -1,6 +1,5 @@
 package dev.sash.exchange;
 
-import org.apache.spark.unsafe.Platform;
 import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
 import dev.sash.memory.column.BatchCodec;
@@ -12,6 +11,7 @@ import java.util.Arrays;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.unsafe.Platform;
 import scala.collection.immutable.Seq;
 
 /** A block as Spark's shuffle sees it: an unsafe row of two fields, and the batch after them. */
@@ -46,7 +46,8 @@ final class BlockRecords {
   /** The next call overwrites the record. */
   UnsafeRow pack(ColumnBatch batch, int partition) {
     ByteBuffer bytes = codec.encode(batch, HEADER_BYTES);
-    record.pointTo(bytes.array(), Platform.BYTE_ARRAY_OFFSET + (long) bytes.arrayOffset(), bytes.limit());
+    record.pointTo(
+        bytes.array(), Platform.BYTE_ARRAY_OFFSET + (long) bytes.arrayOffset(), bytes.limit());
     record.setInt(PARTITION, partition);
     record.setLong(CHECKSUM, checksum(batch));
     return record;

@@ -5,10 +5,10 @@ import dev.sash.over.plan.AdmitFramedAggregates;
 import dev.sash.over.plan.CountCollectedSets;
 import dev.sash.over.plan.PlanWindows;
 import dev.sash.over.plan.ShareWindows;
-import dev.sash.over.whole.ForgetTotals;
-import dev.sash.over.whole.PlanTotals;
 import dev.sash.over.top.DropIdlePartialTops;
 import dev.sash.over.top.PlanTops;
+import dev.sash.over.whole.ForgetTotals;
+import dev.sash.over.whole.PlanTotals;
 import org.apache.spark.sql.SparkSessionExtensions;
 
 /** The rules of the OVER operator. */

@@ -132,9 +132,11 @@ final class ResultColumns {
     rowsAtATime = heapWords() - before > (long) count * LARGE_WORDS ? 1 : mostAtATime;
   }
 
-  private void compute(UnsafeProjection projection, Slots values, int count, ColumnBatch batch, int first) {
+  private void compute(
+      UnsafeProjection projection, Slots values, int count, ColumnBatch batch, int first) {
     for (int index = 0; index < count; index++, size++) {
-      UnsafeRow row = projection.apply(joined.apply(input.at(batch, first + index), values.at(index)));
+      UnsafeRow row =
+          projection.apply(joined.apply(input.at(batch, first + index), values.at(index)));
       for (int column = 0, field = 0; column < fields.length; column++) {
         if (fields[column] == COMPUTED) {
           writers[column].set(size, row, field++);

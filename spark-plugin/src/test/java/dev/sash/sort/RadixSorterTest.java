@@ -7,8 +7,6 @@ import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
-import org.apache.spark.unsafe.array.LongArray;
-import org.apache.spark.unsafe.memory.MemoryBlock;
 
 class RadixSorterTest {
   private static final int POSITION_BITS = 20;
@@ -33,5 +31,4 @@ class RadixSorterTest {
 
     assertThat(values).isEqualTo(expected);
   }
-
 }
