@@ -44,7 +44,7 @@ public final class SashExplain implements ExtendedExplainGenerator {
               .formatted(Switches.ALL.key()));
     } else if (lines.isEmpty()) {
       lines.add(
-          off.isEmpty() || PhysicalPlans.operators(plan).noneMatch(SashExplain::isSparksWindow)
+          off.isEmpty() || PhysicalPlans.operators(plan).noneMatch(PhysicalPlans::isSparksWindow)
               ? "No fallbacks."
               : "Spark keeps a window, and these flags are off: " + String.join(", ", off) + ".");
     }
@@ -52,11 +52,4 @@ public final class SashExplain implements ExtendedExplainGenerator {
     return String.join("\n", lines);
   }
 
-  /** Only Spark's window() and session_window() convert timestamps in this way. */
-  private static boolean isSparksWindow(SparkPlan operator) {
-    return operator instanceof WindowExec
-        || operator
-            .expressions()
-            .exists(root -> root.exists(part -> part instanceof PreciseTimestampConversion));
-  }
 }

@@ -4,10 +4,10 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.SparkEnv;
 
 /** Sets Spark's own spill thresholds, which belong to the JVM and not to a session, for a while. */
-final class ForcedSpills {
+public final class ForcedSpills {
   private ForcedSpills() {}
 
-  static void every(int rows, Runnable test) {
+  public static void every(int rows, Runnable test) {
     with("spark.shuffle.spill.numElementsForceSpillThreshold", Integer.toString(rows), test);
   }
 

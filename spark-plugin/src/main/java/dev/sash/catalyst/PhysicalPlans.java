@@ -1,5 +1,7 @@
 package dev.sash.catalyst;
 
+import org.apache.spark.sql.execution.window.WindowExec;
+import org.apache.spark.sql.catalyst.expressions.PreciseTimestampConversion;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -21,5 +23,13 @@ public final class PhysicalPlans {
       below.add(stage.plan());
     }
     return Stream.concat(Stream.of(plan), below.stream().flatMap(PhysicalPlans::operators));
+  }
+
+  /** Whether it is Spark's operator for OVER, or computes the bounds of Spark's time windows. */
+  public static boolean isSparksWindow(SparkPlan operator) {
+    return operator instanceof WindowExec
+        || operator
+            .expressions()
+            .exists(root -> root.exists(part -> part instanceof PreciseTimestampConversion));
   }
 }

@@ -1,0 +1,94 @@
+package dev.sash.generator;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.nio.file.Path;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import dev.sash.testing.Sessions;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sash.generator.Comparison.Fault;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Whole random queries must give Spark's rows. {@code bin/sash-fuzz} runs more of them. */
+class GeneratedQueriesTest {
+  private static final long FIRST_SEED = Long.getLong("sash.fuzz.seed", 0);
+  private static final int QUERIES = Integer.getInteger("sash.fuzz.queries", 64);
+  private static final int MOST_FAULTS = Integer.getInteger("sash.fuzz.faults", 1);
+
+  /** From this many queries on, chance cannot keep an operator out of all their plans. */
+  private static final int MANY = 64;
+
+  private static final List<String> OPERATORS =
+      List.of("SashWindow", "SashSort", "SashCombineSlices");
+
+  @TempDir Path folder;
+
+  @Test
+  void giveSparksRows() {
+    // Loads Sash, whose flags a trial chooses among.
+    Sessions.flagsOff();
+    Comparison comparison = new Comparison(folder);
+    List<Long> failed = new ArrayList<>();
+    StringBuilder report = new StringBuilder();
+    for (long seed = FIRST_SEED; seed < FIRST_SEED + QUERIES && failed.size() < MOST_FAULTS; seed++) {
+      Trial trial = Trial.of(new Dice(seed, Set.of()));
+      try {
+        Optional<Fault> fault = comparison.run(trial);
+        if (fault.isPresent()) {
+          failed.add(seed);
+          report.append(reduce(seed, fault.get()));
+        }
+      } catch (Exception failure) {
+        throw new AssertionError("Spark fails on seed " + seed + ":\n" + trial.script(), failure);
+      }
+    }
+    System.out.printf("%d queries had rows. Operators: %s%n%s", comparison.compared(), comparison.operators(), report);
+    assertThat(failed).as("the seeds of the faults above").isEmpty();
+    if (QUERIES >= MANY) {
+      assertThat(comparison.compared()).isGreaterThan(QUERIES * 2 / 3);
+      assertThat(comparison.operators().keySet()).containsAll(OPERATORS);
+    }
+  }
+
+  @Test
+  void aDifferenceIsNoticedButNotOrderOrRounding() {
+    List<Field> fields = List.of(Field.of("key"), Field.of("mean", Field.Trait.ROUNDED));
+    Row first = RowFactory.create(0.0, 1.0);
+    List<Row> expected = List.of(first, RowFactory.create(1.0, 2.0));
+    assertThat(Comparison.difference(fields, expected, List.of(RowFactory.create(1.0, 2 + 1e-12), first)))
+        .isEmpty();
+    for (Row wrong :
+        List.of(first, RowFactory.create(1.0, 2.1), RowFactory.create(1.0, null), RowFactory.create(1 + 1e-12, 2.0))) {
+      assertThat(Comparison.difference(fields, expected, List.of(first, wrong))).isPresent();
+    }
+  }
+
+  /** Takes back each choice that the fault does not need. */
+  private String reduce(long seed, Fault fault) {
+    Comparison comparison = new Comparison(folder);
+    Set<String> plain = new HashSet<>();
+    Dice dice = new Dice(seed, plain);
+    Trial smallest = Trial.of(dice);
+    Fault last = fault;
+    for (String path : dice.reducible()) {
+      plain.add(path);
+      Trial simpler = Trial.of(new Dice(seed, plain));
+      if (!simpler.equals(smallest)) {
+        Optional<Fault> again = comparison.run(simpler).filter(each -> each.kind().equals(fault.kind()));
+        if (again.isPresent()) {
+          smallest = simpler;
+          last = again.get();
+        } else {
+          plain.remove(path);
+        }
+      }
+    }
+    return "%n-- Seed %d, reduced: %s%n%s%n%s%n".formatted(seed, last.kind(), smallest.script(), last.detail());
+  }
+}

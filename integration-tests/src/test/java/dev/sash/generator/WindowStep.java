@@ -1,0 +1,115 @@
+package dev.sash.generator;
+
+import java.util.ArrayList;
+import java.util.List;
+import static dev.sash.generator.Field.Trait.AMBIGUOUS;
+import static dev.sash.generator.Field.Trait.BOOLEAN;
+import static dev.sash.generator.Field.Trait.DATE;
+import static dev.sash.generator.Field.Trait.INTEGRAL;
+import static dev.sash.generator.Field.Trait.LARGE;
+import static dev.sash.generator.Field.Trait.ORDERED;
+import static dev.sash.generator.Field.Trait.ROUNDED;
+import static dev.sash.generator.Field.Trait.SMALL;
+import static dev.sash.generator.Field.Trait.TEXT;
+import static dev.sash.generator.Field.Trait.TIME;
+import static dev.sash.generator.Relation.concat;
+import static dev.sash.generator.Relation.list;
+
+import dev.sash.generator.Call.Bound;
+
+/** The steps of a query that Sash can take. To test another kind of window, add one. */
+enum WindowStep {
+  /** Several calls on several windows, whose keys are often equal or nested. */
+  OVER {
+    @Override
+    Relation apply(Dice dice, Relation input) {
+      List<Field> shared = OverClause.partitionKeys(dice.part("keys"), input);
+      List<String> items = new ArrayList<>();
+      List<Field> results = new ArrayList<>();
+      for (Dice window : concat(List.of(dice.part("window")), dice.parts("window", 2, 35))) {
+        List<Field> keys = shared;
+        if (window.chance(35)) {
+          List<Field> own = OverClause.partitionKeys(window.part("keys"), input);
+          keys = window.chance(50) ? own : concat(shared, own);
+        }
+        OverClause over = OverClause.of(window, input, keys);
+        for (Dice call : concat(List.of(window.part("call")), window.parts("call", 3, 40))) {
+          Bound bound =
+              Call.pick(call, over.calls(), input, over.total(), over.narrow() || !input.large());
+          items.add(bound.item("OVER (" + over.sql() + ")"));
+          results.add(bound.field());
+        }
+      }
+      return input.through("SELECT *, " + list(items) + " FROM %s").plusResults(results);
+    }
+  },
+
+  TOP {
+    @Override
+    Relation apply(Dice dice, Relation input) {
+      String function = dice.oneOf("rank", "dense_rank", "row_number");
+      List<Field> keys = OverClause.partitionKeys(dice.part("keys"), input);
+      List<Field> order = OverClause.orderKeys(dice.part("order"), input);
+      List<Field> both = concat(keys, order);
+      // Which of the rows that tie gets a number is open, but not the keys that they share.
+      boolean keysOnly =
+          function.equals("row_number") && both.stream().allMatch(Field::isKey) && dice.chance(40);
+      boolean total = !keysOnly && (function.equals("row_number") || dice.chance(30));
+      Field rank = Field.of(dice.name("n"), ORDERED, SMALL, INTEGRAL);
+      String bound = dice.oneOf("= 1", "<= 3", "< 3", "= 2", "BETWEEN 2 AND 5", "<= 900");
+      Relation top =
+          input.through(
+              "SELECT * FROM (SELECT %s, %s() OVER (%s%s) AS %s FROM %%s) WHERE %5$s %s"
+                  .formatted(
+                      keysOnly ? list(both) : "*",
+                      function,
+                      OverClause.partitionBy(keys),
+                      OverClause.orderBy(dice, total ? concat(order, input.identity()) : order),
+                      rank,
+                      bound));
+      if (keysOnly) {
+        List<Field> fields = concat(List.of(rank), both);
+        return new Relation(top.from(), fields, concat(List.of(rank), keys), fields, top.large());
+      }
+      return dice.chance(30) ? top.plus(List.of(rank)) : top.plusResults(List.of(rank));
+    }
+  },
+
+  TIME_WINDOW {
+    @Override
+    Relation apply(Dice dice, Relation input) {
+      if (input.with(TIME).isEmpty()) {
+        return OVER.apply(dice, input);
+      }
+      Field time = dice.pick(input.with(TIME));
+      String grid =
+          dice.oneOf(
+              "'2 hours', '1 hour'",
+              "'1 hour'",
+              "'1 day', '3 hours'",
+              "'50 minutes', '20 minutes'",
+              "'3 hours', '30 minutes', '10 minutes'",
+              "'45 minutes', '45 minutes', '-5 minutes'");
+      List<Field> keys =
+          OverClause.partitionKeys(dice.part("keys"), input).stream().filter(Field::isKey).toList();
+      Field count = Field.of(dice.name("c"), ORDERED, SMALL, INTEGRAL);
+      Field start = time.named(dice.name("s"));
+      List<String> items = new ArrayList<>(List.of("count(*) AS " + count, "window.start AS " + start));
+      List<Field> fields = new ArrayList<>(List.of(count, start));
+      for (Dice call : dice.parts("call", 4, 55)) {
+        Bound bound = Call.pick(call, Call.AGGREGATES, input, false, true);
+        boolean filtered = bound.sql().endsWith(") $w") && call.chance(25);
+        items.add(bound.item(filtered ? "FILTER (WHERE " + PlainStep.test(call, input) + ")" : ""));
+        fields.add(bound.field());
+      }
+      List<Object> groups = new ArrayList<>(keys);
+      groups.add("window(%s, %s)".formatted(time, grid));
+      keys.forEach(key -> items.add(key.name()));
+      Relation grouped = input.through("SELECT " + list(items) + " FROM %s GROUP BY " + list(groups));
+      return new Relation(
+          grouped.from(), concat(fields, keys), concat(List.of(start), keys), fields, true);
+    }
+  };
+
+  abstract Relation apply(Dice dice, Relation input);
+}
