@@ -1,5 +1,10 @@
 package dev.sash.testing;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import org.apache.spark.SparkContext$;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
+import org.apache.spark.sql.execution.SparkPlanInfo;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sash.catalyst.Scala;
@@ -9,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
+import java.util.concurrent.TimeoutException;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerEvent;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLAdaptiveExecutionUpdate;
@@ -28,30 +34,44 @@ import scala.Option;
  * the caller {@code own-jvm}.
  */
 public final class SparkSuite {
-  private static final List<String> PLANS = new CopyOnWriteArrayList<>();
+  /** The last plan of each execution since the previous test, less those that failed. */
+  private static final Map<Long, SparkPlanInfo> PLANS = new ConcurrentHashMap<>();
 
   private SparkSuite() {}
+
+  /**
+   * A test that cannot pass with Sash.
+   *
+   * @param failure text of the message with which it must still fail
+   */
+  public record Exclusion(String reason, String failure) {}
+
+  /** {@code failure} is null for a test that passed. */
+  private record Outcome(Throwable failure, List<String> operators) {}
 
   /** Hears every plan that the suite runs. */
   public static final class PlanListener extends SparkListener {
     @Override
     public void onOtherEvent(SparkListenerEvent event) {
       if (event instanceof SparkListenerSQLExecutionStart start) {
-        PLANS.add(start.physicalPlanDescription());
+        PLANS.put(start.executionId(), start.sparkPlanInfo());
       } else if (event instanceof SparkListenerSQLAdaptiveExecutionUpdate update) {
-        PLANS.add(update.physicalPlanDescription());
+        PLANS.put(update.executionId(), update.sparkPlanInfo());
+      } else if (event instanceof SparkListenerSQLExecutionEnd end
+          && end.errorMessage().exists(message -> !message.isEmpty())) {
+        PLANS.remove(end.executionId());
       }
     }
   }
 
   /**
-   * One test for each of the suite's, and one that Sash ran.
+   * One test for each of the suite's, which also fails if Spark did any of the work.
    *
-   * @param evidence text that only a plan with Sash in it holds
-   * @param exclusions the tests that cannot pass, each with the reason; they must still fail
+   * @param sashs finds an operator of Sash's, which at least half of the tests must run
+   * @param sparks finds an operator of Spark's that Sash should have replaced
    */
   public static Stream<DynamicTest> run(
-      Suite suite, String evidence, Map<String, String> exclusions) {
+      Suite suite, Pattern sashs, Pattern sparks, Map<String, Exclusion> exclusions) {
     System.setProperty("spark.driver.host", "127.0.0.1");
     System.setProperty("spark.ui.enabled", "false");
     System.setProperty("spark.testing", "true");
@@ -60,42 +80,62 @@ public final class SparkSuite {
     System.setProperty(Sessions.ONE_SWITCH, "true");
     PLANS.clear();
 
-    Map<String, Throwable> outcomes = outcomes(suite);
+    Map<String, Outcome> outcomes = outcomes(suite);
     assertThat(outcomes).isNotEmpty();
     assertThat(outcomes.keySet()).containsAll(exclusions.keySet());
     List<DynamicTest> tests = new ArrayList<>();
     outcomes.forEach(
-        (name, failure) ->
+        (name, outcome) ->
             tests.add(
-                DynamicTest.dynamicTest(
-                    name,
-                    () -> {
-                      if (exclusions.containsKey(name)) {
-                        assertThat(failure)
-                            .as("%s no longer needs its exclusion", name)
-                            .isNotNull();
-                      } else if (failure != null) {
-                        throw new AssertionError(name, failure);
-                      }
-                    })));
-    long withSash = PLANS.stream().filter(plan -> plan.contains(evidence)).count();
-    System.out.printf(
-        "%s: %d tests, %d plans with %s%n", suite.suiteName(), tests.size(), withSash, evidence);
-    tests.add(DynamicTest.dynamicTest(evidence + " ran", () -> assertThat(withSash).isPositive()));
+                DynamicTest.dynamicTest(name, () -> check(outcome, sparks, exclusions.get(name)))));
+    long withSash =
+        outcomes.values().stream()
+            .filter(outcome -> outcome.operators().stream().anyMatch(sashs.asPredicate()))
+            .count();
+    tests.add(
+        DynamicTest.dynamicTest(
+            "Sash ran", () -> assertThat(withSash).isGreaterThanOrEqualTo(outcomes.size() / 2)));
     return tests.stream();
   }
 
-  /** The failure of each test, or null. */
-  private static Map<String, Throwable> outcomes(Suite suite) {
-    Map<String, Throwable> outcomes = new LinkedHashMap<>();
+  private static void check(Outcome outcome, Pattern sparks, Exclusion exclusion) {
+    if (exclusion != null) {
+      assertThat(outcome.failure()).as(exclusion.reason()).hasMessageContaining(exclusion.failure());
+    } else if (outcome.failure() != null) {
+      throw new AssertionError(outcome.failure());
+    }
+    assertThat(outcome.operators()).noneMatch(sparks.asPredicate());
+  }
+
+  /** The operators that have run since the last call, as EXPLAIN shows them. */
+  private static List<String> takeOperators() {
+    try {
+      SparkContext$.MODULE$.getActive().get().listenerBus().waitUntilEmpty();
+    } catch (TimeoutException failure) {
+      throw new AssertionError(failure);
+    }
+    List<String> operators = PLANS.values().stream().flatMap(SparkSuite::operators).toList();
+    PLANS.clear();
+    return operators;
+  }
+
+  private static Stream<String> operators(SparkPlanInfo plan) {
+    return Stream.concat(
+        Stream.of(plan.simpleString()),
+        Scala.list(plan.children()).stream().flatMap(SparkSuite::operators));
+  }
+
+  /** ScalaTest reports a test on the thread that ran it, before it starts the next. */
+  private static Map<String, Outcome> outcomes(Suite suite) {
+    Map<String, Outcome> outcomes = new LinkedHashMap<>();
     Reporter reporter =
         event -> {
           if (event instanceof TestSucceeded test) {
-            outcomes.put(test.testName(), null);
+            outcomes.put(test.testName(), new Outcome(null, takeOperators()));
           } else if (event instanceof TestFailed test) {
-            outcomes.put(
-                test.testName(),
-                Scala.optional(test.throwable()).orElse(new AssertionError(test.message())));
+            Throwable failure =
+                Scala.optional(test.throwable()).orElse(new AssertionError(test.message()));
+            outcomes.put(test.testName(), new Outcome(failure, takeOperators()));
           }
         };
     Args arguments =

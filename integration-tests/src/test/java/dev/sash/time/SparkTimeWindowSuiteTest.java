@@ -1,5 +1,6 @@
 package dev.sash.time;
 
+import java.util.regex.Pattern;
 import dev.sash.testing.SparkSuite;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -14,9 +15,9 @@ class SparkTimeWindowSuiteTest {
   Stream<DynamicTest> dataFrameTimeWindowingSuite() {
     return SparkSuite.run(
         new DataFrameTimeWindowingSuite(),
-        "SashCombineSlices",
+        Pattern.compile("^Sash|sash_"), Pattern.compile("precisetimestampconversion"),
         Map.of(
             "sliding window projection",
-            "It looks for Spark's Expand in the plan. BatchDifferentialTest compares the rows."));
+            new SparkSuite.Exclusion("It looks for Spark's Expand in the plan. BatchDifferentialTest compares the rows.", "expand")));
   }
 }
