@@ -66,6 +66,16 @@ class LoadingIT {
         .doesNotContain("SashWindow", "Exception in");
   }
 
+  @Test
+  @Tag("smoke")
+  void theShippedPropertiesHarmNoJobThatLacksTheJar() throws Exception {
+    Deployment deployment = new Deployment("no-jar");
+    Command submit = deployment.submit(Deployment.BUILD_SPARK).with("--master", "local[1]");
+    assertThat(deployment.applicationWithoutPlugin(submit, SlidingMinimum.class).output())
+        .contains("Window [min(", "[[0], [0], [0], [1], [2], [3]]", "has sash_version: false")
+        .doesNotContain("SashWindow");
+  }
+
   private static void install(Path repository, String artifact, Path file, String extension)
       throws IOException {
     Path folder = repository.resolve(Path.of("dev", "sash", artifact, Deployment.VERSION));

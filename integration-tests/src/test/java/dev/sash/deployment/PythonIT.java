@@ -15,6 +15,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The packaged jar under the scripts that PySpark ships, and behind Spark Connect. */
 class PythonIT {
   private static final Path EXAMPLE = Deployment.ROOT.resolve("examples/windows.py");
+  private static final Path ERRORS =
+ Deployment.ROOT.resolve("integration-tests/src/test/resources/python/errors.py");
 
   @ParameterizedTest
   @Tag("pyspark")
@@ -22,6 +24,12 @@ class PythonIT {
   void runsTheExample(String catalog) throws Exception {
     Command submit = launcher(new Deployment("pyspark-" + catalog), "spark-submit");
     checkExample(submit.conf("spark.sql.catalogImplementation", catalog).with(EXAMPLE).output());
+  }
+
+  @Test
+  @Tag("pyspark")
+  void showsErrorsAsItShowsSparks() throws Exception {
+    checkErrors(launcher(new Deployment("pyspark-errors"), "spark-submit").with(ERRORS).output());
   }
 
   @Test
@@ -55,14 +63,22 @@ class PythonIT {
             .with("--class", "org.apache.spark.sql.connect.service.SparkConnectServer");
     // The client retries until the server listens.
     try (Command.Running running = server.start()) {
-      checkExample(
-          deployment
-              .command(program("python"))
-              .environment("SPARK_REMOTE", "sc://127.0.0.1:" + port)
-              .with(EXAMPLE)
-              .output());
+      checkExample(client(deployment, port).with(EXAMPLE).output());
+      checkErrors(client(deployment, port).with(ERRORS).output());
       assertThat(running.process().isAlive()).as(Files.readString(running.log())).isTrue();
     }
+  }
+
+  private static Command client(Deployment deployment, int port) {
+    return deployment.command(program("python")).environment("SPARK_REMOTE", "sc://127.0.0.1:" + port);
+  }
+
+  private static void checkErrors(String output) {
+    assertThat(output.lines())
+        .contains(
+            "zone: AnalysisException, a SQLSTATE, the words, the place",
+            "seconds: DateTimeException, a SQLSTATE, the words, the place",
+            "class: AnalysisException, a SQLSTATE, the words");
   }
 
   private static void checkExample(String output) {

@@ -71,9 +71,8 @@ public final class CaseFile {
     private static void checkError(ThrowingCallable query, List<String> texts) {
       Throwable failure = catchThrowable(query);
       assertThat(failure).hasMessageContainingAll(texts.toArray(String[]::new));
-      // These two do not go through Errors yet.
-      if (!(failure instanceof java.time.DateTimeException)
-          && !failure.getMessage().contains("WindowFunctionException")) {
+      // This one does not go through Errors yet.
+      if (!failure.getMessage().contains("WindowFunctionException")) {
         Failures.assertSparkThrowable(failure);
       }
     }
