@@ -114,3 +114,65 @@ SELECT sum(n), (SELECT max(c) FROM (SELECT count(DISTINCT id DIV 2) OVER () c FR
 -- case: DISTINCT over values that cannot be compared is still Spark's error
 SELECT count(DISTINCT map(id, id)) OVER () FROM range(3);
 -- error: DISTINCT_WINDOW_FUNCTION_UNSUPPORTED
+
+-- case: a typo beside DISTINCT is reported as the typo
+SELECT count(DISTINCT id) OVER (ORDER BY id), nosuch FROM range(3);
+-- error: `nosuch` cannot be resolved
+
+-- case: so is one beside a median, in a subquery
+SELECT (SELECT max(m) FROM (SELECT median(id) OVER (ORDER BY id) m, nosuch FROM range(3)));
+-- error: `nosuch` cannot be resolved
+
+-- case: and an unknown function
+SELECT count(DISTINCT id) OVER (ORDER BY id), nosuch(id) FROM range(3);
+-- error: UNRESOLVED_ROUTINE
+
+-- case: DISTINCT in the query of a command
+DROP TABLE IF EXISTS framed_distinct;
+CREATE TABLE framed_distinct USING parquet AS SELECT count(DISTINCT id DIV 2) OVER (ORDER BY id) n FROM range(3);
+INSERT INTO framed_distinct SELECT median(id * 10) OVER (ORDER BY id) FROM range(2);
+DECLARE total BIGINT;
+SET VARIABLE total = (SELECT sum(n) FROM framed_distinct);
+DROP TABLE framed_distinct;
+SELECT total;
+--> 9
+
+-- case: collect_list with DISTINCT keeps the order and the spelling of each value's first row in the frame
+-- plan: distinct rows
+SELECT collect_list(DISTINCT v COLLATE UTF8_LCASE) OVER (ORDER BY i ROWS 2 PRECEDING)
+FROM VALUES (1,'a'),(2,'b'),(3,'A'),(4,'c') t(i,v) ORDER BY i;
+--> [a]
+--> [a, b]
+--> [a, b]
+--> [b, A, c]
+
+-- case: listagg cannot order distinct values by something else
+SELECT listagg(DISTINCT string(id % 2)) WITHIN GROUP (ORDER BY id) OVER (ORDER BY id) FROM range(3);
+-- error: DISTINCT
+
+-- case: a set whose size alone is read is not built
+-- plan: distinct set
+-- not in plan: collect_set
+SELECT size(s) FROM (SELECT id, collect_set(id DIV 2) OVER (ORDER BY id ROWS 2 PRECEDING) s FROM range(4))
+WHERE cardinality(s) > 1 ORDER BY id;
+--> 2
+--> 2
+
+-- case: a set that is also read is built
+-- plan: distinct rows
+SELECT size(s), array_max(s) FROM (SELECT id, collect_set(id DIV 2) OVER (ORDER BY id ROWS 1 PRECEDING) s FROM range(3)) ORDER BY id;
+--> 1 | 0
+--> 1 | 0
+--> 2 | 1
+
+-- case: percentile_approx loses a lone number among NaNs, as Spark's sketch does
+-- plan: SashWindow
+SELECT percentile_approx(v, 0) OVER (ORDER BY i ROWS 2 PRECEDING) FROM VALUES (1,1D),(2,double('NaN')),(3,2D) t(i,v) ORDER BY i;
+--> 1.0
+--> NaN
+--> 1.0
+
+-- case: in a wide frame the least of equally frequent values is the mode
+-- plan: counted heap
+SELECT count_if(m = id - 99) FROM (SELECT id, mode(id) OVER (ORDER BY id ROWS 99 PRECEDING) m FROM range(300));
+--> 201

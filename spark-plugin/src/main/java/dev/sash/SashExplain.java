@@ -9,9 +9,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.apache.spark.sql.ExtendedExplainGenerator;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.expressions.PreciseTimestampConversion;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.window.WindowExec;
 import org.apache.spark.sql.internal.SQLConf;
 
 /** Adds to EXPLAIN why Spark keeps work. Name it in {@code spark.sql.extendedExplainProviders}. */
@@ -51,5 +49,4 @@ public final class SashExplain implements ExtendedExplainGenerator {
     lines.addAll(UnknownSettings.in(conf));
     return String.join("\n", lines);
   }
-
 }

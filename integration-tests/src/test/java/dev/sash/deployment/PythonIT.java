@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PythonIT {
   private static final Path EXAMPLE = Deployment.ROOT.resolve("examples/windows.py");
   private static final Path ERRORS =
- Deployment.ROOT.resolve("integration-tests/src/test/resources/python/errors.py");
+      Deployment.ROOT.resolve("integration-tests/src/test/resources/python/errors.py");
 
   @ParameterizedTest
   @Tag("pyspark")
@@ -70,7 +70,9 @@ class PythonIT {
   }
 
   private static Command client(Deployment deployment, int port) {
-    return deployment.command(program("python")).environment("SPARK_REMOTE", "sc://127.0.0.1:" + port);
+    return deployment
+        .command(program("python"))
+        .environment("SPARK_REMOTE", "sc://127.0.0.1:" + port);
   }
 
   private static void checkErrors(String output) {

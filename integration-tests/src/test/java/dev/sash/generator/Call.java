@@ -1,23 +1,19 @@
 package dev.sash.generator;
 
-import java.util.List;
-import java.util.function.Predicate;
-import java.util.Set;
-import java.util.function.UnaryOperator;
 import static dev.sash.generator.Field.Trait.AMBIGUOUS;
 import static dev.sash.generator.Field.Trait.BOOLEAN;
-import static dev.sash.generator.Field.Trait.DATE;
 import static dev.sash.generator.Field.Trait.INTEGRAL;
 import static dev.sash.generator.Field.Trait.LARGE;
 import static dev.sash.generator.Field.Trait.ORDERED;
 import static dev.sash.generator.Field.Trait.ROUNDED;
 import static dev.sash.generator.Field.Trait.SMALL;
 import static dev.sash.generator.Field.Trait.TEXT;
-import static dev.sash.generator.Field.Trait.TIME;
-import static dev.sash.generator.Relation.concat;
-import static dev.sash.generator.Relation.list;
 
 import dev.sash.generator.Field.Trait;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /**
  * A window function or an aggregate. To test another, add it to a list here.
@@ -73,7 +69,8 @@ record Call(
           of("max($x) $w", SORTABLE, SAME, Need.PLAIN_ARGUMENT),
           of("sum($x) $w", NUMBER, giving(ORDERED)),
           of("sum($x) $w", field -> field.is(LARGE), giving(ORDERED), Need.PLAIN_ARGUMENT),
-          // Of one sign: where only a partial sum overflows, Sash gives the total, as its manual says.
+          // Of one sign: where only a partial sum overflows, Sash gives the total, as its manual
+          // says.
           of("try_sum(greatest($x, 0)) $w", field -> field.is(LARGE), giving(ORDERED)),
           of("sum($x) $w", field -> field.name().equals("odd"), INEXACT),
           of("avg($x) $w", NUMBER, INEXACT),
@@ -92,9 +89,18 @@ record Call(
           of("mode($x, true) $w", SIMPLE, SAME, Need.FEW_ROWS),
           of("size(collect_set($x) $w)", SIMPLE, COUNT, Need.FEW_ROWS),
           of("sort_array(collect_set($x) $w)", SIMPLE, OPAQUE, Need.FEW_ROWS),
-          of("<<count(DISTINCT $x) $w::bigint(size(collect_set($x) $w))>>", SIMPLE, COUNT, Need.FEW_ROWS),
+          of(
+              "<<count(DISTINCT $x) $w::bigint(size(collect_set($x) $w))>>",
+              SIMPLE,
+              COUNT,
+              Need.FEW_ROWS),
           of("collect_list($x) $w", ANY, OPAQUE, Need.TOTAL_ORDER, Need.FEW_ROWS),
-          of("listagg($x, '-') $w", field -> field.is(TEXT), OPAQUE, Need.TOTAL_ORDER, Need.FEW_ROWS));
+          of(
+              "listagg($x, '-') $w",
+              field -> field.is(TEXT),
+              OPAQUE,
+              Need.TOTAL_ORDER,
+              Need.FEW_ROWS));
 
   /** Functions that take a frame, and that a GROUP BY cannot have. */
   static final List<Call> FRAMED =

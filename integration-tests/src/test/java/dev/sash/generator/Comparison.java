@@ -1,38 +1,27 @@
 package dev.sash.generator;
 
-import java.util.ArrayList;
+import static dev.sash.generator.Field.Trait.ROUNDED;
+
+import dev.sash.catalyst.PhysicalPlans;
 import dev.sash.sort.ForcedSpills;
+import dev.sash.testing.Plans;
+import dev.sash.testing.Sessions;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.Dataset;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.sash.catalyst.PhysicalPlans;
-import dev.sash.testing.Plans;
-import org.apache.spark.sql.Row;
-import dev.sash.testing.Sessions;
-import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.SparkSession;
 import java.util.TreeMap;
-import static dev.sash.generator.Field.Trait.AMBIGUOUS;
-import static dev.sash.generator.Field.Trait.BOOLEAN;
-import static dev.sash.generator.Field.Trait.DATE;
-import static dev.sash.generator.Field.Trait.INTEGRAL;
-import static dev.sash.generator.Field.Trait.LARGE;
-import static dev.sash.generator.Field.Trait.ORDERED;
-import static dev.sash.generator.Field.Trait.ROUNDED;
-import static dev.sash.generator.Field.Trait.SMALL;
-import static dev.sash.generator.Field.Trait.TEXT;
-import static dev.sash.generator.Field.Trait.TIME;
-import static dev.sash.generator.Relation.concat;
-import static dev.sash.generator.Relation.list;
-
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.SparkPlan;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** Runs trials with every flag off and with their own settings. */
@@ -89,7 +78,9 @@ final class Comparison {
       Throwable cause = ExceptionUtils.getRootCause(failure);
       String trace = ExceptionUtils.getStackTrace(cause);
       return Optional.of(
-          new Fault(cause.getClass().getName(), trace.lines().limit(12).collect(Collectors.joining("\n"))));
+          new Fault(
+              cause.getClass().getName(),
+              trace.lines().limit(12).collect(Collectors.joining("\n"))));
     }
     compared += expected.isEmpty() ? 0 : 1;
     sashOperators(query).forEach(name -> operators.merge(name, 1, Integer::sum));
@@ -100,7 +91,8 @@ final class Comparison {
         .map(detail -> new Fault("wrong rows", detail + "\n" + Plans.last(query)));
   }
 
-  private Dataset<Row> query(SparkSession spark, Map<String, String> settings, Trial trial, String sql) {
+  private Dataset<Row> query(
+      SparkSession spark, Map<String, String> settings, Trial trial, String sql) {
     Sessions.with(Sessions.with(spark, trial.shared()), settings);
     trial.source().define(spark, sql, folder);
     return spark.sql(sql);
@@ -121,7 +113,8 @@ final class Comparison {
 
   static Optional<String> difference(List<Field> fields, List<Row> expected, List<Row> actual) {
     if (expected.size() != actual.size()) {
-      return Optional.of("Spark gave %d rows, and Sash %d.".formatted(expected.size(), actual.size()));
+      return Optional.of(
+          "Spark gave %d rows, and Sash %d.".formatted(expected.size(), actual.size()));
     }
     // The exact fields include those that tell the rows apart.
     Map<String, Row> found = new HashMap<>();
@@ -136,7 +129,8 @@ final class Comparison {
       }
       for (int index = 0; index < fields.size(); index++) {
         if (fields.get(index).is(ROUNDED) && !close(row.get(index), match.get(index))) {
-          return Optional.of("Of %s, Spark gave %s, and Sash %s.".formatted(fields, text(row), text(match)));
+          return Optional.of(
+              "Of %s, Spark gave %s, and Sash %s.".formatted(fields, text(row), text(match)));
         }
       }
     }

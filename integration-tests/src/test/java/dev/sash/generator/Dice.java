@@ -2,11 +2,12 @@ package dev.sash.generator;
 
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.stream.IntStream;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+
 /**
  * Random choices that can be taken back one at a time. Each has a path, and depends only on that
  * path and the seed. A choice under a <i>plain</i> path is the first on offer, so offer the

@@ -1,6 +1,7 @@
 package dev.sash.generator;
 
 import java.util.Set;
+
 /** A column of a generated relation, with what a query may do to it. */
 record Field(String name, Set<Trait> traits) {
   enum Trait {

@@ -1,18 +1,18 @@
 package dev.sash.generator;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sash.generator.Comparison.Fault;
+import dev.sash.testing.Sessions;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
+import java.util.Set;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
-import dev.sash.testing.Sessions;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.sash.generator.Comparison.Fault;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Whole random queries must give Spark's rows. {@code bin/sash-fuzz} runs more of them. */
@@ -36,7 +36,9 @@ class GeneratedQueriesTest {
     Comparison comparison = new Comparison(folder);
     List<Long> failed = new ArrayList<>();
     StringBuilder report = new StringBuilder();
-    for (long seed = FIRST_SEED; seed < FIRST_SEED + QUERIES && failed.size() < MOST_FAULTS; seed++) {
+    for (long seed = FIRST_SEED;
+        seed < FIRST_SEED + QUERIES && failed.size() < MOST_FAULTS;
+        seed++) {
       Trial trial = Trial.of(new Dice(seed, Set.of()));
       try {
         Optional<Fault> fault = comparison.run(trial);
@@ -48,7 +50,9 @@ class GeneratedQueriesTest {
         throw new AssertionError("Spark fails on seed " + seed + ":\n" + trial.script(), failure);
       }
     }
-    System.out.printf("%d queries had rows. Operators: %s%n%s", comparison.compared(), comparison.operators(), report);
+    System.out.printf(
+        "%d queries had rows. Operators: %s%n%s",
+        comparison.compared(), comparison.operators(), report);
     assertThat(failed).as("the seeds of the faults above").isEmpty();
     if (QUERIES >= MANY) {
       assertThat(comparison.compared()).isGreaterThan(QUERIES * 2 / 3);
@@ -61,10 +65,16 @@ class GeneratedQueriesTest {
     List<Field> fields = List.of(Field.of("key"), Field.of("mean", Field.Trait.ROUNDED));
     Row first = RowFactory.create(0.0, 1.0);
     List<Row> expected = List.of(first, RowFactory.create(1.0, 2.0));
-    assertThat(Comparison.difference(fields, expected, List.of(RowFactory.create(1.0, 2 + 1e-12), first)))
+    assertThat(
+            Comparison.difference(
+                fields, expected, List.of(RowFactory.create(1.0, 2 + 1e-12), first)))
         .isEmpty();
     for (Row wrong :
-        List.of(first, RowFactory.create(1.0, 2.1), RowFactory.create(1.0, null), RowFactory.create(1 + 1e-12, 2.0))) {
+        List.of(
+            first,
+            RowFactory.create(1.0, 2.1),
+            RowFactory.create(1.0, null),
+            RowFactory.create(1 + 1e-12, 2.0))) {
       assertThat(Comparison.difference(fields, expected, List.of(first, wrong))).isPresent();
     }
   }
@@ -80,7 +90,8 @@ class GeneratedQueriesTest {
       plain.add(path);
       Trial simpler = Trial.of(new Dice(seed, plain));
       if (!simpler.equals(smallest)) {
-        Optional<Fault> again = comparison.run(simpler).filter(each -> each.kind().equals(fault.kind()));
+        Optional<Fault> again =
+            comparison.run(simpler).filter(each -> each.kind().equals(fault.kind()));
         if (again.isPresent()) {
           smallest = simpler;
           last = again.get();
@@ -89,6 +100,7 @@ class GeneratedQueriesTest {
         }
       }
     }
-    return "%n-- Seed %d, reduced: %s%n%s%n%s%n".formatted(seed, last.kind(), smallest.script(), last.detail());
+    return "%n-- Seed %d, reduced: %s%n%s%n%s%n"
+        .formatted(seed, last.kind(), smallest.script(), last.detail());
   }
 }

@@ -1,18 +1,13 @@
 package dev.sash.generator;
 
-import java.util.List;
-import static dev.sash.generator.Field.Trait.AMBIGUOUS;
-import static dev.sash.generator.Field.Trait.BOOLEAN;
 import static dev.sash.generator.Field.Trait.DATE;
-import static dev.sash.generator.Field.Trait.INTEGRAL;
-import static dev.sash.generator.Field.Trait.LARGE;
 import static dev.sash.generator.Field.Trait.ORDERED;
-import static dev.sash.generator.Field.Trait.ROUNDED;
 import static dev.sash.generator.Field.Trait.SMALL;
-import static dev.sash.generator.Field.Trait.TEXT;
 import static dev.sash.generator.Field.Trait.TIME;
 import static dev.sash.generator.Relation.concat;
 import static dev.sash.generator.Relation.list;
+
+import java.util.List;
 
 /**
  * What follows OVER.
@@ -80,9 +75,12 @@ record OverClause(String sql, boolean total, boolean narrow, List<Call> calls) {
 
   private static OverClause range(Dice dice, Relation input, String partition) {
     // Spark casts an offset to the key's type, so it must fit a TINYINT.
-    Field key = dice.pick(input.where(field -> field.is(SMALL) || field.is(DATE) || field.is(TIME)));
+    Field key =
+        dice.pick(input.where(field -> field.is(SMALL) || field.is(DATE) || field.is(TIME)));
     String offset =
-        key.is(TIME) ? dice.oneOf("INTERVAL %d HOURS", "INTERVAL %d MINUTES", "INTERVAL %d DAYS") : "%d";
+        key.is(TIME)
+            ? dice.oneOf("INTERVAL %d HOURS", "INTERVAL %d MINUTES", "INTERVAL %d DAYS")
+            : "%d";
     String frame = frame(dice.part("frame"), List.of(1, 0, 3, 20, 100), offset);
     boolean total = input.identity().equals(List.of(key));
     return new OverClause(

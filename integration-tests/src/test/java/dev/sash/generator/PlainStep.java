@@ -1,19 +1,13 @@
 package dev.sash.generator;
 
-import java.util.stream.Collectors;
-import java.util.List;
-import static dev.sash.generator.Field.Trait.AMBIGUOUS;
-import static dev.sash.generator.Field.Trait.BOOLEAN;
-import static dev.sash.generator.Field.Trait.DATE;
 import static dev.sash.generator.Field.Trait.INTEGRAL;
-import static dev.sash.generator.Field.Trait.LARGE;
 import static dev.sash.generator.Field.Trait.ORDERED;
-import static dev.sash.generator.Field.Trait.ROUNDED;
 import static dev.sash.generator.Field.Trait.SMALL;
-import static dev.sash.generator.Field.Trait.TEXT;
 import static dev.sash.generator.Field.Trait.TIME;
 import static dev.sash.generator.Relation.concat;
-import static dev.sash.generator.Relation.list;
+
+import java.util.List;
+import java.util.stream.Collectors;
 
 /** The steps of a query that stand around its windows. */
 enum PlainStep {
@@ -59,7 +53,10 @@ enum PlainStep {
       Field side = Field.of(dice.name("u"), ORDERED, SMALL, INTEGRAL);
       return input
           .through(
-              "SELECT *, 0 AS " + side + " FROM %s UNION ALL SELECT *, 1 FROM %s WHERE " + test(dice, input))
+              "SELECT *, 0 AS "
+                  + side
+                  + " FROM %s UNION ALL SELECT *, 1 FROM %s WHERE "
+                  + test(dice, input))
           .plus(List.of(side))
           .identifiedAlsoBy(side);
     }

@@ -1,10 +1,11 @@
 package dev.sash.generator;
 
 import java.util.Collection;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+
 /**
  * A query whose rows are determined, as a multiset.
  *

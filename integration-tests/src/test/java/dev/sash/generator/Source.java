@@ -1,28 +1,27 @@
 package dev.sash.generator;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import java.nio.file.Files;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.sash.testing.Sessions;
-import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.types.StructType;
 import static dev.sash.generator.Field.Trait.AMBIGUOUS;
 import static dev.sash.generator.Field.Trait.BOOLEAN;
 import static dev.sash.generator.Field.Trait.DATE;
 import static dev.sash.generator.Field.Trait.INTEGRAL;
 import static dev.sash.generator.Field.Trait.LARGE;
 import static dev.sash.generator.Field.Trait.ORDERED;
-import static dev.sash.generator.Field.Trait.ROUNDED;
 import static dev.sash.generator.Field.Trait.SMALL;
 import static dev.sash.generator.Field.Trait.TEXT;
 import static dev.sash.generator.Field.Trait.TIME;
-import static dev.sash.generator.Relation.concat;
 import static dev.sash.generator.Relation.list;
+
+import dev.sash.testing.Sessions;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
 
 /**
  * The table {@code t} that a generated query reads. To test another type, add a column.
@@ -47,7 +46,8 @@ record Source(int rows, int partitions, boolean parquet) {
         "elt(#9 + 1, '9223372036854775807', '-9223372036854775808', 0, 1, -1, 256, 65536, 4294967296, id)::BIGINT");
     nullable.accept(Field.of("price", ORDERED, SMALL), "((#2000 - 1000) / 100)::DECIMAL(9, 2)");
     nullable.accept(
-        Field.of("wide", ORDERED, LARGE), "((#19 - 9) || repeat('7', #30) || '.5')::DECIMAL(38, 4)");
+        Field.of("wide", ORDERED, LARGE),
+        "((#19 - 9) || repeat('7', #30) || '.5')::DECIMAL(38, 4)");
     nullable.accept(Field.of("d", ORDERED, SMALL), "(#400 - 200) / 4D");
     nullable.accept(Field.of("f", ORDERED, SMALL), "float(#20 / 2)");
     nullable.accept(
@@ -68,7 +68,8 @@ record Source(int rows, int partitions, boolean parquet) {
         "TIMESTAMP_NTZ'1969-12-31 20:00:00' + make_dt_interval(0, 0, int(#600), #2 / 8)");
     nullable.accept(Field.of("span", ORDERED), "make_dt_interval(int(#5), int(#3))");
     nullable.accept(Field.of("items", ORDERED), "slice(array(#2, NULL, #3), 1, int(#4))");
-    nullable.accept(Field.of("pair", ORDERED), "named_struct('a', #3, 'b', nullif(string(#3), '0'))");
+    nullable.accept(
+        Field.of("pair", ORDERED), "named_struct('a', #3, 'b', nullif(string(#3), '0'))");
     nullable.accept(Field.of("pairs"), "map(#3, string(#9))");
     return columns;
   }

@@ -1,23 +1,14 @@
 package dev.sash.generator;
 
-import java.util.List;
-import java.util.Map;
-import dev.sash.catalyst.Setting;
-import java.util.stream.Stream;
-import dev.sash.catalyst.Switches;
-import java.util.TreeMap;
-import static dev.sash.generator.Field.Trait.AMBIGUOUS;
-import static dev.sash.generator.Field.Trait.BOOLEAN;
-import static dev.sash.generator.Field.Trait.DATE;
-import static dev.sash.generator.Field.Trait.INTEGRAL;
-import static dev.sash.generator.Field.Trait.LARGE;
-import static dev.sash.generator.Field.Trait.ORDERED;
-import static dev.sash.generator.Field.Trait.ROUNDED;
-import static dev.sash.generator.Field.Trait.SMALL;
-import static dev.sash.generator.Field.Trait.TEXT;
-import static dev.sash.generator.Field.Trait.TIME;
 import static dev.sash.generator.Relation.concat;
 import static dev.sash.generator.Relation.list;
+
+import dev.sash.catalyst.Setting;
+import dev.sash.catalyst.Switches;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * A generated query with its table and settings.
@@ -32,7 +23,7 @@ record Trial(
     List<Field> fields,
     Map<String, String> shared,
     Map<String, String> settings,
- int rowsPerSpill) {
+    int rowsPerSpill) {
 
   /** Each with its values. The first is the one that a reduced trial has. */
   private static final Map<String, List<String>> SHARED =
@@ -81,10 +72,12 @@ record Trial(
   String script() {
     StringBuilder script = new StringBuilder();
     if (rowsPerSpill < Integer.MAX_VALUE) {
-      script.append("-- --conf spark.shuffle.spill.numElementsForceSpillThreshold=" + rowsPerSpill + "\n");
+      script.append(
+          "-- --conf spark.shuffle.spill.numElementsForceSpillThreshold=" + rowsPerSpill + "\n");
     }
     Stream.of(shared, settings)
-        .forEach(map -> map.forEach((key, value) -> script.append("SET " + key + "=" + value + ";\n")));
+        .forEach(
+            map -> map.forEach((key, value) -> script.append("SET " + key + "=" + value + ";\n")));
     return script
         .append(source.parquet() ? "CREATE TABLE t USING parquet" : "CREATE TEMPORARY VIEW t")
         .append(" AS " + source.sql(sql) + ";\n" + Call.forSash(sql) + ";")
@@ -113,7 +106,8 @@ record Trial(
             settings.put(key, setting.pick(values));
           }
         });
-    Stream.concat(Switches.flags().stream().map(Setting::key), Stream.of("spark.sash.windowSort.enabled"))
+    Stream.concat(
+            Switches.flags().stream().map(Setting::key), Stream.of("spark.sash.windowSort.enabled"))
         .filter(flag -> dice.part(flag).chance(6))
         .forEach(flag -> settings.put(flag, "false"));
     return settings;

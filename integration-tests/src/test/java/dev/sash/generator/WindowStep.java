@@ -1,21 +1,15 @@
 package dev.sash.generator;
 
-import java.util.ArrayList;
-import java.util.List;
-import static dev.sash.generator.Field.Trait.AMBIGUOUS;
-import static dev.sash.generator.Field.Trait.BOOLEAN;
-import static dev.sash.generator.Field.Trait.DATE;
 import static dev.sash.generator.Field.Trait.INTEGRAL;
-import static dev.sash.generator.Field.Trait.LARGE;
 import static dev.sash.generator.Field.Trait.ORDERED;
-import static dev.sash.generator.Field.Trait.ROUNDED;
 import static dev.sash.generator.Field.Trait.SMALL;
-import static dev.sash.generator.Field.Trait.TEXT;
 import static dev.sash.generator.Field.Trait.TIME;
 import static dev.sash.generator.Relation.concat;
 import static dev.sash.generator.Relation.list;
 
 import dev.sash.generator.Call.Bound;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The steps of a query that Sash can take. To test another kind of window, add one. */
 enum WindowStep {
@@ -94,7 +88,8 @@ enum WindowStep {
           OverClause.partitionKeys(dice.part("keys"), input).stream().filter(Field::isKey).toList();
       Field count = Field.of(dice.name("c"), ORDERED, SMALL, INTEGRAL);
       Field start = time.named(dice.name("s"));
-      List<String> items = new ArrayList<>(List.of("count(*) AS " + count, "window.start AS " + start));
+      List<String> items =
+          new ArrayList<>(List.of("count(*) AS " + count, "window.start AS " + start));
       List<Field> fields = new ArrayList<>(List.of(count, start));
       for (Dice call : dice.parts("call", 4, 55)) {
         Bound bound = Call.pick(call, Call.AGGREGATES, input, false, true);
@@ -105,7 +100,8 @@ enum WindowStep {
       List<Object> groups = new ArrayList<>(keys);
       groups.add("window(%s, %s)".formatted(time, grid));
       keys.forEach(key -> items.add(key.name()));
-      Relation grouped = input.through("SELECT " + list(items) + " FROM %s GROUP BY " + list(groups));
+      Relation grouped =
+          input.through("SELECT " + list(items) + " FROM %s GROUP BY " + list(groups));
       return new Relation(
           grouped.from(), concat(fields, keys), concat(List.of(start), keys), fields, true);
     }

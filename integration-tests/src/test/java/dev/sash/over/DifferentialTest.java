@@ -21,13 +21,14 @@ import net.jqwik.api.ShrinkingMode;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.execution.SparkPlan;
 
 /**
  * Sash against Spark's naive frame and its segment tree, on generated tables, frames and settings.
  */
 @PropertyDefaults(shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
 class DifferentialTest {
+  private static final boolean FROM_4_2 =
+      org.apache.spark.package$.MODULE$.SPARK_VERSION().compareTo("4.2") > 0;
   private static final List<String> FLOATS = List.of("single", "dbl", "whole", "big");
   private static final List<String> MOMENTS =
       List.of("stddev", "stddev_pop", "variance", "var_pop", "skewness", "kurtosis");
@@ -46,7 +47,7 @@ class DifferentialTest {
           "regr_slope",
           "regr_intercept");
 
-  /** A call, and whether regrouping may round it differently. */
+  /** A call, with a # for OVER if that is not last, and whether regrouping may round it. */
   private record Function(String sql, boolean near) {}
 
   @Property(seed = "2", tries = 30)
@@ -124,13 +125,51 @@ class DifferentialTest {
             .toList());
   }
 
+  /** Hashes stand for collections, and they depend on the order of the elements too. */
+  @Property(seed = "17", tries = 14)
+  void collectionsAndSketches(@ForAll long seed) {
+    Random random = new Random(seed);
+    List<String> plain =
+        Tables.ORDERABLE.stream().filter(name -> !name.matches("lcase|accent|rec")).toList();
+    List<String> numbers =
+        List.of("tiny", "big", "nanvl(single, 1F) + 0F", "cents", "huge", "dt", "ts", "span");
+    List<String> calls =
+        new ArrayList<>(
+            List.of(
+                "hash(collect_list(%s) #)".formatted(pick(random, Tables.ORDERABLE)),
+                "hash(collect_set(%s) #)".formatted(pick(random, List.of("whole", "str", "dt"))),
+                "hash(sort_array(collect_set(%s) #))".formatted(pick(random, plain)),
+                "size(collect_set(%s) #)".formatted(pick(random, plain)),
+                "hash(listagg(str, '-') #)",
+                "approx_count_distinct(%s)".formatted(pick(random, Tables.ORDERABLE)),
+                "approx_count_distinct(id, 0.3)",
+                "percentile_approx(%s, 0.5)".formatted(pick(random, numbers)),
+                "percentile_approx(%s, array(0, 0.31, 1))".formatted(pick(random, numbers)),
+                "mode(%s, true)".formatted(pick(random, List.of("bool", "dbl + 0", "str", "huge"))),
+                "mode() WITHIN GROUP (ORDER BY %s DESC)".formatted(pick(random, numbers))));
+    if (FROM_4_2) {
+      calls.add("max_by(%s, hash(id), 3)".formatted(pick(random, Tables.ORDERABLE)));
+      calls.add("min_by(id, IF(m > 9, string(id), NULL), 40)");
+      calls.add("size(collect_set(tiny) RESPECT NULLS #)");
+      calls.add("hash(string(collect_list(dbl) RESPECT NULLS #))");
+    }
+    check(random, calls.stream().map(sql -> new Function(sql, false)).toList());
+  }
+
   private static Function exact(String name, String arguments) {
     return new Function(name + "(" + arguments + ")", false);
   }
 
   private static void check(Random random, List<Function> functions) {
     List<Row> rows = Tables.rows(random);
-    String sql = query(random, functions);
+    Windows windows = new Windows(random);
+    List<String> columns = columns(random, functions);
+    String frames =
+        IntStream.range(0, 3)
+            .mapToObj(index -> "w%d AS (%s %s)".formatted(index, windows.spec(), windows.frame()))
+            .collect(Collectors.joining(", "));
+    String from =
+        "FROM %s WINDOW w AS (%s), %s".formatted(windows.source(), windows.spec(), frames);
     Map<String, String> settings = new TreeMap<>();
     settings.put("spark.sql.ansi.enabled", Boolean.toString(random.nextBoolean()));
     settings.put("spark.sql.adaptive.enabled", Boolean.toString(random.nextBoolean()));
@@ -144,37 +183,58 @@ class DifferentialTest {
     if (spills) {
       sashOnly.put("spark.sql.windowExec.buffer.spill.threshold", "23");
     }
-    String context = sql + " with " + settings + sashOnly;
-
-    Dataset<Row> naive = on(Sessions.with(Sessions.flagsOff(), settings), rows, sql);
-    Dataset<Row> sash =
-        on(Sessions.with(Sessions.with(Sessions.flagsOn(), settings), sashOnly), rows, sql);
-    List<Row> expected;
-    try {
-      expected = Answers.of(naive);
-    } catch (ArithmeticException failure) {
-      // Under ANSI, the correlation of a constant divides by zero.
-      assertThatThrownBy(sash::collect).as(context).hasMessage(failure.getMessage());
-      assertThat(Plans.named("SashWindow", sash)).isNotEmpty();
-      return;
-    }
-    List<Row> actual = Answers.of(sash);
-    assertThat(Plans.named("SashWindow", naive)).isEmpty();
-    assertThat(Plans.named("Window", sash)).as(context).isEmpty();
-    List<SparkPlan> operators = Plans.named("SashWindow", sash);
-    assertThat(operators).isNotEmpty();
-    assertThat(Plans.metric(operators.get(0), "spillSize") > 0)
-        .isEqualTo(spills && rows.size() > 100);
-    Answers.assertSame(actual, expected, context);
-
     // The tree's moments stray from the naive ones, which are the specification.
-    if (functions.stream().noneMatch(Function::near) && random.nextBoolean()) {
-      settings.put("spark.sql.window.segmentTree.enabled", "true");
-      settings.put("spark.sql.window.segmentTree.minPartitionRows", "1");
-      Dataset<Row> tree = on(Sessions.with(Sessions.flagsOff(), settings), rows, sql);
-      Answers.assertSame(actual, Answers.of(tree), "the segment tree's " + context);
-      assertThat(Plans.named("SashWindow", tree)).isEmpty();
+    boolean withTree = functions.stream().noneMatch(Function::near) && random.nextBoolean();
+    new Trial(rows, from, settings, sashOnly, spills, withTree).compare(columns);
+  }
+
+  private record Trial(
+      List<Row> rows,
+      String from,
+      Map<String, String> settings,
+      Map<String, String> sashOnly,
+      boolean spills,
+      boolean withTree) {
+    /** Where Spark fails, so must Sash, and each half of the columns is then compared alone. */
+    void compare(List<String> columns) {
+      String sql = "SELECT id, %s %s".formatted(String.join(", ", columns), from);
+      String context = sql + " with " + settings + sashOnly;
+      Dataset<Row> naive = on(Sessions.with(Sessions.flagsOff(), settings), rows, sql);
+      Dataset<Row> sash =
+          on(Sessions.with(Sessions.with(Sessions.flagsOn(), settings), sashOnly), rows, sql);
+      List<Row> expected;
+      try {
+        expected = Answers.of(naive);
+      } catch (ArithmeticException failure) {
+        // Under ANSI, the correlation of a constant divides by zero.
+        assertThatThrownBy(sash::collect).as(context).hasMessage(failure.getMessage());
+        assertOperators(sash, naive, context);
+        if (columns.size() > 1) {
+          compare(columns.subList(0, columns.size() / 2));
+          compare(columns.subList(columns.size() / 2, columns.size()));
+        }
+        return;
+      }
+      List<Row> actual = Answers.of(sash);
+      assertOperators(sash, naive, context);
+      assertThat(Plans.metric(Plans.named("SashWindow", sash).get(0), "spillSize") > 0)
+          .isEqualTo(spills && rows.size() > 100);
+      Answers.assertSame(actual, expected, context);
+      if (withTree) {
+        SparkSession spark = Sessions.with(Sessions.flagsOff(), settings);
+        spark.conf().set("spark.sql.window.segmentTree.enabled", "true");
+        spark.conf().set("spark.sql.window.segmentTree.minPartitionRows", "1");
+        Dataset<Row> tree = on(spark, rows, sql);
+        Answers.assertSame(actual, Answers.of(tree), "the segment tree's " + context);
+        assertOperators(sash, tree, context);
+      }
     }
+  }
+
+  private static void assertOperators(Dataset<Row> sash, Dataset<Row> baseline, String context) {
+    assertThat(Plans.named("SashWindow", baseline)).as(context).isEmpty();
+    assertThat(Plans.named("Window", sash)).as(context).isEmpty();
+    assertThat(Plans.named("SashWindow", sash)).as(context).isNotEmpty();
   }
 
   private static Dataset<Row> on(SparkSession spark, List<Row> rows, String sql) {
@@ -183,24 +243,32 @@ class DifferentialTest {
   }
 
   /** Spreads the functions over three frames, beside ranks and offsets. */
-  private static String query(Random random, List<Function> functions) {
-    Windows windows = new Windows(random);
-    List<String> columns = new ArrayList<>(List.of("id"));
+  private static List<String> columns(Random random, List<Function> functions) {
+    List<String> columns = new ArrayList<>();
     // Spark takes FILTER in a window from 4.2, and its segment tree takes no frame that has one.
-    boolean filters =
-        random.nextInt(3) == 0
-            && org.apache.spark.package$.MODULE$.SPARK_VERSION().compareTo("4.2") > 0;
+    boolean filters = random.nextInt(3) == 0 && FROM_4_2;
     for (Function function : functions) {
+      String filter = filters && random.nextBoolean() ? "FILTER (WHERE m > 15) " : "";
+      String call = function.sql().contains("#") ? function.sql() : function.sql() + " #";
       columns.add(
-          "%s %s OVER w%d AS %s_%d"
+          "%s AS %s_%d"
               .formatted(
-                  function.sql(),
-                  filters && random.nextBoolean() ? "FILTER (WHERE m > 15)" : "",
-                  random.nextInt(3),
+                  call.replace("#", filter + "OVER w" + random.nextInt(3)),
                   function.near() ? "near" : "exact",
                   columns.size()));
     }
     columns.add(pick(random, List.of("rank()", "dense_rank()", "row_number()")) + " OVER w");
+    if (random.nextBoolean()) {
+      List<String> shares = List.of("percent_rank()", "cume_dist()", "ntile(7)", "ntile(400)");
+      columns.add(pick(random, shares) + " OVER w");
+    }
+    columns.add(
+        "nth_value(%s, %d) %s NULLS OVER w%d"
+            .formatted(
+                pick(random, Tables.ORDERABLE),
+                pick(random, List.of(1, 2, 9)),
+                pick(random, List.of("IGNORE", "RESPECT")),
+                random.nextInt(3)));
     for (String name : List.of("lag", "lead")) {
       String column = pick(random, Tables.ORDERABLE);
       columns.add(
@@ -212,11 +280,6 @@ class DifferentialTest {
                   random.nextBoolean() ? ", " + column : "",
                   pick(random, List.of("IGNORE", "RESPECT"))));
     }
-    String frames =
-        IntStream.range(0, 3)
-            .mapToObj(index -> "w%d AS (%s %s)".formatted(index, windows.spec(), windows.frame()))
-            .collect(Collectors.joining(", "));
-    return "SELECT %s FROM %s WINDOW w AS (%s), %s"
-        .formatted(String.join(", ", columns), windows.source(), windows.spec(), frames);
+    return columns;
   }
 }

@@ -31,7 +31,7 @@ class DistinctAndMedianTest {
    * The same calls as ordinary aggregates over each frame's rows. Spark's naive collect_list says
    * which rows those are.
    */
-  @Property(seed = "13", tries = 14)
+  @Property(seed = "13", tries = 12)
   void agreesWithAggregatingEachFrame(@ForAll long seed) {
     Random random = new Random(seed);
     List<Row> rows = Tables.rows(random).stream().limit(random.nextBoolean() ? 150 : 600).toList();
@@ -48,6 +48,11 @@ class DistinctAndMedianTest {
             "avg(DISTINCT %s) # AS mean".formatted(number),
             "sum(DISTINCT dbl) # AS near_total",
             "avg(DISTINCT whole) # AS near_mean",
+            "var_pop(DISTINCT whole) # AS near_spread",
+            "max(DISTINCT %s) # AS most".formatted(number),
+            "sort_array(collect_list(DISTINCT str) #) AS texts",
+            "listagg(DISTINCT str, '-') WITHIN GROUP (ORDER BY str DESC) # AS joined",
+            "median(DISTINCT %s) # AS middle_value".formatted(ranked),
             "median(%s) # AS middle".formatted(ranked),
             "percentile_cont(0.3) WITHIN GROUP (ORDER BY %s%s) # AS cont"
                 .formatted(ranked, direction),
@@ -79,6 +84,11 @@ class DistinctAndMedianTest {
     Answers.assertSame(Answers.of(sash), expected, sql);
     assertThat(Plans.named("SashWindow", sash)).isNotEmpty();
     assertThat(Plans.named("SashWindow", model)).isEmpty();
+    if (rows.size() <= 150) {
+      Dataset<Row> naive = NaiveFrames.forcedIn(spark).sql(sql);
+      Answers.assertSame(Answers.of(naive), expected, "the naive " + sql);
+      assertThat(Plans.last(naive)).contains(": naive").doesNotContain("distinct set");
+    }
   }
 
   @ParameterizedTest

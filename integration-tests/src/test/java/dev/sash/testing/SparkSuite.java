@@ -1,10 +1,5 @@
 package dev.sash.testing;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Pattern;
-import org.apache.spark.SparkContext$;
-import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
-import org.apache.spark.sql.execution.SparkPlanInfo;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sash.catalyst.Scala;
@@ -12,12 +7,16 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Stream;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeoutException;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.spark.SparkContext$;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerEvent;
+import org.apache.spark.sql.execution.SparkPlanInfo;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLAdaptiveExecutionUpdate;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
 import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
 import org.junit.jupiter.api.DynamicTest;
 import org.scalatest.Args;
@@ -100,7 +99,9 @@ public final class SparkSuite {
 
   private static void check(Outcome outcome, Pattern sparks, Exclusion exclusion) {
     if (exclusion != null) {
-      assertThat(outcome.failure()).as(exclusion.reason()).hasMessageContaining(exclusion.failure());
+      assertThat(outcome.failure())
+          .as(exclusion.reason())
+          .hasMessageContaining(exclusion.failure());
     } else if (outcome.failure() != null) {
       throw new AssertionError(outcome.failure());
     }

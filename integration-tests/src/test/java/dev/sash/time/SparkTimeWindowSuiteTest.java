@@ -1,8 +1,8 @@
 package dev.sash.time;
 
-import java.util.regex.Pattern;
 import dev.sash.testing.SparkSuite;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.spark.sql.DataFrameTimeWindowingSuite;
 import org.junit.jupiter.api.DynamicTest;
@@ -15,9 +15,12 @@ class SparkTimeWindowSuiteTest {
   Stream<DynamicTest> dataFrameTimeWindowingSuite() {
     return SparkSuite.run(
         new DataFrameTimeWindowingSuite(),
-        Pattern.compile("^Sash|sash_"), Pattern.compile("precisetimestampconversion"),
+        Pattern.compile("^Sash|sash_"),
+        Pattern.compile("precisetimestampconversion"),
         Map.of(
             "sliding window projection",
-            new SparkSuite.Exclusion("It looks for Spark's Expand in the plan. BatchDifferentialTest compares the rows.", "expand")));
+            new SparkSuite.Exclusion(
+                "It looks for Spark's Expand in the plan. BatchDifferentialTest compares the rows.",
+                "expand")));
   }
 }

@@ -1,13 +1,13 @@
 package dev.sash.catalyst;
 
-import org.apache.spark.sql.execution.window.WindowExec;
-import org.apache.spark.sql.catalyst.expressions.PreciseTimestampConversion;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.PreciseTimestampConversion;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
+import org.apache.spark.sql.execution.window.WindowExec;
 
 /** Walks a physical plan past the leaves behind which Spark keeps parts of it. */
 public final class PhysicalPlans {
