@@ -60,6 +60,11 @@ public final class Switches {
           "spark.sash.sharing.enabled",
           "Orders the windows of a query so that they share shuffles and sorts.");
 
+  public static final Setting<Boolean> SPREAD =
+      ALL.follower(
+          "spark.sash.spread.enabled",
+          "Runs a window with no PARTITION BY, or with a hot key, on many tasks.");
+
   public static final Setting<Integer> SPREAD_MIN_ROWS =
       Setting.positive(
           "spark.sash.spread.minRows",

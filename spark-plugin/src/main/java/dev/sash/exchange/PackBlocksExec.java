@@ -33,8 +33,7 @@ public final class PackBlocksExec extends JavaUnaryExec {
   /** Sends each block to the partition that it names. */
   Partitioning byHeader() {
     return partitioning instanceof HashPartitioning
-        ? new ByHeader(
-            Scala.seqOf(output.apply(BlockRecords.PARTITION)), partitioning.numPartitions())
+        ? new ByNumber(output.apply(BlockRecords.PARTITION), partitioning.numPartitions())
         : partitioning;
   }
 
@@ -65,18 +64,5 @@ public final class PackBlocksExec extends JavaUnaryExec {
         .mapPartitionsWithEvaluator(
             new BlockPacker.Factory(child.output(), rule, Objects.requireNonNull(counters)),
             ClassTag.apply(InternalRow.class));
-  }
-
-  private static final class ByHeader extends HashPartitioning {
-    private static final long serialVersionUID = 1L;
-
-    ByHeader(Seq<Expression> partition, int partitions) {
-      super(partition, partitions);
-    }
-
-    @Override
-    public Expression partitionIdExpression() {
-      return expressions().head();
-    }
   }
 }

@@ -9,7 +9,7 @@ import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 
 /** Keeps a vectorised scan or cache from making rows for an operator that takes batches. */
-final class ReadColumns extends Rule<SparkPlan> {
+public final class ReadColumns extends Rule<SparkPlan> {
   @Override
   public SparkPlan apply(SparkPlan plan) {
     return plan.transformUp(
@@ -20,7 +20,8 @@ final class ReadColumns extends Rule<SparkPlan> {
                     : operator));
   }
 
-  private static SparkPlan byColumn(SparkPlan input) {
+  /** The same rows, as batches if they come from column vectors. */
+  public static SparkPlan byColumn(SparkPlan input) {
     SparkPlan source =
         input instanceof ProjectExec project
                 && project.projectList().forall(column -> column instanceof Attribute)

@@ -1,5 +1,7 @@
 package dev.sash.over;
 
+import dev.sash.over.spread.PlanSpread;
+import dev.sash.over.spread.SpreadHotKeys;
 import dev.sash.catalyst.PhysicalRules;
 import dev.sash.over.plan.AdmitFramedAggregates;
 import dev.sash.over.plan.CountCollectedSets;
@@ -22,6 +24,8 @@ public final class OverExtensions {
     extensions.injectPreCBORule(session -> new ShareWindows());
     extensions.injectPreCBORule(session -> new ForgetTotals());
     extensions.injectPlannerStrategy(session -> new PlanTotals());
+    extensions.injectPlannerStrategy(session -> new PlanSpread());
+    extensions.injectQueryStageOptimizerRule(session -> new SpreadHotKeys());
     extensions.injectPlannerStrategy(session -> new PlanTops());
     extensions.injectPlannerStrategy(session -> new PlanWindows());
     PhysicalRules.injectForWholePlans(extensions, new DropIdlePartialTops());

@@ -26,21 +26,30 @@ public final class WindowTask implements PartitionEvaluatorFactory<InternalRow, 
   final Seq<Attribute> input;
   final WindowMetrics metrics;
 
-  public WindowTask(SashWindowExec plan, WindowMetrics metrics) {
-    this.results = plan.windowExpression();
-    this.partitionSpec = plan.partitionSpec();
-    this.orderSpec = plan.orderSpec();
-    this.input = plan.child().output();
+  public WindowTask(
+      Seq<NamedExpression> results,
+      Seq<Expression> partitionSpec,
+      Seq<SortOrder> orderSpec,
+      Seq<Attribute> input,
+      WindowMetrics metrics) {
+    this.results = results;
+    this.partitionSpec = partitionSpec;
+    this.orderSpec = orderSpec;
+    this.input = input;
     this.metrics = metrics;
+  }
+
+  /** The sorted rows, with a column for each result. */
+  public BatchSource run(scala.collection.Iterator<InternalRow> sorted) {
+    return new WindowOperator(this, BatchSource.of(sorted, BatchSchema.of(input)), TaskContext.get());
   }
 
   @Override
   public PartitionEvaluator<InternalRow, InternalRow> createEvaluator() {
     return (partition, inputs) -> {
-      BatchSource rows = BatchSource.of(inputs.head(), BatchSchema.of(input));
       Seq<Expression> added = Scala.mapped(results, NamedExpression::toAttribute);
       return new BatchedRows(
-          new WindowOperator(this, rows, TaskContext.get()),
+          run(inputs.head()),
           BatchSchema.of(Columns.<Expression>concat(Scala.list(input), Scala.list(added))));
     };
   }

@@ -1,5 +1,6 @@
 package dev.sash.sort;
 
+import org.apache.spark.sql.internal.SQLConf;
 import dev.sash.catalyst.Fallbacks;
 import dev.sash.catalyst.JavaUnaryExec;
 import dev.sash.catalyst.PhysicalRules;
@@ -25,6 +26,10 @@ public final class ReplaceSorts extends Rule<SparkPlan> {
 
   private ReplaceSorts() {}
 
+  public static boolean isEnabled(SQLConf conf) {
+    return ENABLED.get(conf);
+  }
+
   /** Call this after installing the rules that plan those operators. */
   public static void install(SparkSessionExtensions extensions) {
     PhysicalRules.injectForWholePlans(extensions, new ReplaceSorts());
@@ -32,7 +37,7 @@ public final class ReplaceSorts extends Rule<SparkPlan> {
 
   @Override
   public SparkPlan apply(SparkPlan plan) {
-    return ENABLED.get(conf()) ? plan.transformUp(Scala.rule(this::replaceSortUnder)) : plan;
+    return isEnabled(conf()) ? plan.transformUp(Scala.rule(this::replaceSortUnder)) : plan;
   }
 
   private SparkPlan replaceSortUnder(SparkPlan operator) {

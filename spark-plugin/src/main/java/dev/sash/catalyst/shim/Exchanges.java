@@ -1,4 +1,9 @@
 package dev.sash.catalyst.shim;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
+import org.apache.spark.sql.execution.ShufflePartitionSpec;
 
 import java.lang.reflect.Constructor;
 import java.util.Arrays;
@@ -28,6 +33,12 @@ public final class Exchanges {
     } catch (ReflectiveOperationException failure) {
       throw new LinkageError("Cannot make this Spark's shuffle", failure);
     }
+  }
+
+  /** Reads these parts of a shuffle of rows, each as one partition. */
+  @SuppressWarnings("unchecked")
+  public static RDD<InternalRow> read(ShuffleExchangeLike shuffle, List<? extends ShufflePartitionSpec> parts) {
+    return (RDD<InternalRow>) shuffle.getShuffleRDD(parts.toArray(ShufflePartitionSpec[]::new));
   }
 
   /** The shuffle's statistics, with another size. */

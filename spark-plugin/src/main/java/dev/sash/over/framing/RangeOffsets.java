@@ -27,11 +27,11 @@ import org.apache.spark.sql.types.YearMonthIntervalType;
 import scala.Option;
 
 /** Adds a RANGE offset to the ORDER BY key, with the expressions that Spark's operator uses. */
-final class RangeOffsets {
+public final class RangeOffsets {
   private RangeOffsets() {}
 
   /** Empty for a pair of types that Sash does not know. */
-  static Optional<Expression> add(SortOrder sort, Expression bound) {
+  public static Optional<Expression> add(SortOrder sort, Expression bound) {
     Expression key = sort.child();
     Expression offset = directed(sort, bound);
     DataType keyType = key.dataType();
@@ -55,7 +55,7 @@ final class RangeOffsets {
   }
 
   /** The offset as a constant, for a timestamp in a zone whose days all last 24 hours. */
-  static OptionalLong fixedMicroseconds(SortOrder sort, Expression bound) {
+  public static OptionalLong fixedMicroseconds(SortOrder sort, Expression bound) {
     boolean evenDays =
         sort.dataType() instanceof TimestampNTZType
             || (sort.dataType() instanceof TimestampType

@@ -42,6 +42,7 @@ public enum Algorithm {
   EXACT_SUM("exact sum"),
   MOMENTS("two stacks"),
   TWO_STACKS("two stacks"),
+  SUFFIXES("suffixes"),
   NAIVE("naive");
 
   private final String label;
@@ -54,6 +55,8 @@ public enum Algorithm {
   public static Optional<Algorithm> choose(Call call) {
     if (call.function() instanceof PythonFuncExpression) {
       return Optional.empty();
+    } else if (call.carry().isPresent()) {
+      return Optional.of(call.frame().onlyGrows() ? RUNNING : SUFFIXES);
     }
     // Only these call a function as often as Spark does, and on the same rows.
     Stream<Algorithm> candidates =
@@ -96,6 +99,7 @@ public enum Algorithm {
       case EXACT_SUM -> SlidingWindowSumFunctionFrame.accepts(function);
       case MOMENTS -> SlidingWindowMomentsFunctionFrame.accepts(function);
       case TWO_STACKS -> SlidingWindowMergeFunctionFrame.accepts(function);
+      case SUFFIXES -> false;
       case NAIVE -> foldable;
     };
   }
@@ -119,16 +123,17 @@ public enum Algorithm {
       case MONOTONIC_DEQUE -> each(calls, context, SlidingWindowMinMaxFunctionFrame::new);
       case MOMENTS -> each(calls, context, SlidingWindowMomentsFunctionFrame::new);
       case TWO_STACKS -> together(calls, context, SlidingWindowMergeFunctionFrame::new);
+      case SUFFIXES -> each(calls, context, SuffixFunctionFrame::new);
       case NAIVE -> together(calls, context, NaiveFunctionFrame::new);
     };
   }
 
-  /** Calls share a buffer, unless DISTINCT gives one of them rows of its own. */
+  /** Calls share a buffer, unless DISTINCT or a carry gives one of them rows of its own. */
   private static List<FunctionFrame> together(
       List<Call> calls,
       FrameContext context,
       BiFunction<List<Call>, FrameContext, FunctionFrame> frame) {
-    return calls.stream().anyMatch(Call::distinct)
+    return calls.stream().anyMatch(call -> call.distinct() || call.carry().isPresent())
         ? each(calls, context, (call, own) -> frame.apply(List.of(call), own))
         : List.of(frame.apply(calls, context));
   }

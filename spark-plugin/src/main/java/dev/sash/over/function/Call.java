@@ -1,5 +1,6 @@
 package dev.sash.over.function;
 
+import org.apache.spark.sql.catalyst.InternalRow;
 import dev.sash.aggregate.FilteredAggregate;
 import dev.sash.catalyst.Projections;
 import dev.sash.catalyst.Scala;
@@ -53,8 +54,10 @@ public record Call(
       new Frame(true, UnboundedPreceding$.MODULE$, UnboundedFollowing$.MODULE$, Optional.empty());
 
   static Call of(WindowExpression window) {
-    if (!(window.windowFunction() instanceof AggregateExpression aggregate)) {
-      return new Call(window, window.windowFunction(), Optional.empty(), false, false);
+    Expression called =
+        window.windowFunction() instanceof Carried carried ? carried.aggregate() : window.windowFunction();
+    if (!(called instanceof AggregateExpression aggregate)) {
+      return new Call(window, called, Optional.empty(), false, false);
     }
     Optional<Expression> filter = Scala.optional(aggregate.filter());
     return aggregate.aggregateFunction() instanceof FramedAggregate framed
@@ -148,6 +151,13 @@ public record Call(
             .filter(argument -> !(argument instanceof SortOrder) && !argument.foldable())
             .toList();
     return varying.isEmpty() ? List.of(Literal.TrueLiteral()) : varying;
+  }
+
+  /** The stored buffer of the rows that its frame has in other tasks. */
+  Optional<InternalRow> carry() {
+    return window.windowFunction() instanceof Carried carried
+        ? Optional.of(carried.carry())
+        : Optional.empty();
   }
 
   /** Whether it aggregates all the rows of its partition. */

@@ -1,5 +1,6 @@
 package dev.sash.over.function;
 
+import org.apache.spark.sql.catalyst.InternalRow;
 import dev.sash.aggregate.AggregateDriver;
 import dev.sash.aggregate.DistinctSet;
 import dev.sash.memory.BatchBuffer;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Spark's own aggregate functions on the rows that an algorithm gives them, and their last results,
  * which any number of rows can share. A call with DISTINCT must be alone, and passes over repeats.
+ * So must one with a carry, from which it starts.
  */
 public final class Fold {
   private final AggregateDriver driver;
@@ -31,6 +33,7 @@ public final class Fold {
   private final boolean collects;
   private final @Nullable LongPredicate isNew;
   private final @Nullable DistinctSet seen;
+  private final @Nullable InternalRow carry;
 
   public Fold(List<Call> calls, FrameContext context) {
     driver = context.driver(calls);
@@ -48,6 +51,7 @@ public final class Fold {
         Arrays.stream(objectFields)
             .anyMatch(call -> calls.get(call).function() instanceof ImperativeAggregate);
     Call call = calls.get(0);
+    carry = call.carry().orElse(null);
     if (call.distinct()) {
       DistinctSet set = context.distinctSet(call);
       Argument passes = context.argument(call.filtered(Literal.TrueLiteral()));
@@ -61,7 +65,11 @@ public final class Fold {
   }
 
   public void clear() {
-    driver.initialize(buffer);
+    if (carry == null) {
+      driver.initialize(buffer);
+    } else {
+      driver.restore(buffer, carry);
+    }
     if (seen != null) {
       seen.clear();
     }

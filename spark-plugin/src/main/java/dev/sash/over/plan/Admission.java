@@ -18,10 +18,10 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.BooleanType;
 
 /** Which calls Sash takes, under a session's flags. */
-final class Admission {
+public final class Admission {
   private final SQLConf conf;
 
-  Admission(SQLConf conf) {
+  public Admission(SQLConf conf) {
     this.conf = conf;
   }
 
@@ -31,7 +31,7 @@ final class Admission {
   }
 
   /** Why the call must stay on Spark's operator, if it must. */
-  Optional<String> refusal(Call call) {
+  public Optional<String> refusal(Call call) {
     Optional<Algorithm> algorithm = Algorithm.choose(call);
     if (call.function() instanceof PythonFuncExpression) {
       return Optional.of("it runs in Python");

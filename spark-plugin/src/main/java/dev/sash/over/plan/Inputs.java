@@ -1,5 +1,8 @@
 package dev.sash.over.plan;
 
+import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
+import dev.sash.exchange.ReadColumns;
+import org.apache.spark.sql.execution.SparkPlan;
 import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Switches;
@@ -64,7 +67,9 @@ public final class Inputs {
 
   /** Why a second read of the input might give other rows than the first, or cost too much. */
   public static Optional<String> whyNotReadTwice(LogicalPlan input) {
-    if (input instanceof Project || input instanceof Filter || input instanceof Union) {
+    if (input instanceof LogicalQueryStage stage) {
+      return whyNotReadTwice(stage.logicalPlan());
+    } else if (input instanceof Project || input instanceof Filter || input instanceof Union) {
       return Stream.concat(
               Scala.list(input.expressions()).stream()
                   .flatMap(Columns::descendants)
@@ -81,8 +86,12 @@ public final class Inputs {
   /** Runs the input on its own, for just these columns. */
   public static RDD<InternalRow> read(
       LogicalPlan input, Seq<Attribute> columns, SparkSession session) {
-    LogicalPlan narrow = new Project(Scala.<NamedExpression>seq(Scala.list(columns)), input);
-    return QueryExecution.prepareExecutedPlan(session, narrow).execute();
+    LogicalPlan source =
+        input.transformDown(
+            Scala.rule(plan -> plan instanceof LogicalQueryStage stage ? stage.logicalPlan() : plan));
+    LogicalPlan narrow = new Project(Scala.<NamedExpression>seq(Scala.list(columns)), source);
+    SparkPlan planned = session.sessionState().planner().plan(narrow).next();
+    return QueryExecution.prepareExecutedPlan(session, ReadColumns.byColumn(planned)).execute();
   }
 
   private static Optional<String> whyNotEvaluateTwice(Expression part) {

@@ -125,7 +125,7 @@ public final class SashWindowExec extends JavaUnaryExec implements WindowExecBas
   }
 
   private WindowTask newTask() {
-    return new WindowTask(this, windowMetrics());
+    return new WindowTask(windowExpression, partitionSpec, orderSpec, child.output(), windowMetrics());
   }
 
   private synchronized WindowMetrics windowMetrics() {

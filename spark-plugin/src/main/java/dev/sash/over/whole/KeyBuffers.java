@@ -1,5 +1,15 @@
 package dev.sash.over.whole;
 
+import java.util.ArrayList;
+import dev.sash.memory.column.BatchRow;
+import dev.sash.memory.column.BatchSchema;
+import dev.sash.memory.column.BatchSource;
+import dev.sash.memory.column.ColumnBatch;
+import dev.sash.memory.column.KeyColumns;
+import dev.sash.memory.column.KeyTable;
+import java.util.List;
+import dev.sash.catalyst.Projections;
+import dev.sash.catalyst.Scala;
 import dev.sash.aggregate.AggregateDriver;
 import java.util.HashMap;
 import java.util.Map;
@@ -28,14 +38,27 @@ final class KeyBuffers {
 
   /** Says whether all the rows had room. */
   boolean add(Iterator<InternalRow> rows) {
+    KeyColumns keys = new KeyColumns(Scala.list(totalling.keys()), totalling.columns());
+    KeyTable numbering = new KeyTable(BatchSchema.of(totalling.keys()));
     UnsafeProjection keyOf = UnsafeProjection.create(totalling.keys(), totalling.columns());
-    while (rows.hasNext()) {
-      InternalRow row = rows.next();
-      InternalRow buffer = bufferOf(keyOf.apply(row), (UnsafeRow) row);
-      if (buffer == null) {
-        return false;
+    UnsafeProjection pack = UnsafeProjection.create(Scala.seq(Projections.references(totalling.columns())));
+    BatchSource input = BatchSource.of(rows, keys.input());
+    BatchRow row = new BatchRow(keys.input());
+    List<InternalRow> byNumber = new ArrayList<>();
+    int[] numbers = new int[ColumnBatch.MOST_ROWS];
+    for (ColumnBatch batch = input.nextBatch(); batch != null; batch = input.nextBatch()) {
+      numbering.number(keys.addTo(batch).select(keys.ordinals()), 0, batch.size(), numbers);
+      for (int index = 0; index < batch.size(); index++) {
+        row.at(batch, index);
+        if (numbers[index] == byNumber.size()) {
+          InternalRow buffer = bufferOf(keyOf.apply(row), pack.apply(row));
+          if (buffer == null) {
+            return false;
+          }
+          byNumber.add(buffer);
+        }
+        driver.update(byNumber.get(numbers[index]), row);
       }
-      driver.update(buffer, row);
     }
     return true;
   }

@@ -1,5 +1,6 @@
 package dev.sash.over.whole;
 
+import dev.sash.over.spread.PlanSpread;
 import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Fallbacks;
 import dev.sash.catalyst.Scala;
@@ -84,8 +85,8 @@ public final class PlanTotals extends SparkStrategy {
               IdentityBroadcastMode$.MODULE$, new SashMeasureExec(measurement));
       // Spark never plans a stage's logical operator again, so this must not be the window.
       measuring.setLogicalLink(LocalRelation.fromExternalRows(Scala.seqOf(), Scala.seqOf()));
-      return Optional.of(
-          PlanWindows.over(window, new SashAwaitTotalsExec(planLater(window.child()), measuring)));
+      SparkPlan waiting = new SashAwaitTotalsExec(planLater(window.child()), measuring);
+      return PlanSpread.over(window, waiting).or(() -> Optional.of(PlanWindows.over(window, waiting)));
     } else if (measurement.totals().isEmpty()) {
       refuse(
           window,

@@ -1,0 +1,192 @@
+package dev.sash.over.spread;
+import dev.sash.over.spread.cut.RowForm;
+import dev.sash.over.spread.cut.Sample;
+import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
+
+import org.apache.spark.sql.catalyst.plans.physical.AllTuples$;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import java.util.Collections;
+import dev.sash.catalyst.Columns;
+import org.apache.spark.sql.catalyst.plans.physical.Distribution;
+import java.util.HashMap;
+import dev.sash.over.plan.Inputs;
+import org.apache.spark.sql.catalyst.InternalRow;
+import dev.sash.catalyst.JavaUnaryExec;
+import java.util.Map;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.jspecify.annotations.Nullable;
+import org.apache.spark.rdd.RDD;
+import dev.sash.memory.column.ReadsBatches;
+import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.metric.SQLMetrics;
+import dev.sash.sort.SashSortExec;
+import dev.sash.catalyst.Scala;
+import scala.collection.immutable.Seq;
+import org.apache.spark.sql.execution.SparkPlan;
+import dev.sash.catalyst.Switches;
+import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
+import dev.sash.over.WindowMetrics;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.plans.logical.Window;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+
+/**
+ * {@code SashSpread} in EXPLAIN: shuffles, sorts and evaluates a window in as many tasks as its
+ * rows are worth. It reads its child more than once.
+ */
+public final class SashSpreadExec extends JavaUnaryExec implements ReadsBatches {
+  private static final long serialVersionUID = 1L;
+
+  private static final String OUTPUT_ROWS = "numOutputRows";
+  private static final String RANGES = "numRanges";
+  private static final String HALO_ROWS = "numHaloRows";
+
+  private final Seq<NamedExpression> windowExpression;
+  private final Seq<Expression> partitionSpec;
+  private final Seq<SortOrder> orderSpec;
+  private final boolean staged;
+  private final SparkPlan child;
+  private @Nullable WindowMetrics windowMetrics;
+  private scala.collection.immutable.@Nullable Map<String, SQLMetric> metrics;
+
+  /**
+   * A child that must run only once is {@code staged}: it goes through the shuffle that Spark would
+   * use for one task, and each map task's output is then read on its own.
+   */
+  public SashSpreadExec(
+      Seq<NamedExpression> windowExpression,
+      Seq<Expression> partitionSpec,
+      Seq<SortOrder> orderSpec,
+      boolean staged,
+      SparkPlan child) {
+    super(windowExpression, partitionSpec, orderSpec, staged, child);
+    this.windowExpression = windowExpression;
+    this.partitionSpec = partitionSpec;
+    this.orderSpec = orderSpec;
+    this.staged = staged;
+    this.child = child;
+  }
+
+  Seq<NamedExpression> windowExpression() {
+    return windowExpression;
+  }
+
+  Seq<Expression> partitionSpec() {
+    return partitionSpec;
+  }
+
+  Seq<SortOrder> orderSpec() {
+    return orderSpec;
+  }
+
+  @Override
+  public SparkPlan child() {
+    return child;
+  }
+
+  @Override
+  public SparkPlan withNewChildInternal(SparkPlan newChild) {
+    return new SashSpreadExec(windowExpression, partitionSpec, orderSpec, staged, newChild);
+  }
+
+  @Override
+  public Seq<Attribute> output() {
+    return Columns.concat(
+        Scala.list(child.output()),
+        Scala.list(Scala.mapped(windowExpression, NamedExpression::toAttribute)));
+  }
+
+  @Override
+  public Seq<Distribution> requiredChildDistribution() {
+    return Scala.seqOf(staged ? AllTuples$.MODULE$ : UnspecifiedDistribution$.MODULE$);
+  }
+
+  @Override
+  public Partitioning outputPartitioning() {
+    return partitionSpec.isEmpty() ? new OrderedRanges(orderSpec) : new UnknownPartitioning(0);
+  }
+
+  @Override
+  public Seq<SortOrder> outputOrdering() {
+    return Columns.concat(
+        Scala.list(Scala.mapped(partitionSpec, Columns::ascending)), Scala.list(orderSpec));
+  }
+
+  @Override
+  public scala.collection.Iterator<Object> stringArgs() {
+    return Scala.<Object>seqOf(windowExpression, partitionSpec, orderSpec).iterator();
+  }
+
+  @Override
+  public synchronized scala.collection.immutable.Map<String, SQLMetric> metrics() {
+    if (metrics == null) {
+      java.util.Map<String, SQLMetric> all = new HashMap<>(windowMetrics().byName());
+      all.remove("numPartitions");
+      all.put(OUTPUT_ROWS, SQLMetrics.createMetric(sparkContext(), "number of output rows"));
+      all.put(RANGES, SQLMetrics.createMetric(sparkContext(), "number of ranges"));
+      all.put(HALO_ROWS, SQLMetrics.createMetric(sparkContext(), "number of rows in halos"));
+      metrics = Scala.map(all);
+    }
+    return metrics;
+  }
+
+  @Override
+  public RDD<InternalRow> doExecute() {
+    Optional<RDD<InternalRow>> parts =
+        staged
+            ? Shuffles.byMapTask(child, Switches.SPREAD_MIN_ROWS.get(conf()))
+            : Optional.of(child.execute()).filter(rows -> rows.getNumPartitions() > 1 || !isSorted());
+    if (parts.isEmpty()) {
+      RDD<InternalRow> sorted =
+          (isSorted() ? child : new SashSortExec(outputOrdering(), child)).execute();
+      List<RangeTask> tasks =
+          Collections.nCopies(sorted.getNumPartitions(), RangeTask.all(windowExpression));
+      return run(tasks, sorted, child.output(), 0);
+    }
+    RowForm form = RowForm.of(child.output(), partitionSpec, orderSpec,  Shuffles.keepsOrder(child));
+    return new Spreading(this, form).run(parts.get(), ranges -> sample(parts.get(), form, ranges));
+  }
+
+  /** The sorted rows have these columns, and one partition for each task. */
+  RDD<InternalRow> run(
+      List<RangeTask> tasks, RDD<InternalRow> sorted, Seq<Attribute> columns, long haloRows) {
+    longMetric(RANGES).set(tasks.size());
+    longMetric(HALO_ROWS).set(haloRows);
+    SQLMetrics.postDriverMetricUpdates(
+        sparkContext(),
+        sparkContext().getLocalProperty(SQLExecution.EXECUTION_ID_KEY()),
+        Scala.seqOf(longMetric(RANGES), longMetric(HALO_ROWS)));
+    return RangeTask.run(
+        tasks,
+        sorted,
+        new RangeTask.Shared(
+            partitionSpec, orderSpec, columns, output(), windowMetrics(), longMetric(OUTPUT_ROWS)));
+  }
+
+  /** Files are sampled by their keys' columns alone. */
+  private Sample sample(RDD<InternalRow> rows, RowForm form, int ranges) {
+    if (!staged
+        && partitionSpec.isEmpty()
+        && form.byPosition()
+        && Scala.optional(logicalLink()).orElse(null) instanceof Window window) {
+      RowForm narrow = form.narrowed();
+      return Sample.take(Inputs.read(window.child(), narrow.input(), session()), narrow, ranges);
+    }
+    return Sample.take(rows, form, ranges);
+  }
+
+  private boolean isSorted() {
+    return SortOrder.orderingSatisfies(child.outputOrdering(), outputOrdering());
+  }
+
+  private synchronized WindowMetrics windowMetrics() {
+    if (windowMetrics == null) {
+      windowMetrics = WindowMetrics.register(sparkContext());
+    }
+    return windowMetrics;
+  }
+}

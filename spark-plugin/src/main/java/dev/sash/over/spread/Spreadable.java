@@ -1,0 +1,68 @@
+package dev.sash.over.spread;
+import dev.sash.over.plan.Admission;
+import dev.sash.over.spread.carry.Ranks;
+import dev.sash.over.function.HasHalo;
+
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import dev.sash.over.function.Algorithm;
+import dev.sash.over.function.Call;
+import dev.sash.over.framing.Frame;
+import org.apache.spark.sql.catalyst.expressions.FrameLessOffsetWindowFunction;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.NthValue;
+import org.apache.spark.sql.catalyst.expressions.aggregate.PearsonCorrelation;
+import dev.sash.sort.ReplaceSorts;
+import org.apache.spark.sql.internal.SQLConf;
+import dev.sash.catalyst.Scala;
+import scala.collection.immutable.Seq;
+import org.apache.spark.sql.catalyst.expressions.SpecialFrameBoundary;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.expressions.UnboundedFollowing$;
+import org.apache.spark.sql.catalyst.expressions.UnboundedPreceding$;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+
+/** Which calls can be evaluated from a halo and a carry. */
+final class Spreadable {
+  private Spreadable() {}
+
+  static Optional<String> whyNot(Seq<NamedExpression> results, SQLConf conf) {
+    if (!ReplaceSorts.isEnabled(conf)) {
+      return Optional.of("Sash's sort is off");
+    }
+    return Call.in(Scala.list(results)).stream()
+        .flatMap(call -> whyNot(call, conf).map(why -> call.describe() + " " + why).stream())
+        .findFirst();
+  }
+
+  static String reason(String why) {
+    return "A window is not spread over tasks: " + why + ".";
+  }
+
+  private static Optional<String> whyNot(Call call, SQLConf conf) {
+    Expression function = call.function();
+    Optional<String> refusal = new Admission(conf).refusal(call);
+    if (refusal.isPresent()) {
+      return Optional.of("stays on Spark, as " + refusal.get());
+    } else if (!call.window().deterministic() || SubqueryExpression.hasSubquery(call.window())) {
+      return Optional.of("cannot be evaluated twice");
+    } else if (Ranks.has(function) || function instanceof HasHalo || function instanceof FrameLessOffsetWindowFunction) {
+      return Optional.empty();
+    }
+    Frame frame = call.frame();
+    boolean fromStart = frame.lower() instanceof UnboundedPreceding$;
+    boolean toEnd = frame.upper() instanceof UnboundedFollowing$;
+    if (function instanceof NthValue) {
+      return toEnd && !frame.byRows() && !(frame.lower() instanceof SpecialFrameBoundary)
+          ? Optional.of("may lie any number of rows ahead")
+          : Optional.empty();
+    } else if (!(call.window().windowFunction() instanceof AggregateExpression)) {
+      return Optional.of("may need any row");
+    } else if (!fromStart && function instanceof PearsonCorrelation && conf.ansiEnabled()) {
+      return Optional.of("may divide by zero in a part of a frame");
+    }
+    return (fromStart || toEnd) && !call.hasSmallBuffer()
+        ? Optional.of("has no small summary of many rows")
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,184 @@
+package dev.sash.over.spread;
+import dev.sash.over.spread.cut.Cuts;
+import dev.sash.over.spread.cut.KeyCuts;
+import dev.sash.over.spread.carry.Strip;
+import dev.sash.over.spread.carry.Stretch;
+import dev.sash.over.spread.cut.Sample;
+import dev.sash.over.spread.carry.Summary;
+import dev.sash.over.spread.cut.RowForm;
+import dev.sash.over.spread.carry.Summarizer;
+import dev.sash.over.spread.cut.Segments;
+import dev.sash.over.spread.carry.Surroundings;
+import dev.sash.over.spread.carry.Needs;
+
+import dev.sash.aggregate.AggregateDriver;
+import java.util.ArrayList;
+import dev.sash.memory.column.BatchSource;
+import dev.sash.over.function.Call;
+import java.util.Collections;
+import dev.sash.catalyst.Fallbacks;
+import java.util.HashMap;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import dev.sash.over.plan.Jobs;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.rdd.RDD;
+import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.Switches;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import dev.sash.over.spread.cut.Segments.Read;
+
+/** One run of a spread window, on the driver: it runs the jobs that prepare the tasks. */
+final class Spreading {
+  /** A range has at least this share of {@code spark.sash.spread.minRows}. */
+  private static final int RANGES_IN_MIN_ROWS = 8;
+
+  private record Range(Read read, RangeTask task, long haloRows) {}
+
+  private final SashSpreadExec window;
+  private final RowForm form;
+  private final Needs needs;
+  private final List<Read> reads = new ArrayList<>();
+  private final List<RangeTask> tasks = new ArrayList<>();
+  private long haloRows;
+
+  Spreading(SashSpreadExec window, RowForm form) {
+    this.window = window;
+    this.form = form;
+    this.needs = new Needs(window.windowExpression());
+  }
+
+  /** The sampler is given the number of ranges that are wanted. */
+  RDD<InternalRow> run(RDD<InternalRow> input, IntFunction<Sample> sampler) {
+    return withoutShuffle(input).orElseGet(() -> byRanges(input, cuts(sampler)));
+  }
+
+  private Cuts cuts(IntFunction<Sample> sampler) {
+    int minRows = Switches.SPREAD_MIN_ROWS.get(window.conf());
+    int most = window.conf().numShufflePartitions();
+    Sample sample = sampler.apply(most);
+    long ranges = sample.rows() / Math.max(1, minRows / RANGES_IN_MIN_ROWS);
+    return sample.rows() < minRows
+        ? Cuts.none()
+        : needs.cut(sample, form, (int) Math.min(most, ranges));
+  }
+
+  private RDD<InternalRow> byRanges(RDD<InternalRow> input, Cuts cuts) {
+    Segments segments = new Segments(input, form, cuts, window.conf());
+    List<KeyCuts> divided = cuts.keys().stream().filter(key -> key.starts().size() > 1).toList();
+    List<Read> each =
+        divided.stream()
+            .flatMap(key -> IntStream.range(key.firstSegment(), key.endSegment()).boxed())
+            .map(segment -> new Read(segment, segment + 1, null))
+            .toList();
+    List<Summary> summaries = summarize(segments.read(each, needs.sortedSummaries()));
+    int next = 0;
+    for (KeyCuts key : divided) {
+      addWhole(next, key.firstSegment());
+      next = key.endSegment();
+      int count = next - key.firstSegment();
+      addDivided(key, summaries.subList(0, count), segments);
+      summaries = summaries.subList(count, summaries.size());
+    }
+    addWhole(next, cuts.segments());
+    return finish(segments.read(reads, true));
+  }
+
+  /** With no keys and no order, only totals are asked for, and the rows can stay where they are. */
+  private Optional<RDD<InternalRow>> withoutShuffle(RDD<InternalRow> input) {
+    if (!form.keys().isEmpty() || !form.order().isEmpty() || !Call.in(Scala.list(window.windowExpression())).stream().allMatch(Call::isTotal)) {
+      return Optional.empty();
+    }
+    RowForm rowForm = form;
+    List<Summary> summaries = summarize(Segments.mapped(input, form.columns(), form::number));
+    long[] fingerprints = summaries.stream().mapToLong(Summary::fingerprint).toArray();
+    Surroundings.Finder none =
+        (segment, index, value, ignoreNulls) -> {
+          throw new IllegalStateException("A total needs no row");
+        };
+    return needs.strip(summaries, List.of(), form).map(
+            strip -> {
+              Stretch all = new Stretch(0, 0, strip.size(), strip.size());
+              RangeTask task = RangeTask.all(needs.resultsIn(new Surroundings(strip, all, none)));
+              tasks.addAll(Collections.nCopies(summaries.size(), task));
+              return finish(
+                  Segments.mapped(
+                      input, form.columns(), (index, rows) ->
+                          Segments.checked(
+                              rowForm.number(index, rows), rowForm, fingerprints[index])));
+            });
+  }
+
+  private List<Summary> summarize(RDD<InternalRow> segments) {
+    Summarizer summarizer = needs.summarizer(form);
+    return Jobs.run(
+        segments,
+        0,
+        segments.getNumPartitions(), Summary.class,
+        (index, rows) -> summarizer.summarize(BatchSource.of(rows, summarizer.form().schema())));
+  }
+
+  
+
+  private void addWhole(int first, int end) {
+    for (int segment = first; segment < end; segment++) {
+      reads.add(new Read(segment, segment + 1, null));
+      tasks.add(RangeTask.all(window.windowExpression()));
+    }
+  }
+
+  private void addDivided(KeyCuts key, List<Summary> summaries, Segments segments) {
+    Optional<List<Range>> ranges =
+        needs.strip(summaries, key.spans(), form).flatMap(strip -> Jobs.unlessItFails(() -> ranges(key, strip, segments)));
+    if (ranges.isEmpty() || ranges.get().size() < 2) {
+      Fallbacks.record(
+          window,
+          Spreadable.reason(
+              ranges.isEmpty()
+                  ? "a sum or a frame's bound may overflow, or a summary is too large"
+                  : "its frames take in too many of its rows"));
+      reads.add(new Read(key.firstSegment(), key.endSegment(), null));
+      tasks.add(RangeTask.all(window.windowExpression()));
+      return;
+    }
+    for (Range range : ranges.get()) {
+      haloRows += range.haloRows();
+      reads.add(range.read());
+      tasks.add(range.task());
+    }
+  }
+
+  private List<Range> ranges(KeyCuts key, Strip strip, Segments segments) {
+    Map<List<Object>, Literal> values = new HashMap<>();
+    Surroundings.Finder finder =
+        (segment, index, value, ignoreNulls) ->
+            values.computeIfAbsent(
+                List.of(segment, index, value, ignoreNulls),
+                asked ->
+                    segments.valueAt(
+                        read(key, strip, segment, segment + 1), index, value, ignoreNulls));
+    return Stretch.share(strip, key, needs).stream()
+        .map(stretch -> new Range(
+              read(key, strip, stretch.first(), stretch.end()),
+              new RangeTask(
+                needs.resultsIn(new Surroundings(strip, stretch, finder)),
+                strip.rows(stretch.first(), stretch.from()),
+                strip.rows(stretch.from(), stretch.to())),
+              stretch.haloRows(strip)))
+        .toList();
+  }
+
+  private static Read read(KeyCuts key, Strip strip, int first, int end) {
+    return new Read(
+        key.firstSegment() + first, key.firstSegment() + end, strip.fingerprint(first, end));
+  }
+
+  private RDD<InternalRow> finish(RDD<InternalRow> sorted) {
+    return window.run(tasks, sorted, form.columns(), haloRows);
+  }
+}

@@ -1,0 +1,252 @@
+package dev.sash.over.spread.carry;
+import dev.sash.over.spread.cut.Cuts;
+import dev.sash.over.spread.cut.KeyCuts;
+import dev.sash.over.function.HasHalo;
+import java.util.Set;
+import dev.sash.over.spread.cut.Sample;
+import dev.sash.aggregate.AggregateDriver;
+import dev.sash.over.spread.cut.Cutter;
+import dev.sash.over.spread.cut.Ties;
+import java.util.Optional;
+import dev.sash.over.spread.cut.RowForm;
+import java.util.HashSet;
+import dev.sash.over.plan.Jobs;
+import org.apache.spark.sql.catalyst.expressions.CurrentRow$;
+
+import java.util.ArrayList;
+import org.apache.spark.sql.catalyst.expressions.aggregate.BitAggregate;
+import dev.sash.over.function.Call;
+import dev.sash.over.plan.Calls;
+import dev.sash.over.function.Carried;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.catalyst.expressions.DenseRank;
+import org.apache.spark.sql.types.DoubleType;
+import dev.sash.aggregate.FilteredAggregate;
+import org.apache.spark.sql.types.FloatType;
+import dev.sash.over.framing.Frame;
+import java.util.HashMap;
+import org.apache.spark.sql.catalyst.expressions.aggregate.HyperLogLogPlusPlus;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import dev.sash.aggregate.Magnitude;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.NthValue;
+import java.util.Objects;
+import dev.sash.catalyst.Scala;
+import scala.collection.immutable.Seq;
+import org.apache.spark.sql.catalyst.expressions.SpecialFrameBoundary;
+import org.apache.spark.sql.catalyst.expressions.UnboundedFollowing$;
+import org.apache.spark.sql.catalyst.expressions.UnboundedPreceding$;
+import org.apache.spark.sql.catalyst.util.UnsafeRowUtils;
+import org.apache.spark.sql.catalyst.expressions.WindowExpression;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
+
+/**
+ * What a window's calls need to know of the rows that a task does not have, and what each call
+ * becomes once that is known. The calls are those that {@code Spreadable} admits.
+ */
+public final class Needs {
+  private final Seq<NamedExpression> results;
+  private final List<FilteredAggregate> aggregates = new ArrayList<>();
+  private final Map<Integer, Magnitude> magnitudes = new HashMap<>();
+  private final List<Reach> reaches = new ArrayList<>();
+  private final Map<Call, Function<Surroundings, Expression>> rewrites = new HashMap<>();
+  private Ties ties = Ties.ANYWHERE;
+  private boolean groups;
+  private boolean sortedSummaries;
+
+  public Needs(Seq<NamedExpression> results) {
+    this.results = results;
+    for (Call call : Call.in(Scala.list(results))) {
+      rewrites.put(call, rewrite(call));
+    }
+  }
+
+  
+
+  List<Reach> reaches() {
+    return reaches;
+  }
+
+  /** Divides the sample into so many ranges, in a way that serves the calls. */
+  public Cuts cut(Sample sample, RowForm form, int ranges) {
+    Set<Double> margins = new HashSet<>();
+    reaches.forEach(reach -> margins.addAll(reach.margins(sample.rows() / ranges)));
+    return new Cutter(sample, form, ranges, ties, margins).cut();
+  }
+
+  public Summarizer summarizer(RowForm form) {
+    return new Summarizer(form, List.copyOf(aggregates), groups);
+  }
+
+  /** Empty if anything might overflow: one task then finds out whether it does. */
+  public Optional<Strip> strip(List<Summary> summaries, List<KeyCuts.Span> spans, RowForm form) {
+    AggregateDriver driver = new AggregateDriver(aggregates, form.columns());
+    return Jobs.unlessItFails(
+            () -> Strip.of(summaries, spans, driver)
+                    .filter(strip -> canRegroup(strip.totals()))
+                    .filter(strip -> reaches.stream().allMatch(each -> each.holdsFor(strip))))
+        .flatMap(Function.identity());
+  }
+
+  
+
+  public boolean sortedSummaries() {
+    return sortedSummaries || groups;
+  }
+
+  /** Whether no sum can overflow, however its values are grouped. */
+  private boolean canRegroup(InternalRow totals) {
+    return magnitudes.entrySet().stream()
+        .allMatch(entry -> entry.getValue().isSafe(totals, entry.getKey()));
+  }
+
+  public Seq<NamedExpression> resultsIn(Surroundings task) {
+    return Scala.seq(
+        Calls.replaced(results, call -> Objects.requireNonNull(rewrites.get(call)).apply(task)));
+  }
+
+  private Function<Surroundings, Expression> rewrite(Call call) {
+    Expression function = call.function();
+    if (Ranks.has(function)) {
+      allow(Ranks.heedsPeers(function) ? Ties.LARGE_GROUPS : Ties.ANYWHERE);
+      groups |= function instanceof DenseRank;
+      return task -> Ranks.rewrite(call.window(), task);
+    } else if (function instanceof HasHalo halo) {
+      int count = countOf(halo.counted());
+      reaches.addAll(List.of(new Reach.ByRows(count, -1), new Reach.ByRows(count, 1)));
+      return task -> call.window();
+    }
+    Frame frame = call.frame();
+    boolean fromStart = frame.lower() instanceof UnboundedPreceding$;
+    boolean toEnd = frame.upper() instanceof UnboundedFollowing$;
+    if (!frame.byRows()) {
+      boolean endsAtPeers =
+          (fromStart && frame.upper() instanceof CurrentRow$)
+              || (toEnd && frame.lower() instanceof CurrentRow$ && !(function instanceof NthValue));
+      allow(endsAtPeers ? Ties.LARGE_GROUPS : Ties.NEVER);
+    }
+    reach(call, frame.lower());
+    reach(call, frame.upper());
+    if (function instanceof NthValue nth && (fromStart || toEnd)) {
+      return nthValue(call, nth, fromStart, toEnd);
+    }
+    // A halo's own frames are cut short, and may overflow where the whole ones would not.
+    Magnitude.of(function).forEach(magnitude -> watch(magnitude, function));
+    if (!fromStart && !toEnd) {
+      return task -> call.window();
+    }
+    int aggregate = add(call.aggregate());
+    sortedSummaries |= heedsOrder(function);
+    DataType type = function.dataType();
+ if (fromStart && toEnd) {
+      return task -> new Literal(task.strip().totals().get(aggregate, type), type);
+    }
+    return task -> {
+      Strip strip = task.strip();
+      Optional<KeyCuts.Span> peers = task.peers().filter(span -> !frame.byRows());
+      if (peers.isPresent()) {
+        InternalRow values = fromStart ? strip.resultsBefore(peers.get().to()) : strip.resultsFrom(peers.get().from());
+        return new Literal(values.get(aggregate, type), type);
+      }
+      return Carried.window(
+            call.window(),
+            fromStart
+                ? strip.carryBefore(aggregate, task.stretch().first())
+                : strip.carryFrom(aggregate, task.stretch().end()));
+    };
+  }
+
+  private void allow(Ties most) {
+    ties = most.compareTo(ties) > 0 ? most : ties;
+  }
+
+  /** In a covariance, the place of an infinity decides whether the result is infinite or NaN. */
+  private void watch(Magnitude magnitude, Expression function) {
+    FilteredAggregate sum =
+        function.children().size() > 1 ? FilteredAggregate.of(magnitude.sum().function()) : magnitude.sum();
+    magnitudes.put(add(sum), magnitude);
+  }
+
+  private void reach(Call call, Expression bound) {
+    Frame frame = call.frame();
+    if (bound instanceof SpecialFrameBoundary) {
+      return;
+    } else if (frame.byRows()) {
+      int count = frame.ignoringNullsOf().map(this::countOf).orElse(Strip.ALL_ROWS);
+      reaches.add(new Reach.ByRows(count, number(bound)));
+    } else {
+      SortOrder sort = call.window().windowSpec().orderSpec().head();
+      int min = add(FilteredAggregate.of(new Min(sort.child())));
+      int max = add(FilteredAggregate.of(new Max(sort.child())));
+      reaches.add(new RangeReach(sort, bound, min, max));
+    }
+  }
+
+  /** A frame from the start has one value, wherever it lies. One to the end has it in the halo. */
+  private Function<Surroundings, Expression> nthValue(
+      Call call, NthValue nth, boolean fromStart, boolean toEnd) {
+    int count = nth.ignoreNulls() ? countOf(nth.input()) : Strip.ALL_ROWS;
+    long n = number(nth.offset());
+    if (!fromStart) {
+      Expression lower = call.frame().lower();
+      long skipped = lower instanceof SpecialFrameBoundary ? 0 : Math.max(0, number(lower));
+      reaches.add(new Reach.ByRows(count, skipped + n));
+      return task -> call.window();
+    }
+    return task -> {
+      Strip strip = task.strip();
+      Optional<Integer> commonEnd = toEnd ? Optional.of(strip.size()) : task.peers().filter(span -> !call.frame().byRows()).map(KeyCuts.Span::to);
+      long before = strip.countBefore(count, commonEnd.orElse(task.stretch().first()));
+      if (before >= n) {
+        int segment = 0;
+        while (strip.countBefore(count, segment + 1) < n) {
+          segment++;
+        }
+        long index = n - 1 - strip.countBefore(count, segment);
+        return task.finder().valueAt(segment, index, nth.input(), nth.ignoreNulls());
+      } else if (commonEnd.isPresent()) {
+        return new Literal(null, nth.dataType());
+      }
+      Expression rest = new Literal((int) (n - before), DataTypes.IntegerType);
+      return new WindowExpression(
+          new NthValue(nth.input(), rest, nth.ignoreNulls()), call.window().windowSpec());
+    };
+  }
+
+  private int countOf(Expression value) {
+    return add(FilteredAggregate.of(new Count(Scala.seqOf(value))));
+  }
+
+  private int add(FilteredAggregate aggregate) {
+    if (!aggregates.contains(aggregate)) {
+      aggregates.add(aggregate);
+    }
+    return aggregates.indexOf(aggregate);
+  }
+
+  private static long number(Expression constant) {
+    return ((Number) constant.eval(InternalRow.empty())).longValue();
+  }
+
+  /** MIN and MAX keep the first of equal values, such as the two zeros or 'a' and 'A'. */
+  private static boolean heedsOrder(Expression function) {
+    if (function instanceof Min || function instanceof Max) {
+      DataType type = function.dataType();
+      return !UnsafeRowUtils.isBinaryStable(type)
+          || type.existsRecursively(part -> part instanceof FloatType || part instanceof DoubleType);
+    }
+    return !(function instanceof Count
+        || function instanceof BitAggregate
+        || function instanceof HyperLogLogPlusPlus
+        || Magnitude.adds(function));
+  }
+}

@@ -1,0 +1,15 @@
+package dev.sash.over.spread.carry;
+
+import org.jspecify.annotations.Nullable;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import java.io.Serializable;
+
+/**
+ * What the driver knows of one segment.
+ *
+ * @param groups of peers, if a call asked for them
+ * @param fingerprint by which a later read knows that it has the same rows
+ * @param stored the buffer of the aggregates, or null if it overflowed or is too large
+ */
+public record Summary(long rows, long groups, long fingerprint, @Nullable UnsafeRow stored)
+    implements Serializable {}

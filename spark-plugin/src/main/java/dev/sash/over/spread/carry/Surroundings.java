@@ -1,0 +1,30 @@
+package dev.sash.over.spread.carry;
+import java.util.Optional;
+import dev.sash.over.spread.cut.KeyCuts;
+
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+
+/**
+ * What lies before and after the rows that a task reads.
+ */
+public record Surroundings(Strip strip, Stretch stretch, Finder finder) {
+  /** Fetches a value from the shuffle. */
+  public interface Finder {
+    /** The value in a segment's row of this index, among all rows or those where it is not null. */
+    Literal valueAt(int segment, long index, Expression value, boolean ignoreNulls);
+  }
+
+  /** The group of peers that all the task's own rows belong to, if other tasks share it. */
+  Optional<KeyCuts.Span> peers() {
+    return strip.spanOf(stretch.from());
+  }
+
+  long rowsBefore() {
+    return strip.rows(0, stretch.first());
+  }
+
+  long allRows() {
+    return strip.rows(0, strip.size());
+  }
+}

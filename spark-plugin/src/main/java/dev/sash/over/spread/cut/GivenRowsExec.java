@@ -1,0 +1,44 @@
+package dev.sash.over.spread.cut;
+
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.InternalRow;
+import dev.sash.catalyst.JavaExec;
+import org.apache.spark.rdd.RDD;
+import dev.sash.catalyst.Scala;
+import scala.collection.immutable.Seq;
+import org.apache.spark.sql.execution.SparkPlan;
+import scala.collection.immutable.IndexedSeq;
+
+/** Hands rows to an exchange or a sort that a spread window runs itself. It is in no plan. */
+public final class GivenRowsExec extends JavaExec {
+  private static final long serialVersionUID = 1L;
+
+  private final Seq<Attribute> output;
+  private final RDD<InternalRow> rows;
+
+  public GivenRowsExec(Seq<Attribute> output, RDD<InternalRow> rows) {
+    super(output, rows);
+    this.output = output;
+    this.rows = rows;
+  }
+
+  @Override
+  public Seq<Attribute> output() {
+    return output;
+  }
+
+  @Override
+  public Seq<SparkPlan> children() {
+    return Scala.seqOf();
+  }
+
+  @Override
+  public SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> children) {
+    return this;
+  }
+
+  @Override
+  public RDD<InternalRow> doExecute() {
+    return rows;
+  }
+}

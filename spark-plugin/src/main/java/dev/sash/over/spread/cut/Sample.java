@@ -1,0 +1,139 @@
+package dev.sash.over.spread.cut;
+import java.util.Collections;
+import java.util.function.Predicate;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import org.apache.spark.sql.catalyst.expressions.BaseOrdering;
+import dev.sash.memory.column.BatchRow;
+import dev.sash.memory.column.BatchSource;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import dev.sash.memory.column.ColumnBatch;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import dev.sash.over.plan.Jobs;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.expressions.RowOrdering;
+import dev.sash.catalyst.Scala;
+import java.util.SplittableRandom;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Random;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+
+/**
+ * Some of the input's sort keys, in order. It decides only how even the ranges are, never a result.
+ */
+public final class Sample {
+  private static final int KEYS_PER_RANGE = 256;
+  private static final int LEAST_KEYS = 8192;
+  private static final int LEAST_KEYS_PER_PARTITION = 16;
+
+  /** One partition's keys, and how many rows they stand for. */
+  private record Part(long rows, List<UnsafeRow> keys) implements Serializable {}
+
+  /** In shares of all rows. */
+  record Extent(double from, double to) {
+    double size() {
+      return to - from;
+    }
+  }
+
+  private record Weighted(UnsafeRow key, double rows) {}
+
+  private final List<UnsafeRow> keys;
+
+  /** For each key, the rows that it and the keys before it stand for. */
+  private final double[] rowsUpTo;
+
+  private final long rows;
+
+  private Sample(List<Part> parts, BaseOrdering ordering) {
+    List<Weighted> all = new ArrayList<>();
+    for (Part part : parts) {
+      part.keys().forEach(key -> all.add(new Weighted(key, 1.0 * part.rows() / part.keys().size())));
+    }
+    all.sort((left, right) -> ordering.compare(left.key(), right.key()));
+    keys = all.stream().map(Weighted::key).toList();
+    rowsUpTo = all.stream().mapToDouble(Weighted::rows).toArray();
+    Arrays.parallelPrefix(rowsUpTo, Double::sum);
+    rows = parts.stream().mapToLong(Part::rows).sum();
+  }
+
+  /** Runs a job over rows of the form's input. */
+  public static Sample take(RDD<InternalRow> input, RowForm form, int ranges) {
+    int partitions = input.getNumPartitions();
+    long wanted = Math.max(LEAST_KEYS, (long) KEYS_PER_RANGE * ranges);
+    int most = (int) Math.max(LEAST_KEYS_PER_PARTITION, wanted / Math.max(1, partitions));
+    return new Sample(
+        Jobs.run(input, 0, partitions, Part.class, (index, rows) -> draw(form.number(index, rows), form, most, index)),
+        ordering(form, form.cutOrder().size()));
+  }
+
+  /** Compares two keys by their first fields. */
+  static BaseOrdering ordering(RowForm form, int fields) {
+    List<SortOrder> order = form.cutOrder();
+    return RowOrdering.create(
+        Scala.seq(
+            IntStream.range(0, fields)
+                .mapToObj(
+                    field ->
+                        new SortOrder(
+                            new BoundReference(field, order.get(field).dataType(), true),
+                            order.get(field).direction(),
+                            order.get(field).nullOrdering(),
+                            Scala.seqOf()))
+                .toList()),
+        Scala.seqOf());
+  }
+
+  public long rows() {
+    return rows;
+  }
+
+  /** The key that about this share of the rows lies before. There must be rows. */
+  UnsafeRow at(double share) {
+    int found = Arrays.binarySearch(rowsUpTo, share * rows);
+    return keys.get(Math.min(keys.size() - 1, found < 0 ? -found - 1 : found + 1));
+  }
+
+  /** Where the rows lie that are equal to this one, which need not have been sampled. */
+  Extent extentOf(UnsafeRow row, BaseOrdering ordering) {
+    return new Extent(
+        shareWhile(key -> ordering.compare(key, row) < 0),
+        shareWhile(key -> ordering.compare(key, row) <= 0));
+  }
+
+  private double shareWhile(Predicate<UnsafeRow> isEarly) {
+    int early = ~Collections.binarySearch(keys, keys.get(0), (key, unused) -> isEarly.test(key) ? -1 : 1);
+    return early == 0 ? 0 : rowsUpTo[early - 1] / rows;
+  }
+
+  /** Takes each row with one chance, and halves that and the keys whenever they are too many. */
+  private static Part draw(BatchSource input, RowForm form, int most, int seed) {
+    UnsafeProjection keyOf =
+        UnsafeProjection.create(
+            Scala.seq(form.cutOrder().stream().map(SortOrder::child).toList()), form.columns());
+    BatchRow row = new BatchRow(form.schema());
+    SplittableRandom random = new SplittableRandom(seed);
+    List<UnsafeRow> keys = new ArrayList<>();
+    double chance = 1;
+    long rows = 0;
+    long next = 0;
+    for (ColumnBatch batch = input.nextBatch(); batch != null; batch = input.nextBatch()) {
+      while (next < rows + batch.size()) {
+        keys.add(keyOf.apply(row.at(batch, (int) (next - rows))).copy());
+        if (keys.size() > most) {
+          keys.removeIf(key -> random.nextBoolean());
+          chance /= 2;
+        }
+        next += 1 + (long) (Math.log(1 - random.nextDouble()) / Math.log1p(-chance));
+      }
+      rows += batch.size();
+    }
+    return new Part(keys.isEmpty() ? 0 : rows, keys);
+  }
+}

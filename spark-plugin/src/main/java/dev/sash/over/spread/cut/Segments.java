@@ -1,0 +1,140 @@
+package dev.sash.over.spread.cut;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import dev.sash.memory.column.BatchSchema;
+import org.apache.spark.sql.types.DataTypes;
+import dev.sash.catalyst.Columns;
+import dev.sash.catalyst.Scala;
+import scala.collection.immutable.Seq;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.execution.exchange.REPARTITION_BY_NUM$;
+import org.apache.spark.sql.execution.exchange.REPARTITION_BY_NUM;
+
+import dev.sash.memory.column.BatchSource;
+import dev.sash.memory.column.BatchedRows;
+import dev.sash.exchange.ByNumber;
+import scala.reflect.ClassTag;
+import org.apache.spark.sql.execution.CoalescedPartitionSpec;
+import dev.sash.memory.column.ColumnBatch;
+import dev.sash.catalyst.shim.Exchanges;
+import org.apache.spark.sql.catalyst.InternalRow;
+import dev.sash.over.plan.Jobs;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import dev.sash.catalyst.Projections;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.internal.SQLConf;
+import dev.sash.exchange.SashExchangeExec;
+import dev.sash.sort.SashSortExec;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
+import org.apache.spark.sql.execution.exchange.ShuffleOrigin;
+import org.apache.spark.sql.execution.ShufflePartitionSpec;
+import org.apache.spark.sql.execution.SparkPlan;
+import dev.sash.catalyst.Switches;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import scala.Function2;
+import scala.collection.Iterator;
+
+/** The shuffle that holds the rows by segment. Summaries, halos and results all come from it. */
+public final class Segments {
+  /**
+   * The segments from {@code first} to before {@code end}, as one partition.
+   *
+   * @param fingerprint what their summaries add up to, if they have any
+   */
+  public record Read(int first, int end, @Nullable Long fingerprint) {}
+
+  private final RowForm form;
+  private final Seq<Attribute> shuffled;
+  private final ShuffleExchangeLike shuffle;
+
+  public Segments(RDD<InternalRow> input, RowForm form, Cuts cuts, SQLConf conf) {
+    this.form = form;
+    Attribute segment = Columns.fresh("segment", DataTypes.IntegerType, false);
+    Seq<Attribute> columns = Columns.concat(Scala.list(form.columns()), List.of(segment));
+    shuffled = columns;
+    SparkPlan routed = new GivenRowsExec(columns, mapped(input, columns, (index, rows) -> cuts.route(form.number(index, rows), form)));
+    Partitioning bySegment = new ByNumber(segment, cuts.segments());
+    ShuffleOrigin origin = REPARTITION_BY_NUM$.MODULE$;
+    shuffle =
+        Switches.EXCHANGE.get(conf)
+            ? new SashExchangeExec(bySegment, routed, origin, Option.empty())
+            : Exchanges.shuffle(bySegment, routed, origin);
+  }
+
+  /** Makes batches of one partition's rows. */
+  public interface Step extends Serializable {
+    BatchSource apply(int partition, Iterator<InternalRow> rows);
+  }
+
+  /** The step's batches must have these columns. */
+  public static RDD<InternalRow> mapped(RDD<InternalRow> input, Seq<Attribute> columns, Step step) {
+    return input.mapPartitionsWithIndex(
+        (Function2<Object, Iterator<InternalRow>, Iterator<InternalRow>> & Serializable)
+            (index, rows) -> new BatchedRows(step.apply((Integer) index, rows), BatchSchema.of(columns)),
+        false,
+        ClassTag.apply(InternalRow.class));
+  }
+
+  /**
+   * If an executor is lost, Spark computes its part of the input again. Should that give other rows
+   * than were summarised, every carry would be wrong, so the task fails.
+   */
+  public static BatchSource checked(BatchSource rows, RowForm form, long fingerprint) {
+    long[] found = {0};
+    return () -> {
+      ColumnBatch batch = rows.nextBatch();
+      if (batch != null) {
+        found[0] += form.fingerprint(batch);
+      } else if (found[0] != fingerprint) {
+        throw new IllegalStateException(
+            "The input of a window gave other rows when Spark computed it again. Run the query"
+                + " again, write that input to a table first, or set %s to false."
+                    .formatted(Switches.SPREAD.key()));
+      }
+      return batch;
+    };
+  }
+
+  public RDD<InternalRow> read(List<Read> reads, boolean sorted) {
+    RowForm rowForm = form;
+ Seq<Attribute> given = shuffled;
+ int[] withoutSegment = IntStream.range(0, form.columns().size()).toArray();
+    @Nullable Long[] fingerprints = reads.stream().map(Read::fingerprint).toArray(Long[]::new);
+    RDD<InternalRow> rows =
+        mapped(
+            Exchanges.read(shuffle, reads.stream()
+  .map(read -> new CoalescedPartitionSpec(read.first(), read.end(), Option.empty())).toList()),
+  form.columns(),
+  (index, records) -> {
+   BatchSource batches = BatchSource.of(records, BatchSchema.of(given)).map(batch -> batch.select(withoutSegment));
+              Long fingerprint = fingerprints[index];
+              return fingerprint == null ? batches : checked(batches, rowForm, fingerprint);
+            });
+    return sorted
+        ? new SashSortExec(form.sortOrder(), new GivenRowsExec(form.columns(), rows)).execute()
+        : rows;
+  }
+
+  /** Runs a job for a value of one row: the one with this index among those that count. */
+  public Literal valueAt(Read segment, long index, Expression value, boolean ignoreNulls) {
+    Expression bound = Projections.bind(value, form.columns());
+    Jobs.Task<UnsafeRow> find =
+        (partition, rows) -> {
+          UnsafeProjection valueOf = UnsafeProjection.create(bound);
+          for (long left = index; ; ) {
+            UnsafeRow candidate = valueOf.apply(rows.next());
+            if (!(ignoreNulls && candidate.isNullAt(0)) && left-- == 0) {
+              return candidate.copy();
+            }
+          }
+        };
+    UnsafeRow found = Jobs.run(read(List.of(segment), true), 0, 1, UnsafeRow.class, find).get(0);
+    return new Literal(found.get(0, value.dataType()), value.dataType());
+  }
+}
