@@ -34,3 +34,19 @@ SELECT count(*), max(total), max(events) FROM (
         FROM range(0, 2000, 1, 4))
   GROUP BY k, ad('start', n, INTERVAL 1 HOUR));
 --> 2000 | 1000 | 500
+
+-- case: a spread window
+-- set: spark.sash.spread.minRows=100
+-- plan: SashSpread
+SELECT count(*), count_if(n = 5000 - id AND total = (id + 4999) * n DIV 2), count_if(later = id + 3) FROM (
+  SELECT id, row_number() OVER w n, sum(id) OVER w total, lag(id, 3) OVER w later
+  FROM range(0, 5000, 1, 4) WINDOW w AS (ORDER BY id DESC));
+--> 5000 | 5000 | 4997
+
+-- case: a spread hot key
+-- set: spark.sash.spread.minRows=100
+-- set: spark.sql.shuffle.partitions=4
+-- plan: SashSpread
+SELECT count(*), count_if(n = IF(id < 4900, id + 1, 1)) FROM (
+  SELECT id, rank() OVER (PARTITION BY greatest(id, 4899) ORDER BY id) n FROM range(0, 5000, 1, 4));
+--> 5000 | 5000

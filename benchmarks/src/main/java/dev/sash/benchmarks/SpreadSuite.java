@@ -12,6 +12,7 @@ import java.util.List;
  */
 final class SpreadSuite implements Suite {
   private static final String FLAG = "spark.sash.spread.enabled";
+  private static final String OPERATOR = "SashSpread";
   private static final Engine SPREAD = apart(SASH);
   private static final Engine UNSPREAD = SPREAD.with(FLAG, false).named("Sash, not spread");
 
@@ -22,13 +23,19 @@ final class SpreadSuite implements Suite {
 
   @Override
   public void run(Bench bench) {
-    balance(bench, "spread-total");
-    Job ranks = balance(bench, "spread-ranks");
-    balance(bench, "spread-rolling");
-    balance(bench, "spread-hot-key");
-    project(bench, ranks);
-    project(bench, bench.job("spread-ranks", apart(SPARK)));
-    grow(bench, ranks.workload());
+    balance(bench, "spread-total", "SashTotals");
+    Job ranks = balance(bench, "spread-ranks", OPERATOR);
+    balance(bench, "spread-rolling", OPERATOR);
+    Job hotKey = balance(bench, "spread-hot-key", OPERATOR);
+    for (Job job : List.of(ranks, grow(bench, ranks.workload()), hotKey)) {
+      project(bench, job);
+      project(bench, bench.job(job.workload(), apart(SPARK)));
+    }
+    bench.report().note(
+        "A projection adds up the stages. Each takes its tasks' CPU time divided by the cores, or its"
+            + " longest task's if that is more. It leaves out the network and the scheduler.");
+    noSlowerThanSpark(bench, new Workload("spread-wide-rows", "SELECT *, sum(amount) OVER (ORDER BY placed) x FROM orders"), 16);
+    noSlowerThanSpark(bench, Workloads.get("global-running").named("spread-200-partitions"), 200);
     unharmed(bench, Workloads.get("keyed-101").named("spread-even"));
     unharmed(
         bench,
@@ -40,8 +47,8 @@ final class SpreadSuite implements Suite {
     return engine.withPartitions(16).with("spark.sql.adaptive.coalescePartitions.enabled", false);
   }
 
-  private static Job balance(Bench bench, String workload) {
-    Job spread = bench.job(workload, SPREAD);
+  private static Job balance(Bench bench, String workload, String operator) {
+ Job spread = bench.job(Workloads.get(workload), SPREAD, operator);
     Tasks tasks = bench.tasks(spread);
     double total = tasks.total(Task::cpuMilliseconds);
     double unspread = bench.tasks(bench.job(workload, UNSPREAD)).total(Task::cpuMilliseconds);
@@ -60,12 +67,13 @@ final class SpreadSuite implements Suite {
   }
 
   /** Ten times the rows in ten times the partitions. */
-  private static void grow(Bench bench, Workload workload) {
+  private static Job grow(Bench bench, Workload workload) {
     Engine always = SPREAD.with("spark.sash.spread.minRows", 1);
     Workload small = workload.named("spread-ranks-800k").replacing("ticks_8m", "ticks_800k");
     Workload large = workload.named("spread-ranks-160").replacing("ticks_8m", "ticks_8m_160");
-    Tasks few = bench.tasks(bench.job(small, always));
-    Tasks many = bench.tasks(bench.job(large, always.withPartitions(160)));
+    Tasks few = bench.tasks(bench.job(small, always, OPERATOR));
+ Job grown = bench.job(large, always.withPartitions(160), OPERATOR);
+ Tasks many = bench.tasks(grown);
     String label = "10 times the rows and partitions: ";
     Report report = bench.report();
     report.atMost(
@@ -74,8 +82,15 @@ final class SpreadSuite implements Suite {
         1.5);
     report.atMost(
         label + "peak memory",
-        many.greatest(Task::peakMemory) / few.greatest(Task::peakMemory),
-        1.5);
+        many.greatest(Task::peakMemory) / few.greatest(Task::peakMemory), 1.5);
+    return grown;
+  }
+
+  private static void noSlowerThanSpark(Bench bench, Workload workload, int partitions) {
+    bench.faster(
+        bench.job(workload, SASH.withPartitions(partitions), OPERATOR),
+        bench.job(workload, SPARK.withPartitions(partitions)),
+        1);
   }
 
   /** A job that has nothing to gain. The target leaves a tenth for noise. */

@@ -43,6 +43,21 @@ record FaultQuery(String name, String evidence, String sql) {
           SELECT key, ad_current_time time, ad_sum_value total, count(*) events FROM events
           GROUP BY key, ad('start', n, INTERVAL 1 HOUR)""");
 
+  static final FaultQuery SPREAD =
+      new FaultQuery(
+          "spread",
+          "SashSpread",
+          """
+          SELECT key, ts time, row_number() OVER w number, sum(n) OVER w total, lag(n, 9) OVER w earlier
+          FROM events WINDOW w AS (ORDER BY ts)""");
+  static final FaultQuery HOT_KEY =
+      new FaultQuery(
+          "hot-key",
+          "SashSpread",
+          """
+          SELECT key, ts time, row_number() OVER w number, sum(n) OVER w total, lead(n) OVER w later
+          FROM events WINDOW w AS (PARTITION BY greatest(key, 55) ORDER BY ts)""");
+
   static SparkSession session() {
     SparkSession spark = SparkSession.builder().getOrCreate();
     spark.sql("CREATE TEMPORARY WINDOW FUNCTION ad AS 'dev.sash.examples.AdSumWindowFunction'");

@@ -17,6 +17,14 @@ class FaultsIT {
   }
 
   @Test
+  void spreadWindowsSurviveTheirExecutors() throws Exception {
+    Deployment deployment = new Deployment("killed-between-stages");
+    Command submit = deployment.submit(Deployment.BUILD_SPARK).with("--master", Deployment.CLUSTER);
+    assertThat(deployment.application(submit, KilledBetweenStages.class).output())
+        .contains("spread is intact", "hot-key is intact", "ties are intact");
+  }
+
+  @Test
   void streamsSurviveTheirDriver() throws Exception {
     Deployment deployment = new Deployment("killed-driver");
     Command submit = deployment.submit(Deployment.BUILD_SPARK).with("--master", "local[2]");

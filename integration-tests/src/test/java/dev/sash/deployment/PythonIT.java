@@ -34,6 +34,17 @@ class PythonIT {
 
   @Test
   @Tag("pyspark")
+  void spreadsTheWindowsOfPandasOnSpark() throws Exception {
+    Command submit = launcher(new Deployment("pyspark-pandas"), "spark-submit");
+    assertThat(submit.with(ERRORS.resolveSibling("pandas_on_spark.py")).output().lines())
+        .containsAll(
+            Stream.of("rolling", "expanding", "shift", "cumsum", "rank")
+                .map(name -> name + ": spread, and equal to pandas")
+                .toList());
+  }
+
+  @Test
+  @Tag("pyspark")
   void sparkSqlFindsAFunctionThatAnEarlierRunStored() throws Exception {
     Deployment deployment = new Deployment("spark-sql");
     launcher(deployment, "spark-sql")

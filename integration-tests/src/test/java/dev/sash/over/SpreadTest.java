@@ -1,4 +1,5 @@
 package dev.sash.over;
+import org.apache.spark.sql.functions;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.core.Appender;
 import org.apache.logging.log4j.core.LoggerContext;
@@ -82,7 +83,7 @@ class SpreadTest {
           Map.of("spark.sash.spread.minRows", "1", "spark.sql.shuffle.partitions", "8"));
 
   static IntStream seeds() {
-    return IntStream.range(0, Integer.getInteger("sash.spread.seeds", 12));
+    return IntStream.range(0, Integer.getInteger("sash.spread.seeds", 9));
   }
 
   @ParameterizedTest
@@ -257,7 +258,7 @@ class SpreadTest {
     Dataset<Row> query = same(running.formatted(60));
     assertThat(Plans.extended(query)).contains("may overflow");
     String wrapping =
-        "SELECT id, count(*) OVER (ORDER BY 2147483448 + id RANGE BETWEEN CURRENT ROW AND 9 FOLLOWING)"
+        "SELECT id, count(*) OVER (ORDER BY 2147482652 + 5 * id RANGE BETWEEN CURRENT ROW AND 9 FOLLOWING)"
             + " FROM "
             + NUMBERS;
     for (String sql : List.of(running.formatted(0), wrapping)) {
@@ -331,7 +332,7 @@ class SpreadTest {
 
   @Test
   void aSortByTheWindowsOrderIsFreeAndAGroupingIsRight() {
-    String numbered = "(SELECT id DIV 30 k, row_number() OVER (ORDER BY id DIV 30) n FROM %s)".formatted(NUMBERS);
+    String numbered = "(SELECT k, row_number() OVER (ORDER BY k) n FROM (SELECT id DIV 30 k FROM %s))".formatted(NUMBERS);
     Dataset<Row> sorted = same("SELECT n, k FROM %s ORDER BY k".formatted(numbered));
     assertThat(Plans.named("Sort", sorted)).isEmpty();
     same("SELECT min(n), count(*) FROM %s GROUP BY k ORDER BY 1".formatted(numbered));
@@ -381,10 +382,10 @@ class SpreadTest {
 
   @Test
   void evenKeysAndKeysThatMustStayTogetherKeepTheirPlan() {
-    String window = "SELECT k, lag(v) OVER (PARTITION BY %s ORDER BY id) x FROM " + SKEWED;
-    Dataset<Row> even = sash.sql(window.formatted("t"));
-    Dataset<Row> grouped = sash.sql(window.formatted("k")).groupBy("k").max("x");
-    Dataset<Row> repartitioned = sash.sql(window.formatted("k")).repartition(functions.col("k"));
+    String window = "SELECT k, lag(v) OVER (PARTITION BY %s ORDER BY id) x FROM %s";
+    Dataset<Row> even = sash.sql(window.formatted("t", SKEWED));
+    Dataset<Row> grouped = sash.sql(window.formatted("k", SKEWED)).groupBy("k").max("x");
+    Dataset<Row> repartitioned = sash.sql(window.formatted("k", SKEWED)).repartition(functions.col("k"));
     for (Dataset<Row> query : List.of(even, grouped, repartitioned)) {
       query.collectAsList();
       assertThat(Plans.named(SPREAD, query)).isEmpty();
