@@ -25,7 +25,7 @@ class GeneratedQueriesTest {
   private static final int MANY = 64;
 
   private static final List<String> OPERATORS =
-      List.of("SashWindow", "SashSort", "SashCombineSlices");
+      List.of("SashWindow", "SashSort", "SashSpread", "SashCombineSlices");
 
   @TempDir Path folder;
 

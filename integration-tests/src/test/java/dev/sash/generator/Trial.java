@@ -110,6 +110,11 @@ record Trial(
             Switches.flags().stream().map(Setting::key), Stream.of("spark.sash.windowSort.enabled"))
         .filter(flag -> dice.part(flag).chance(6))
         .forEach(flag -> settings.put(flag, "false"));
+    Dice spread = dice.part("spread");
+    if (spread.chance(50)) {
+      settings.put("spark.sash.spread.minRows", "1");
+      settings.putIfAbsent("spark.sql.shuffle.partitions", spread.oneOf("3", "7"));
+    }
     return settings;
   }
 }
