@@ -23,7 +23,9 @@ class ArchitectureTest {
           entry("shell", List.of(SPARK)),
           entry("examples", List.of("api")),
           entry("api.testing", List.of("custom.lifecycle", "trigger", "api")),
-          entry("over", List.of("exchange", "sort", "aggregate", "memory", "sliding", "catalyst", SPARK)),
+          entry(
+              "over",
+              List.of("exchange", "sort", "aggregate", "memory", "sliding", "catalyst", SPARK)),
           entry(
               "time",
               List.of("aggregate", "stream", "memory", "sliding", "grid", "catalyst", SPARK)),

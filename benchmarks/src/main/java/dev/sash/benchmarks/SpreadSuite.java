@@ -31,10 +31,16 @@ final class SpreadSuite implements Suite {
       project(bench, job);
       project(bench, bench.job(job.workload(), apart(SPARK)));
     }
-    bench.report().note(
-        "A projection adds up the stages. Each takes its tasks' CPU time divided by the cores, or its"
-            + " longest task's if that is more. It leaves out the network and the scheduler.");
-    noSlowerThanSpark(bench, new Workload("spread-wide-rows", "SELECT *, sum(amount) OVER (ORDER BY placed) x FROM orders"), 16);
+    bench
+        .report()
+        .note(
+            "A projection adds up the stages. Each takes its tasks' CPU time divided by the cores, or its"
+                + " longest task's if that is more. It leaves out the network and the scheduler.");
+    noSlowerThanSpark(
+        bench,
+        new Workload(
+            "spread-wide-rows", "SELECT *, sum(amount) OVER (ORDER BY placed) x FROM orders"),
+        16);
     noSlowerThanSpark(bench, Workloads.get("global-running").named("spread-200-partitions"), 200);
     unharmed(bench, Workloads.get("keyed-101").named("spread-even"));
     unharmed(
@@ -48,7 +54,7 @@ final class SpreadSuite implements Suite {
   }
 
   private static Job balance(Bench bench, String workload, String operator) {
- Job spread = bench.job(Workloads.get(workload), SPREAD, operator);
+    Job spread = bench.job(Workloads.get(workload), SPREAD, operator);
     Tasks tasks = bench.tasks(spread);
     double total = tasks.total(Task::cpuMilliseconds);
     double unspread = bench.tasks(bench.job(workload, UNSPREAD)).total(Task::cpuMilliseconds);
@@ -72,8 +78,8 @@ final class SpreadSuite implements Suite {
     Workload small = workload.named("spread-ranks-800k").replacing("ticks_8m", "ticks_800k");
     Workload large = workload.named("spread-ranks-160").replacing("ticks_8m", "ticks_8m_160");
     Tasks few = bench.tasks(bench.job(small, always, OPERATOR));
- Job grown = bench.job(large, always.withPartitions(160), OPERATOR);
- Tasks many = bench.tasks(grown);
+    Job grown = bench.job(large, always.withPartitions(160), OPERATOR);
+    Tasks many = bench.tasks(grown);
     String label = "10 times the rows and partitions: ";
     Report report = bench.report();
     report.atMost(
@@ -82,7 +88,8 @@ final class SpreadSuite implements Suite {
         1.5);
     report.atMost(
         label + "peak memory",
-        many.greatest(Task::peakMemory) / few.greatest(Task::peakMemory), 1.5);
+        many.greatest(Task::peakMemory) / few.greatest(Task::peakMemory),
+        1.5);
     return grown;
   }
 

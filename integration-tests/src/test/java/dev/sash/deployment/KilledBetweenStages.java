@@ -30,7 +30,10 @@ public final class KilledBetweenStages {
       // This runs every stage but the last, which then loses a second executor as it runs.
       disturbed.queryExecution().toRdd();
       killAnExecutor(spark, query.name());
-      spark.createDataFrame(disturbed.collectAsList(), disturbed.schema()).write().parquet(query.output("disturbed"));
+      spark
+          .createDataFrame(disturbed.collectAsList(), disturbed.schema())
+          .write()
+          .parquet(query.output("disturbed"));
       query.checkOutput(spark);
       assertThat(Plans.executed(disturbed)).contains(query.evidence());
     }
@@ -41,7 +44,9 @@ public final class KilledBetweenStages {
   /** All keys tie, and the rows come out of a shuffle, in another order each time. */
   private static void numberTies(SparkSession spark, Dataset<Row> events) {
     Dataset<Row> numbered =
-        events.repartition(6, functions.col("key")).selectExpr("ts", "row_number() OVER (ORDER BY 1)");
+        events
+            .repartition(6, functions.col("key"))
+            .selectExpr("ts", "row_number() OVER (ORDER BY 1)");
     List<Row> before = numbered.collectAsList();
     assertThat(before.stream().map(row -> row.getInt(1)).toList())
         .isEqualTo(IntStream.rangeClosed(1, ROWS).boxed().toList());

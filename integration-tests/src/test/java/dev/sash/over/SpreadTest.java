@@ -1,30 +1,30 @@
 package dev.sash.over;
-import org.apache.spark.sql.functions;
+
+import static dev.sash.over.Tables.pick;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sash.testing.Plans;
+import dev.sash.testing.Sessions;
+import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.core.Appender;
 import org.apache.logging.log4j.core.LoggerContext;
 import org.apache.logging.log4j.core.appender.WriterAppender;
 import org.apache.logging.log4j.core.config.LoggerConfig;
-import java.io.StringWriter;
-
-import java.util.ArrayList;
-import org.apache.spark.sql.Dataset;
-import java.util.stream.IntStream;
 import org.apache.spark.MapOutputTrackerMaster;
-import dev.sash.testing.Plans;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
-import dev.sash.testing.Sessions;
-import org.apache.spark.SparkEnv;
-import org.junit.jupiter.api.Test;
-import static dev.sash.over.Tables.pick;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import java.util.List;
-import java.util.Map;
-import java.util.Random;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -106,7 +106,10 @@ class SpreadTest {
       String function = pick(random, FRAMED);
       String frame = windows.frame();
       // Unbounded ends are where the carries are.
-      frame = call % 4 == 1 ? frame.replaceFirst("BETWEEN .* AND", "BETWEEN UNBOUNDED PRECEDING AND") : frame;
+      frame =
+          call % 4 == 1
+              ? frame.replaceFirst("BETWEEN .* AND", "BETWEEN UNBOUNDED PRECEDING AND")
+              : frame;
       frame = call % 4 == 2 ? frame.replaceFirst("AND .*", "AND UNBOUNDED FOLLOWING") : frame;
       if (peers || frame.startsWith("ROWS")) {
         String name = function.startsWith("near:") ? " near" + call : "";
@@ -159,7 +162,15 @@ class SpreadTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"id DIV 9", "id DIV 50", "id DIV 150", "0 * id", "nullif(id, id)", "IF(id % 3 > 0, 77, id)"})
+  @ValueSource(
+      strings = {
+        "id DIV 9",
+        "id DIV 50",
+        "id DIV 150",
+        "0 * id",
+        "nullif(id, id)",
+        "IF(id % 3 > 0, 77, id)"
+      })
   void peersMayLieOnBothSidesOfABoundary(String key) {
     Dataset<Row> query =
         same(
@@ -181,14 +192,19 @@ class SpreadTest {
 
   @Test
   void totalsWithAnOrderHeedIt() {
-    String sql = "SELECT id, first(id) OVER (ORDER BY -id ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING) FROM ";
+    String sql =
+        "SELECT id, first(id) OVER (ORDER BY -id ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING) FROM ";
     assertThat(metric(same(sql + NUMBERS), "numRanges")).isEqualTo(8);
   }
 
   @Test
   void momentsOfEqualOrInfiniteValuesAreSparks() {
-    same("SELECT id, skewness(0.1D) OVER (ORDER BY id), var_pop(0.7D) OVER (ORDER BY id) FROM " + NUMBERS);
-    same("SELECT id, covar_pop(IF(id = 24, double('inf'), id), id % 7) OVER (ORDER BY id) near FROM " + NUMBERS);
+    same(
+        "SELECT id, skewness(0.1D) OVER (ORDER BY id), var_pop(0.7D) OVER (ORDER BY id) FROM "
+            + NUMBERS);
+    same(
+        "SELECT id, covar_pop(IF(id = 24, double('inf'), id), id % 7) OVER (ORDER BY id) near FROM "
+            + NUMBERS);
   }
 
   @Test
@@ -204,7 +220,8 @@ class SpreadTest {
       assertThat(Plans.named(SPREAD, query)).isEmpty();
       assertThat(Plans.extended(query)).contains("takes its rows in their order");
     }
-    assertThat(metric(same("SELECT * FROM %s LIMIT 30".formatted(numbered)), "numRanges")).isEqualTo(8);
+    assertThat(metric(same("SELECT * FROM %s LIMIT 30".formatted(numbered)), "numRanges"))
+        .isEqualTo(8);
   }
 
   @Test
@@ -219,18 +236,23 @@ class SpreadTest {
   void sparksWarningIsLoggedOnlyForOneTask() {
     String sql = "SELECT id, rank() OVER (ORDER BY id), sum(id) OVER () FROM " + NUMBERS;
     assertThat(warnings(() -> spark.sql(sql).collectAsList())).contains("No Partition Defined");
-    assertThat(warnings(() -> sash.sql(sql).collectAsList())).doesNotContain("No Partition Defined");
+    assertThat(warnings(() -> sash.sql(sql).collectAsList()))
+        .doesNotContain("No Partition Defined");
   }
 
   @Test
   void theFlagWorksAloneAndYieldsToOthers() {
     sash.conf().set("spark.sash.enabled", false);
     sash.conf().set("spark.sash.spread.enabled", true);
-    assertThat(metric(same("SELECT id, rank() OVER (ORDER BY id) FROM " + NUMBERS), "numRanges")).isEqualTo(8);
-    Dataset<Row> hot = sash.sql("SELECT id, lag(v) OVER (PARTITION BY k ORDER BY id) FROM " + SKEWED);
+    assertThat(metric(same("SELECT id, rank() OVER (ORDER BY id) FROM " + NUMBERS), "numRanges"))
+        .isEqualTo(8);
+    Dataset<Row> hot =
+        sash.sql("SELECT id, lag(v) OVER (PARTITION BY k ORDER BY id) FROM " + SKEWED);
     hot.collectAsList();
     assertThat(Plans.named(SPREAD, hot)).hasSize(1);
-    assertThat(Plans.extended(same("SELECT id, sum(id) OVER (ORDER BY id ROWS 3 PRECEDING) FROM " + NUMBERS)))
+    assertThat(
+            Plans.extended(
+                same("SELECT id, sum(id) OVER (ORDER BY id ROWS 3 PRECEDING) FROM " + NUMBERS)))
         .contains("not spread", "spark.sash.slidingAggregates.enabled is off");
   }
 
@@ -253,7 +275,8 @@ class SpreadTest {
       session.conf().set("spark.sql.ansi.enabled", ansi);
     }
     String running =
-        "SELECT id, sum(IF(id < %d, -1, 1) * 90000000000000000L) OVER (ORDER BY id) FROM " + NUMBERS;
+        "SELECT id, sum(IF(id < %d, -1, 1) * 90000000000000000L) OVER (ORDER BY id) FROM "
+            + NUMBERS;
     // The later rows alone overflow, but no running sum does.
     Dataset<Row> query = same(running.formatted(60));
     assertThat(Plans.extended(query)).contains("may overflow");
@@ -300,7 +323,8 @@ class SpreadTest {
       sum += value;
       assertThat(rows.get(index))
           .isEqualTo(
-              RowFactory.create(value, index + 1, index == 0 ? null : rows.get(index - 1).get(0), sum));
+              RowFactory.create(
+                  value, index + 1, index == 0 ? null : rows.get(index - 1).get(0), sum));
     }
     assertThat(metric(query, "numRanges")).isEqualTo(8);
 
@@ -317,14 +341,17 @@ class SpreadTest {
         "SELECT g, row_number() OVER w, lag(g) OVER w FROM (%s) WINDOW w AS (ORDER BY x)";
     sash.conf().set("spark.sql.adaptive.coalescePartitions.enabled", false);
     Dataset<Row> grouped =
-        sash.sql(numbered.formatted("SELECT id % 99 g, count(*) x FROM range(0, 999, 1, 4) GROUP BY g"));
+        sash.sql(
+            numbered.formatted("SELECT id % 99 g, count(*) x FROM range(0, 999, 1, 4) GROUP BY g"));
     List<Row> before = grouped.collectAsList();
     assertThat(metric(grouped, "numRanges")).isEqualTo(8);
     loseShuffles();
     assertThat(grouped.collectAsList()).isEqualTo(before);
 
     Dataset<Row> random =
-        sash.sql(numbered.formatted("SELECT id g, reflect('java.lang.Math', 'random') x FROM range(99)"));
+        sash.sql(
+            numbered.formatted(
+                "SELECT id g, reflect('java.lang.Math', 'random') x FROM range(99)"));
     random.collectAsList();
     loseShuffles();
     assertThatThrownBy(random::collectAsList).hasMessageContaining("gave other rows");
@@ -332,7 +359,9 @@ class SpreadTest {
 
   @Test
   void aSortByTheWindowsOrderIsFreeAndAGroupingIsRight() {
-    String numbered = "(SELECT k, row_number() OVER (ORDER BY k) n FROM (SELECT id DIV 30 k FROM %s))".formatted(NUMBERS);
+    String numbered =
+        "(SELECT k, row_number() OVER (ORDER BY k) n FROM (SELECT id DIV 30 k FROM %s))"
+            .formatted(NUMBERS);
     Dataset<Row> sorted = same("SELECT n, k FROM %s ORDER BY k".formatted(numbered));
     assertThat(Plans.named("Sort", sorted)).isEmpty();
     same("SELECT min(n), count(*) FROM %s GROUP BY k ORDER BY 1".formatted(numbered));
@@ -385,7 +414,8 @@ class SpreadTest {
     String window = "SELECT k, lag(v) OVER (PARTITION BY %s ORDER BY id) x FROM %s";
     Dataset<Row> even = sash.sql(window.formatted("t", SKEWED));
     Dataset<Row> grouped = sash.sql(window.formatted("k", SKEWED)).groupBy("k").max("x");
-    Dataset<Row> repartitioned = sash.sql(window.formatted("k", SKEWED)).repartition(functions.col("k"));
+    Dataset<Row> repartitioned =
+        sash.sql(window.formatted("k", SKEWED)).repartition(functions.col("k"));
     for (Dataset<Row> query : List.of(even, grouped, repartitioned)) {
       query.collectAsList();
       assertThat(Plans.named(SPREAD, query)).isEmpty();

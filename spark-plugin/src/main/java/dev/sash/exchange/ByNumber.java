@@ -1,8 +1,8 @@
 package dev.sash.exchange;
 
-import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
 import dev.sash.catalyst.Scala;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
 
 /** Sends each row to the partition whose number it holds. It must stand in no plan. */
 public final class ByNumber extends HashPartitioning {

@@ -1,12 +1,12 @@
 package dev.sash.over;
 
-import dev.sash.over.spread.PlanSpread;
-import dev.sash.over.spread.SpreadHotKeys;
 import dev.sash.catalyst.PhysicalRules;
 import dev.sash.over.plan.AdmitFramedAggregates;
 import dev.sash.over.plan.CountCollectedSets;
 import dev.sash.over.plan.PlanWindows;
 import dev.sash.over.plan.ShareWindows;
+import dev.sash.over.spread.PlanSpread;
+import dev.sash.over.spread.SpreadHotKeys;
 import dev.sash.over.top.DropIdlePartialTops;
 import dev.sash.over.top.PlanTops;
 import dev.sash.over.whole.ForgetTotals;

@@ -5,7 +5,6 @@ import dev.sash.catalyst.Scala;
 import dev.sash.memory.column.BatchSchema;
 import dev.sash.memory.column.BatchSource;
 import dev.sash.memory.column.BatchedRows;
-import dev.sash.over.plan.SashWindowExec;
 import org.apache.spark.PartitionEvaluator;
 import org.apache.spark.PartitionEvaluatorFactory;
 import org.apache.spark.TaskContext;
@@ -41,7 +40,8 @@ public final class WindowTask implements PartitionEvaluatorFactory<InternalRow, 
 
   /** The sorted rows, with a column for each result. */
   public BatchSource run(scala.collection.Iterator<InternalRow> sorted) {
-    return new WindowOperator(this, BatchSource.of(sorted, BatchSchema.of(input)), TaskContext.get());
+    return new WindowOperator(
+        this, BatchSource.of(sorted, BatchSchema.of(input)), TaskContext.get());
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.sash.sort;
 
-import org.apache.spark.sql.internal.SQLConf;
 import dev.sash.catalyst.Fallbacks;
 import dev.sash.catalyst.JavaUnaryExec;
 import dev.sash.catalyst.PhysicalRules;
@@ -15,6 +14,7 @@ import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.window.WindowExec;
 import org.apache.spark.sql.execution.window.WindowExecBase;
+import org.apache.spark.sql.internal.SQLConf;
 
 /** Replaces the sort that Spark planned under any operator of Sash's, or of Python's windows. */
 public final class ReplaceSorts extends Rule<SparkPlan> {

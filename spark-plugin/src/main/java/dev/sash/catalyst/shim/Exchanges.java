@@ -1,16 +1,16 @@
 package dev.sash.catalyst.shim;
-import java.util.List;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
-import org.apache.spark.sql.execution.ShufflePartitionSpec;
 
 import java.lang.reflect.Constructor;
 import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.execution.ShufflePartitionSpec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
 import org.apache.spark.sql.execution.exchange.ShuffleOrigin;
 import scala.Option;
 import scala.math.BigInt;
@@ -37,7 +37,8 @@ public final class Exchanges {
 
   /** Reads these parts of a shuffle of rows, each as one partition. */
   @SuppressWarnings("unchecked")
-  public static RDD<InternalRow> read(ShuffleExchangeLike shuffle, List<? extends ShufflePartitionSpec> parts) {
+  public static RDD<InternalRow> read(
+      ShuffleExchangeLike shuffle, List<? extends ShufflePartitionSpec> parts) {
     return (RDD<InternalRow>) shuffle.getShuffleRDD(parts.toArray(ShufflePartitionSpec[]::new));
   }
 

@@ -1,6 +1,5 @@
 package dev.sash.over.function;
 
-import org.apache.spark.sql.catalyst.InternalRow;
 import dev.sash.aggregate.FilteredAggregate;
 import dev.sash.catalyst.Projections;
 import dev.sash.catalyst.Scala;
@@ -9,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.AggregateWindowFunction;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.CurrentRow$;
@@ -55,7 +55,9 @@ public record Call(
 
   static Call of(WindowExpression window) {
     Expression called =
-        window.windowFunction() instanceof Carried carried ? carried.aggregate() : window.windowFunction();
+        window.windowFunction() instanceof Carried carried
+            ? carried.aggregate()
+            : window.windowFunction();
     if (!(called instanceof AggregateExpression aggregate)) {
       return new Call(window, called, Optional.empty(), false, false);
     }

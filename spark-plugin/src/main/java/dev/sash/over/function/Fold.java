@@ -1,6 +1,5 @@
 package dev.sash.over.function;
 
-import org.apache.spark.sql.catalyst.InternalRow;
 import dev.sash.aggregate.AggregateDriver;
 import dev.sash.aggregate.DistinctSet;
 import dev.sash.memory.BatchBuffer;
@@ -10,6 +9,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;

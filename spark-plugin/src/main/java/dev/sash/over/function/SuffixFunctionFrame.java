@@ -2,9 +2,10 @@ package dev.sash.over.function;
 
 import dev.sash.aggregate.AggregateDriver;
 import dev.sash.memory.BatchBuffer;
-import org.apache.spark.sql.catalyst.InternalRow;
 import dev.sash.sliding.MemoryBudget;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+
 /**
  * A {@link Carried} aggregate over frames that run to the end of the one partition. A frame's
  * buffer is its first row merged with the next frame's, so they are made backwards. Only every

@@ -1,11 +1,9 @@
 package dev.sash.over.plan;
 
-import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
-import dev.sash.exchange.ReadColumns;
-import org.apache.spark.sql.execution.SparkPlan;
 import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Switches;
+import dev.sash.exchange.ReadColumns;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.rdd.RDD;
@@ -33,6 +31,8 @@ import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
 import org.apache.spark.sql.execution.columnar.InMemoryRelation;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
@@ -88,7 +88,8 @@ public final class Inputs {
       LogicalPlan input, Seq<Attribute> columns, SparkSession session) {
     LogicalPlan source =
         input.transformDown(
-            Scala.rule(plan -> plan instanceof LogicalQueryStage stage ? stage.logicalPlan() : plan));
+            Scala.rule(
+                plan -> plan instanceof LogicalQueryStage stage ? stage.logicalPlan() : plan));
     LogicalPlan narrow = new Project(Scala.<NamedExpression>seq(Scala.list(columns)), source);
     SparkPlan planned = session.sessionState().planner().plan(narrow).next();
     return QueryExecution.prepareExecutedPlan(session, ReadColumns.byColumn(planned)).execute();

@@ -125,7 +125,8 @@ public final class SashWindowExec extends JavaUnaryExec implements WindowExecBas
   }
 
   private WindowTask newTask() {
-    return new WindowTask(windowExpression, partitionSpec, orderSpec, child.output(), windowMetrics());
+    return new WindowTask(
+        windowExpression, partitionSpec, orderSpec, child.output(), windowMetrics());
   }
 
   private synchronized WindowMetrics windowMetrics() {

@@ -56,7 +56,6 @@ final class OrderReaders {
 
   static Optional<String> whyNotSpread(Window window) {
     return Scala.optional(window.getTagValue(READER))
-        
         .map(reader -> reader + " above it takes its rows in their order");
   }
 

@@ -1,12 +1,12 @@
 package dev.sash.over.spread;
-import org.apache.spark.sql.catalyst.plans.physical.OrderedDistribution;
 
-import org.apache.spark.sql.catalyst.plans.physical.Distribution;
-import scala.collection.immutable.Seq;
-import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
 import java.io.Serializable;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.plans.physical.Distribution;
+import org.apache.spark.sql.catalyst.plans.physical.OrderedDistribution;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
+import scala.collection.immutable.Seq;
 
 /**
  * Partitions that follow each other in this order. Unlike in Spark's range partitioning, equal keys

@@ -1,23 +1,25 @@
 package dev.sash.over.spread;
 
 import dev.sash.catalyst.Fallbacks;
-import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
-import org.apache.spark.sql.execution.columnar.InMemoryRelation;
-import dev.sash.over.plan.Inputs;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.RepartitionOperation;
-import org.apache.spark.sql.internal.SQLConf;
 import dev.sash.catalyst.Scala;
-import scala.collection.immutable.Seq;
-import org.apache.spark.sql.execution.SparkPlan;
 import dev.sash.catalyst.Switches;
-import org.apache.spark.sql.catalyst.plans.logical.WindowGroupLimit;
+import dev.sash.over.plan.Inputs;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.Range;
+import org.apache.spark.sql.catalyst.plans.logical.RepartitionOperation;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
+import org.apache.spark.sql.catalyst.plans.logical.WindowGroupLimit;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkStrategy;
+import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
+import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
+import org.apache.spark.sql.execution.columnar.InMemoryRelation;
+import org.apache.spark.sql.internal.SQLConf;
+import scala.collection.immutable.Seq;
 
 /**
  * Spreads a window with no PARTITION BY, unless its input is small. Adaptive execution asks again
@@ -26,8 +28,10 @@ import org.apache.spark.sql.execution.SparkStrategy;
 public final class PlanSpread extends SparkStrategy {
   @Override
   public Seq<SparkPlan> apply(LogicalPlan plan) {
-    if (Switches.SPREAD.get(SQLConf.get())) { OrderReaders.visit(plan); }
- return plan instanceof Window window
+    if (Switches.SPREAD.get(SQLConf.get())) {
+      OrderReaders.visit(plan);
+    }
+    return plan instanceof Window window
         ? Scala.seq(over(window, planLater(window.child())).stream().toList())
         : Scala.seqOf();
   }
@@ -42,10 +46,12 @@ public final class PlanSpread extends SparkStrategy {
         || isInOneTask(window.child())) {
       return Optional.empty();
     }
-    Optional<String> refusal = Spreadable.whyNot(window.windowExpressions(), conf).or(() -> OrderReaders.whyNotSpread(window));
+    Optional<String> refusal =
+        Spreadable.whyNot(window.windowExpressions(), conf)
+            .or(() -> OrderReaders.whyNotSpread(window));
     if (refusal.isPresent()) {
       Fallbacks.record(window, Spreadable.reason(refusal.get()));
- OrderReaders.tagBelow(window, "a window in one task");
+      OrderReaders.tagBelow(window, "a window in one task");
       return Optional.empty();
     }
     return Optional.of(
@@ -53,8 +59,14 @@ public final class PlanSpread extends SparkStrategy {
             window.windowExpressions(),
             window.partitionSpec(),
             window.orderSpec(),
-            Inputs.whyNotReadTwice(window.child()).isPresent(),
+            isShuffled(window.child()) || Inputs.whyNotReadTwice(window.child()).isPresent(),
             input));
+  }
+
+  /** An input that was thought small has gone through the shuffle for one task already. */
+  private static boolean isShuffled(LogicalPlan input) {
+    return input instanceof LogicalQueryStage stage
+        && stage.physicalPlan() instanceof ShuffleQueryStageExec;
   }
 
   /** Spark needs no shuffle for these, and one task has to go through all their rows anyway. */

@@ -1,28 +1,28 @@
 package dev.sash.over.spread;
 
-import org.apache.spark.sql.catalyst.expressions.Attribute;
+import dev.sash.catalyst.Scala;
 import dev.sash.memory.column.BatchSchema;
 import dev.sash.memory.column.BatchSource;
 import dev.sash.memory.column.BatchedRows;
-import scala.reflect.ClassTag;
 import dev.sash.memory.column.ColumnBatch;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.execution.metric.SQLMetric;
-import dev.sash.catalyst.Scala;
-import scala.collection.immutable.Seq;
 import dev.sash.over.WindowMetrics;
 import dev.sash.over.WindowTask;
 import java.io.Serializable;
 import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.SerializationUtils;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.util.Utils;
 import scala.Function2;
 import scala.collection.Iterator;
+import scala.collection.immutable.Seq;
+import scala.reflect.ClassTag;
 
 /**
  * One task of a spread window: it runs the ordinary operator, and leaves out the halo's rows.
@@ -54,7 +54,10 @@ record RangeTask(Seq<NamedExpression> results, long skipped, long own) implement
     return sorted.zipPartitions(
         sorted
             .sparkContext()
-            .parallelize(Scala.seq(tasks.stream().map(SerializationUtils::serialize).toList()), tasks.size(), bytes),
+            .parallelize(
+                Scala.seq(tasks.stream().map(SerializationUtils::serialize).toList()),
+                tasks.size(),
+                bytes),
         false,
         (Function2<Iterator<InternalRow>, Iterator<byte[]>, Iterator<InternalRow>> & Serializable)
             (rows, task) -> read(task.next()).run(rows, shared),

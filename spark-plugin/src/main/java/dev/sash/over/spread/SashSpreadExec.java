@@ -1,38 +1,37 @@
 package dev.sash.over.spread;
+
+import dev.sash.catalyst.Columns;
+import dev.sash.catalyst.JavaUnaryExec;
+import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.Switches;
+import dev.sash.memory.column.ReadsBatches;
+import dev.sash.over.WindowMetrics;
+import dev.sash.over.plan.Inputs;
 import dev.sash.over.spread.cut.RowForm;
 import dev.sash.over.spread.cut.Sample;
-import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
-
-import org.apache.spark.sql.catalyst.plans.physical.AllTuples$;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import java.util.Collections;
-import dev.sash.catalyst.Columns;
-import org.apache.spark.sql.catalyst.plans.physical.Distribution;
-import java.util.HashMap;
-import dev.sash.over.plan.Inputs;
-import org.apache.spark.sql.catalyst.InternalRow;
-import dev.sash.catalyst.JavaUnaryExec;
-import java.util.Map;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.rdd.RDD;
-import dev.sash.memory.column.ReadsBatches;
-import org.apache.spark.sql.execution.SQLExecution;
-import org.apache.spark.sql.execution.metric.SQLMetric;
-import org.apache.spark.sql.execution.metric.SQLMetrics;
 import dev.sash.sort.SashSortExec;
-import dev.sash.catalyst.Scala;
-import scala.collection.immutable.Seq;
-import org.apache.spark.sql.execution.SparkPlan;
-import dev.sash.catalyst.Switches;
-import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
-import dev.sash.over.WindowMetrics;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
+import org.apache.spark.sql.catalyst.plans.physical.AllTuples$;
+import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
+import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
+import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.metric.SQLMetrics;
+import org.jspecify.annotations.Nullable;
+import scala.collection.immutable.Seq;
 
 /**
  * {@code SashSpread} in EXPLAIN: shuffles, sorts and evaluates a window in as many tasks as its
@@ -136,10 +135,16 @@ public final class SashSpreadExec extends JavaUnaryExec implements ReadsBatches 
 
   @Override
   public RDD<InternalRow> doExecute() {
+    // The exchange and the sort that it makes take their session from the thread.
+    return session().withActive(this::spread);
+  }
+
+  private RDD<InternalRow> spread() {
     Optional<RDD<InternalRow>> parts =
         staged
             ? Shuffles.byMapTask(child, Switches.SPREAD_MIN_ROWS.get(conf()))
-            : Optional.of(child.execute()).filter(rows -> rows.getNumPartitions() > 1 || !isSorted());
+            : Optional.of(child.execute())
+                .filter(rows -> rows.getNumPartitions() > 1 || !isSorted());
     if (parts.isEmpty()) {
       RDD<InternalRow> sorted =
           (isSorted() ? child : new SashSortExec(outputOrdering(), child)).execute();
@@ -147,7 +152,7 @@ public final class SashSpreadExec extends JavaUnaryExec implements ReadsBatches 
           Collections.nCopies(sorted.getNumPartitions(), RangeTask.all(windowExpression));
       return run(tasks, sorted, child.output(), 0);
     }
-    RowForm form = RowForm.of(child.output(), partitionSpec, orderSpec,  Shuffles.keepsOrder(child));
+    RowForm form = RowForm.of(child.output(), partitionSpec, orderSpec, Shuffles.keepsOrder(child));
     return new Spreading(this, form).run(parts.get(), ranges -> sample(parts.get(), form, ranges));
   }
 

@@ -1,23 +1,23 @@
 package dev.sash.over.spread;
-import dev.sash.catalyst.shim.Exchanges;
-import org.apache.spark.sql.catalyst.plans.logical.Sort;
-import scala.concurrent.Await;
 
-import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
-import org.apache.spark.sql.execution.exchange.BroadcastExchangeLike;
 import dev.sash.catalyst.Errors;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.execution.PartialReducerPartitionSpec;
-import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
-import org.apache.spark.sql.execution.ShufflePartitionSpec;
-import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
-import org.apache.spark.sql.execution.SortExec;
-import org.apache.spark.sql.execution.SparkPlan;
+import dev.sash.catalyst.shim.Exchanges;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
+import org.apache.spark.sql.execution.PartialReducerPartitionSpec;
+import org.apache.spark.sql.execution.ShufflePartitionSpec;
+import org.apache.spark.sql.execution.SortExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
+import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
+import org.apache.spark.sql.execution.exchange.BroadcastExchangeLike;
+import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
+import scala.concurrent.Await;
 import scala.concurrent.duration.Duration;
 
 /** Reads the shuffles that Spark planned for a window. */
@@ -31,9 +31,7 @@ final class Shuffles {
   static Optional<RDD<InternalRow>> byMapTask(SparkPlan plan, long leastRows) {
     return exchange(plan)
         .filter(shuffle -> rowsOf(shuffle) >= leastRows)
-        .map(
-            shuffle ->
-                Exchanges.read(shuffle, byMapTask(shuffle, 0, 0)));
+        .map(shuffle -> Exchanges.read(shuffle, byMapTask(shuffle, 0, 0)));
   }
 
   /** One partition of a shuffle, which has so many bytes, in a part for each map task. */
@@ -49,12 +47,14 @@ final class Shuffles {
   /** Whether rows come in an order that means something, when a shuffle is read by map task. */
   static boolean keepsOrder(SparkPlan input) {
     SparkPlan rows = input instanceof AQEShuffleReadExec read ? read.child() : input;
-    return isOrdered(exchange(rows).map(shuffle -> ((SparkPlan) shuffle).children().head()).orElse(rows));
+    return isOrdered(
+        exchange(rows).map(shuffle -> ((SparkPlan) shuffle).children().head()).orElse(rows));
   }
 
   /** A shuffle's blocks arrive in any order, unless a sort that the user asked for follows. */
   private static boolean isOrdered(SparkPlan plan) {
-    return (plan instanceof SortExec sort && (sort.global() || sort.logicalLink().exists(link -> link instanceof Sort)))
+    return (plan instanceof SortExec sort
+            && (sort.global() || sort.logicalLink().exists(link -> link instanceof Sort)))
         || plan instanceof SashSpreadExec
         || plan instanceof BroadcastExchangeLike
         || (exchange(plan).isEmpty() && plan.children().forall(Shuffles::isOrdered));

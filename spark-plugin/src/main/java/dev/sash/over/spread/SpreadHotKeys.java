@@ -1,38 +1,37 @@
 package dev.sash.over.spread;
-import org.apache.spark.sql.execution.window.WindowExecBase;
-import org.apache.spark.sql.execution.window.WindowExec;
-import org.apache.spark.sql.execution.FilterExec;
-import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
-import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS;
 
-import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
-import org.apache.spark.sql.execution.adaptive.AQEShuffleReadRule;
+import dev.sash.catalyst.Fallbacks;
+import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.Switches;
+import dev.sash.over.plan.SashWindowExec;
+import dev.sash.sort.SashSortExec;
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.apache.spark.sql.execution.CoalescedPartitionSpec;
-import dev.sash.catalyst.Fallbacks;
 import java.util.HashSet;
-import java.util.stream.IntStream;
-import org.apache.spark.MapOutputStatistics;
-import scala.Option;
-import org.apache.spark.sql.execution.ProjectExec;
-import dev.sash.sort.SashSortExec;
-import dev.sash.over.plan.SashWindowExec;
-import dev.sash.catalyst.Scala;
-import scala.collection.immutable.Seq;
-import java.util.Set;
-import org.apache.spark.sql.execution.exchange.ShuffleOrigin;
-import org.apache.spark.sql.execution.ShufflePartitionSpec;
-import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
-import org.apache.spark.sql.execution.SortExec;
-import org.apache.spark.sql.execution.SparkPlan;
-import dev.sash.catalyst.Switches;
-import org.apache.spark.sql.execution.UnionExec;
-import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
-import org.apache.spark.sql.execution.exchange.ValidateRequirements;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.spark.MapOutputStatistics;
+import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.CoalescedPartitionSpec;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.ShufflePartitionSpec;
+import org.apache.spark.sql.execution.SortExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.UnionExec;
+import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
+import org.apache.spark.sql.execution.adaptive.AQEShuffleReadRule;
+import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
+import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
+import org.apache.spark.sql.execution.exchange.ShuffleOrigin;
+import org.apache.spark.sql.execution.exchange.ValidateRequirements;
+import org.apache.spark.sql.execution.window.WindowExec;
+import org.apache.spark.sql.execution.window.WindowExecBase;
+import scala.Option;
+import scala.collection.immutable.Seq;
 
 /**
  * Spreads the partitions of a finished shuffle that would keep their stage waiting. The others keep
@@ -81,7 +80,9 @@ public final class SpreadHotKeys extends Rule<SparkPlan> implements AQEShuffleRe
       return plan;
     }
     long[] bytes =
-        Scala.optional(stage.mapStats()).map(MapOutputStatistics::bytesByPartitionId).orElse(new long[0]);
+        Scala.optional(stage.mapStats())
+            .map(MapOutputStatistics::bytesByPartitionId)
+            .orElse(new long[0]);
     List<Integer> hot = hotPartitions(stage, bytes);
     if (hot.isEmpty()) {
       return plan;
@@ -115,7 +116,8 @@ public final class SpreadHotKeys extends Rule<SparkPlan> implements AQEShuffleRe
   private static boolean isStep(SparkPlan plan) {
     return asWindow(plan).isPresent()
         || isSort(plan)
-        || ((plan instanceof ProjectExec || plan instanceof FilterExec) && plan.expressions().forall(each -> each.deterministic()));
+        || ((plan instanceof ProjectExec || plan instanceof FilterExec)
+            && plan.expressions().forall(each -> each.deterministic()));
   }
 
   private static boolean isSort(SparkPlan plan) {
@@ -135,7 +137,8 @@ public final class SpreadHotKeys extends Rule<SparkPlan> implements AQEShuffleRe
   }
 
   /** The partitions as they would have been read, with those that are hot taken out. */
-  private static List<ShufflePartitionSpec> partsWithout(List<Integer> hot, SparkPlan read, long[] bytes) {
+  private static List<ShufflePartitionSpec> partsWithout(
+      List<Integer> hot, SparkPlan read, long[] bytes) {
     Set<Integer> starts = new HashSet<>();
     if (read instanceof AQEShuffleReadExec coalesced) {
       for (ShufflePartitionSpec part : Scala.list(coalesced.partitionSpecs())) {
@@ -148,7 +151,10 @@ public final class SpreadHotKeys extends Rule<SparkPlan> implements AQEShuffleRe
     for (int first = 0, end; first < bytes.length; first = end) {
       end = first + 1;
       if (!hot.contains(first)) {
-        while (end < bytes.length && !starts.isEmpty() && !starts.contains(end) && !hot.contains(end)) {
+        while (end < bytes.length
+            && !starts.isEmpty()
+            && !starts.contains(end)
+            && !hot.contains(end)) {
           end++;
         }
         long size = Arrays.stream(bytes, first, end).sum();
@@ -168,8 +174,6 @@ public final class SpreadHotKeys extends Rule<SparkPlan> implements AQEShuffleRe
       return new SashSpreadExec(
           window.windowExpression(), window.partitionSpec(), window.orderSpec(), false, child);
     }
-    return spread && isSort(step)
-        ? child
-        : step.withNewChildren(Scala.seqOf(child));
+    return spread && isSort(step) ? child : step.withNewChildren(Scala.seqOf(child));
   }
 }

@@ -1,26 +1,25 @@
 package dev.sash.over.spread;
+
+import dev.sash.catalyst.Scala;
+import dev.sash.over.framing.Frame;
+import dev.sash.over.function.Call;
+import dev.sash.over.function.HasHalo;
 import dev.sash.over.plan.Admission;
 import dev.sash.over.spread.carry.Ranks;
-import dev.sash.over.function.HasHalo;
-
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import dev.sash.over.function.Algorithm;
-import dev.sash.over.function.Call;
-import dev.sash.over.framing.Frame;
+import dev.sash.sort.ReplaceSorts;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.FrameLessOffsetWindowFunction;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.NthValue;
-import org.apache.spark.sql.catalyst.expressions.aggregate.PearsonCorrelation;
-import dev.sash.sort.ReplaceSorts;
-import org.apache.spark.sql.internal.SQLConf;
-import dev.sash.catalyst.Scala;
-import scala.collection.immutable.Seq;
 import org.apache.spark.sql.catalyst.expressions.SpecialFrameBoundary;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.UnboundedFollowing$;
 import org.apache.spark.sql.catalyst.expressions.UnboundedPreceding$;
-import java.util.Optional;
-import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.PearsonCorrelation;
+import org.apache.spark.sql.internal.SQLConf;
+import scala.collection.immutable.Seq;
 
 /** Which calls can be evaluated from a halo and a carry. */
 final class Spreadable {
@@ -46,7 +45,9 @@ final class Spreadable {
       return Optional.of("stays on Spark, as " + refusal.get());
     } else if (!call.window().deterministic() || SubqueryExpression.hasSubquery(call.window())) {
       return Optional.of("cannot be evaluated twice");
-    } else if (Ranks.has(function) || function instanceof HasHalo || function instanceof FrameLessOffsetWindowFunction) {
+    } else if (Ranks.has(function)
+        || function instanceof HasHalo
+        || function instanceof FrameLessOffsetWindowFunction) {
       return Optional.empty();
     }
     Frame frame = call.frame();

@@ -1,37 +1,34 @@
 package dev.sash.over.spread;
-import dev.sash.over.spread.cut.Cuts;
-import dev.sash.over.spread.cut.KeyCuts;
-import dev.sash.over.spread.carry.Strip;
-import dev.sash.over.spread.carry.Stretch;
-import dev.sash.over.spread.cut.Sample;
-import dev.sash.over.spread.carry.Summary;
-import dev.sash.over.spread.cut.RowForm;
-import dev.sash.over.spread.carry.Summarizer;
-import dev.sash.over.spread.cut.Segments;
-import dev.sash.over.spread.carry.Surroundings;
-import dev.sash.over.spread.carry.Needs;
 
-import dev.sash.aggregate.AggregateDriver;
-import java.util.ArrayList;
-import dev.sash.memory.column.BatchSource;
-import dev.sash.over.function.Call;
-import java.util.Collections;
 import dev.sash.catalyst.Fallbacks;
-import java.util.HashMap;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.InternalRow;
-import dev.sash.over.plan.Jobs;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.rdd.RDD;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Switches;
+import dev.sash.memory.column.BatchSource;
+import dev.sash.over.function.Call;
+import dev.sash.over.plan.Jobs;
+import dev.sash.over.spread.carry.Needs;
+import dev.sash.over.spread.carry.Stretch;
+import dev.sash.over.spread.carry.Strip;
+import dev.sash.over.spread.carry.Summarizer;
+import dev.sash.over.spread.carry.Summary;
+import dev.sash.over.spread.carry.Surroundings;
+import dev.sash.over.spread.cut.Cuts;
+import dev.sash.over.spread.cut.KeyCuts;
+import dev.sash.over.spread.cut.RowForm;
+import dev.sash.over.spread.cut.Sample;
+import dev.sash.over.spread.cut.Segments;
+import dev.sash.over.spread.cut.Segments.Read;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import dev.sash.over.spread.cut.Segments.Read;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 
 /** One run of a spread window, on the driver: it runs the jobs that prepare the tasks. */
 final class Spreading {
@@ -91,7 +88,9 @@ final class Spreading {
 
   /** With no keys and no order, only totals are asked for, and the rows can stay where they are. */
   private Optional<RDD<InternalRow>> withoutShuffle(RDD<InternalRow> input) {
-    if (!form.keys().isEmpty() || !form.order().isEmpty() || !Call.in(Scala.list(window.windowExpression())).stream().allMatch(Call::isTotal)) {
+    if (!form.keys().isEmpty()
+        || !form.order().isEmpty()
+        || !Call.in(Scala.list(window.windowExpression())).stream().allMatch(Call::isTotal)) {
       return Optional.empty();
     }
     RowForm rowForm = form;
@@ -101,14 +100,18 @@ final class Spreading {
         (segment, index, value, ignoreNulls) -> {
           throw new IllegalStateException("A total needs no row");
         };
-    return needs.strip(summaries, List.of(), form).map(
+    return needs
+        .strip(summaries, List.of(), form)
+        .map(
             strip -> {
               Stretch all = new Stretch(0, 0, strip.size(), strip.size());
               RangeTask task = RangeTask.all(needs.resultsIn(new Surroundings(strip, all, none)));
               tasks.addAll(Collections.nCopies(summaries.size(), task));
               return finish(
                   Segments.mapped(
-                      input, form.columns(), (index, rows) ->
+                      input,
+                      form.columns(),
+                      (index, rows) ->
                           Segments.checked(
                               rowForm.number(index, rows), rowForm, fingerprints[index])));
             });
@@ -119,11 +122,10 @@ final class Spreading {
     return Jobs.run(
         segments,
         0,
-        segments.getNumPartitions(), Summary.class,
+        segments.getNumPartitions(),
+        Summary.class,
         (index, rows) -> summarizer.summarize(BatchSource.of(rows, summarizer.form().schema())));
   }
-
-  
 
   private void addWhole(int first, int end) {
     for (int segment = first; segment < end; segment++) {
@@ -134,7 +136,9 @@ final class Spreading {
 
   private void addDivided(KeyCuts key, List<Summary> summaries, Segments segments) {
     Optional<List<Range>> ranges =
-        needs.strip(summaries, key.spans(), form).flatMap(strip -> Jobs.unlessItFails(() -> ranges(key, strip, segments)));
+        needs
+            .strip(summaries, key.spans(), form)
+            .flatMap(strip -> Jobs.unlessItFails(() -> ranges(key, strip, segments)));
     if (ranges.isEmpty() || ranges.get().size() < 2) {
       Fallbacks.record(
           window,
@@ -163,13 +167,15 @@ final class Spreading {
                     segments.valueAt(
                         read(key, strip, segment, segment + 1), index, value, ignoreNulls));
     return Stretch.share(strip, key, needs).stream()
-        .map(stretch -> new Range(
-              read(key, strip, stretch.first(), stretch.end()),
-              new RangeTask(
-                needs.resultsIn(new Surroundings(strip, stretch, finder)),
-                strip.rows(stretch.first(), stretch.from()),
-                strip.rows(stretch.from(), stretch.to())),
-              stretch.haloRows(strip)))
+        .map(
+            stretch ->
+                new Range(
+                    read(key, strip, stretch.first(), stretch.end()),
+                    new RangeTask(
+                        needs.resultsIn(new Surroundings(strip, stretch, finder)),
+                        strip.rows(stretch.first(), stretch.from()),
+                        strip.rows(stretch.from(), stretch.to())),
+                    stretch.haloRows(strip)))
         .toList();
   }
 

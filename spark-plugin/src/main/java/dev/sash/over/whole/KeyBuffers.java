@@ -1,17 +1,17 @@
 package dev.sash.over.whole;
 
-import java.util.ArrayList;
+import dev.sash.aggregate.AggregateDriver;
+import dev.sash.catalyst.Projections;
+import dev.sash.catalyst.Scala;
 import dev.sash.memory.column.BatchRow;
 import dev.sash.memory.column.BatchSchema;
 import dev.sash.memory.column.BatchSource;
 import dev.sash.memory.column.ColumnBatch;
 import dev.sash.memory.column.KeyColumns;
 import dev.sash.memory.column.KeyTable;
-import java.util.List;
-import dev.sash.catalyst.Projections;
-import dev.sash.catalyst.Scala;
-import dev.sash.aggregate.AggregateDriver;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -41,7 +41,8 @@ final class KeyBuffers {
     KeyColumns keys = new KeyColumns(Scala.list(totalling.keys()), totalling.columns());
     KeyTable numbering = new KeyTable(BatchSchema.of(totalling.keys()));
     UnsafeProjection keyOf = UnsafeProjection.create(totalling.keys(), totalling.columns());
-    UnsafeProjection pack = UnsafeProjection.create(Scala.seq(Projections.references(totalling.columns())));
+    UnsafeProjection pack =
+        UnsafeProjection.create(Scala.seq(Projections.references(totalling.columns())));
     BatchSource input = BatchSource.of(rows, keys.input());
     BatchRow row = new BatchRow(keys.input());
     List<InternalRow> byNumber = new ArrayList<>();

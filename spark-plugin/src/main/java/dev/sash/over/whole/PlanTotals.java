@@ -1,6 +1,5 @@
 package dev.sash.over.whole;
 
-import dev.sash.over.spread.PlanSpread;
 import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Fallbacks;
 import dev.sash.catalyst.Scala;
@@ -9,6 +8,7 @@ import dev.sash.over.function.Call;
 import dev.sash.over.plan.Calls;
 import dev.sash.over.plan.Inputs;
 import dev.sash.over.plan.PlanWindows;
+import dev.sash.over.spread.PlanSpread;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -86,7 +86,8 @@ public final class PlanTotals extends SparkStrategy {
       // Spark never plans a stage's logical operator again, so this must not be the window.
       measuring.setLogicalLink(LocalRelation.fromExternalRows(Scala.seqOf(), Scala.seqOf()));
       SparkPlan waiting = new SashAwaitTotalsExec(planLater(window.child()), measuring);
-      return PlanSpread.over(window, waiting).or(() -> Optional.of(PlanWindows.over(window, waiting)));
+      return PlanSpread.over(window, waiting)
+          .or(() -> Optional.of(PlanWindows.over(window, waiting)));
     } else if (measurement.totals().isEmpty()) {
       refuse(
           window,

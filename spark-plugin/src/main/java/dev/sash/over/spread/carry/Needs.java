@@ -1,53 +1,53 @@
 package dev.sash.over.spread.carry;
-import dev.sash.over.spread.cut.Cuts;
-import dev.sash.over.spread.cut.KeyCuts;
-import dev.sash.over.function.HasHalo;
-import java.util.Set;
-import dev.sash.over.spread.cut.Sample;
-import dev.sash.aggregate.AggregateDriver;
-import dev.sash.over.spread.cut.Cutter;
-import dev.sash.over.spread.cut.Ties;
-import java.util.Optional;
-import dev.sash.over.spread.cut.RowForm;
-import java.util.HashSet;
-import dev.sash.over.plan.Jobs;
-import org.apache.spark.sql.catalyst.expressions.CurrentRow$;
 
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.aggregate.BitAggregate;
-import dev.sash.over.function.Call;
-import dev.sash.over.plan.Calls;
-import dev.sash.over.function.Carried;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.catalyst.expressions.DenseRank;
-import org.apache.spark.sql.types.DoubleType;
+import dev.sash.aggregate.AggregateDriver;
 import dev.sash.aggregate.FilteredAggregate;
-import org.apache.spark.sql.types.FloatType;
-import dev.sash.over.framing.Frame;
-import java.util.HashMap;
-import org.apache.spark.sql.catalyst.expressions.aggregate.HyperLogLogPlusPlus;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import dev.sash.aggregate.Magnitude;
+import dev.sash.catalyst.Scala;
+import dev.sash.over.framing.Frame;
+import dev.sash.over.function.Call;
+import dev.sash.over.function.Carried;
+import dev.sash.over.function.HasHalo;
+import dev.sash.over.plan.Calls;
+import dev.sash.over.plan.Jobs;
+import dev.sash.over.spread.cut.Cuts;
+import dev.sash.over.spread.cut.Cutter;
+import dev.sash.over.spread.cut.KeyCuts;
+import dev.sash.over.spread.cut.RowForm;
+import dev.sash.over.spread.cut.Sample;
+import dev.sash.over.spread.cut.Ties;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.CurrentRow$;
+import org.apache.spark.sql.catalyst.expressions.DenseRank;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.NthValue;
-import java.util.Objects;
-import dev.sash.catalyst.Scala;
-import scala.collection.immutable.Seq;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.SpecialFrameBoundary;
 import org.apache.spark.sql.catalyst.expressions.UnboundedFollowing$;
 import org.apache.spark.sql.catalyst.expressions.UnboundedPreceding$;
-import org.apache.spark.sql.catalyst.util.UnsafeRowUtils;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
-import java.util.List;
-import java.util.Map;
-import java.util.function.Function;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.aggregate.BitAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
+import org.apache.spark.sql.catalyst.expressions.aggregate.HyperLogLogPlusPlus;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
+import org.apache.spark.sql.catalyst.util.UnsafeRowUtils;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
+import scala.collection.immutable.Seq;
 
 /**
  * What a window's calls need to know of the rows that a task does not have, and what each call
@@ -70,8 +70,6 @@ public final class Needs {
     }
   }
 
-  
-
   List<Reach> reaches() {
     return reaches;
   }
@@ -91,13 +89,12 @@ public final class Needs {
   public Optional<Strip> strip(List<Summary> summaries, List<KeyCuts.Span> spans, RowForm form) {
     AggregateDriver driver = new AggregateDriver(aggregates, form.columns());
     return Jobs.unlessItFails(
-            () -> Strip.of(summaries, spans, driver)
+            () ->
+                Strip.of(summaries, spans, driver)
                     .filter(strip -> canRegroup(strip.totals()))
                     .filter(strip -> reaches.stream().allMatch(each -> each.holdsFor(strip))))
         .flatMap(Function.identity());
   }
-
-  
 
   public boolean sortedSummaries() {
     return sortedSummaries || groups;
@@ -147,21 +144,24 @@ public final class Needs {
     int aggregate = add(call.aggregate());
     sortedSummaries |= heedsOrder(function);
     DataType type = function.dataType();
- if (fromStart && toEnd) {
+    if (fromStart && toEnd) {
       return task -> new Literal(task.strip().totals().get(aggregate, type), type);
     }
     return task -> {
       Strip strip = task.strip();
       Optional<KeyCuts.Span> peers = task.peers().filter(span -> !frame.byRows());
       if (peers.isPresent()) {
-        InternalRow values = fromStart ? strip.resultsBefore(peers.get().to()) : strip.resultsFrom(peers.get().from());
+        InternalRow values =
+            fromStart
+                ? strip.resultsBefore(peers.get().to())
+                : strip.resultsFrom(peers.get().from());
         return new Literal(values.get(aggregate, type), type);
       }
       return Carried.window(
-            call.window(),
-            fromStart
-                ? strip.carryBefore(aggregate, task.stretch().first())
-                : strip.carryFrom(aggregate, task.stretch().end()));
+          call.window(),
+          fromStart
+              ? strip.carryBefore(aggregate, task.stretch().first())
+              : strip.carryFrom(aggregate, task.stretch().end()));
     };
   }
 
@@ -172,7 +172,9 @@ public final class Needs {
   /** In a covariance, the place of an infinity decides whether the result is infinite or NaN. */
   private void watch(Magnitude magnitude, Expression function) {
     FilteredAggregate sum =
-        function.children().size() > 1 ? FilteredAggregate.of(magnitude.sum().function()) : magnitude.sum();
+        function.children().size() > 1
+            ? FilteredAggregate.of(magnitude.sum().function())
+            : magnitude.sum();
     magnitudes.put(add(sum), magnitude);
   }
 
@@ -204,7 +206,10 @@ public final class Needs {
     }
     return task -> {
       Strip strip = task.strip();
-      Optional<Integer> commonEnd = toEnd ? Optional.of(strip.size()) : task.peers().filter(span -> !call.frame().byRows()).map(KeyCuts.Span::to);
+      Optional<Integer> commonEnd =
+          toEnd
+              ? Optional.of(strip.size())
+              : task.peers().filter(span -> !call.frame().byRows()).map(KeyCuts.Span::to);
       long before = strip.countBefore(count, commonEnd.orElse(task.stretch().first()));
       if (before >= n) {
         int segment = 0;
@@ -242,7 +247,8 @@ public final class Needs {
     if (function instanceof Min || function instanceof Max) {
       DataType type = function.dataType();
       return !UnsafeRowUtils.isBinaryStable(type)
-          || type.existsRecursively(part -> part instanceof FloatType || part instanceof DoubleType);
+          || type.existsRecursively(
+              part -> part instanceof FloatType || part instanceof DoubleType);
     }
     return !(function instanceof Count
         || function instanceof BitAggregate

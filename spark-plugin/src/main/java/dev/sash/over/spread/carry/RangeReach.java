@@ -1,21 +1,21 @@
 package dev.sash.over.spread.carry;
-import org.apache.spark.sql.types.Decimal;
 
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
-import org.apache.spark.sql.types.DayTimeIntervalType;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import dev.sash.catalyst.Scala;
+import dev.sash.over.framing.RangeOffsets;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.Objects;
-import dev.sash.over.framing.RangeOffsets;
-import dev.sash.catalyst.Scala;
-import java.util.concurrent.TimeUnit;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.util.TypeUtils;
+import org.apache.spark.sql.types.DayTimeIntervalType;
+import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
-import org.apache.spark.sql.catalyst.util.TypeUtils;
-import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import scala.math.Ordering;
 
 /** The reach of a RANGE offset. Rows with a null key are peers, and no offset leads out of them. */
@@ -50,7 +50,7 @@ final class RangeReach implements Reach {
     firstKey = sort.isAscending() ? min : max;
     lastKey = sort.isAscending() ? max : min;
     slack = mayStepBack(sort, offset) ? (sort.isAscending() ? 1 : -1) * CALENDAR_SLACK : 0;
- side = signum(offset);
+    side = signum(offset);
   }
 
   @Override

@@ -1,32 +1,32 @@
 package dev.sash.over.spread.carry;
-import java.util.Optional;
-import dev.sash.over.spread.cut.KeyCuts;
 
+import dev.sash.catalyst.Scala;
+import dev.sash.over.spread.cut.KeyCuts;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Add;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.CumeDist;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.catalyst.expressions.DenseRank;
 import org.apache.spark.sql.catalyst.expressions.Divide;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.IntegralDivide;
-import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.LessThan;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NTile;
-import scala.Option;
 import org.apache.spark.sql.catalyst.expressions.PercentRank;
 import org.apache.spark.sql.catalyst.expressions.Rank;
 import org.apache.spark.sql.catalyst.expressions.RowNumber;
-import dev.sash.catalyst.Scala;
-import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.WindowSpecDefinition;
-import org.apache.spark.sql.catalyst.expressions.Add;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.LessThan;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import scala.Option;
 
 /** The ranks of a whole key, as arithmetic on the ranks within a task. */
 public final class Ranks {
@@ -59,15 +59,24 @@ public final class Ranks {
     if (function instanceof CumeDist) {
       Expression count = new Count(Scala.seqOf(number(1))).toAggregateExpression();
       return fraction(
-          peers.map(span -> number(strip.rows(0, span.to()))).orElse(plus(new WindowExpression(count, window), before)), all);
+          peers
+              .map(span -> number(strip.rows(0, span.to())))
+              .orElse(plus(new WindowExpression(count, window), before)),
+          all);
     } else if (function instanceof DenseRank) {
       return cast(
-          peers.map(span -> number(strip.groupsBefore(span.from()) + 1)).orElse(plus(call, strip.groupsBefore(task.stretch().first()))),
+          peers
+              .map(span -> number(strip.groupsBefore(span.from()) + 1))
+              .orElse(plus(call, strip.groupsBefore(task.stretch().first()))),
           DataTypes.IntegerType);
     }
     Expression rank =
-        peers.map(span -> number(strip.rows(0, span.from()) + 1)).orElse(plus(new WindowExpression(new Rank(function.children()), window), before));
-    return function instanceof Rank ? cast(rank, DataTypes.IntegerType) : fraction(plus(rank, -1), Math.max(1, all - 1));
+        peers
+            .map(span -> number(strip.rows(0, span.from()) + 1))
+            .orElse(plus(new WindowExpression(new Rank(function.children()), window), before));
+    return function instanceof Rank
+        ? cast(rank, DataTypes.IntegerType)
+        : fraction(plus(rank, -1), Math.max(1, all - 1));
   }
 
   /** The first buckets have one row more than the others. Rows are numbered from 0 here. */
@@ -94,7 +103,9 @@ public final class Ranks {
     return new Cast(value, type, Option.empty());
   }
 
-  /** A plain literal would become part of the generated code, and each task would compile its own. */
+  /**
+   * A plain literal would become part of the generated code, and each task would compile its own.
+   */
   private static Expression number(long value) {
     StructType type = new StructType().add("value", DataTypes.LongType, false);
     return new GetStructField(

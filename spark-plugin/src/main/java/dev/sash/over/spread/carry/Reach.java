@@ -1,4 +1,5 @@
 package dev.sash.over.spread.carry;
+
 import java.util.List;
 
 /** How far frames reach beyond a task's own segments, {@code [from, to)}. */

@@ -1,9 +1,8 @@
 package dev.sash.over.spread.carry;
-import dev.sash.over.spread.cut.KeyCuts;
 
+import dev.sash.over.spread.cut.KeyCuts;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * One task's part of a key. It gives results for the segments {@code [from, to)}, and reads {@code
@@ -31,7 +30,8 @@ public record Stretch(int first, int from, int to, int end) {
         }
       }
       long halos = stretches.stream().mapToLong(stretch -> stretch.haloRows(strip)).sum();
-      if (halos <= Math.max(strip.rows(0, strip.size()) / 2, (long) SMALL_HALO * stretches.size())) {
+      if (halos
+          <= Math.max(strip.rows(0, strip.size()) / 2, (long) SMALL_HALO * stretches.size())) {
         return stretches;
       }
     }

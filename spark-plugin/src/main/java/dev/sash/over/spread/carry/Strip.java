@@ -1,15 +1,15 @@
 package dev.sash.over.spread.carry;
-import dev.sash.over.spread.cut.KeyCuts;
 
 import dev.sash.aggregate.AggregateDriver;
+import dev.sash.over.spread.cut.KeyCuts;
 import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.jspecify.annotations.Nullable;
 
 /** The summaries of one key's segments, and what they add up to. It lives on the driver. */
 public final class Strip {
@@ -28,8 +28,12 @@ public final class Strip {
   private final long[] groupsBefore;
   private final InternalRow totals;
 
-  private Strip(List<Summary> segments, List<KeyCuts.Span> spans, List<UnsafeRow> stored, AggregateDriver driver) {
- this.spans = spans;
+  private Strip(
+      List<Summary> segments,
+      List<KeyCuts.Span> spans,
+      List<UnsafeRow> stored,
+      AggregateDriver driver) {
+    this.spans = spans;
     this.segments = segments;
     this.driver = driver;
     int count = segments.size();
@@ -49,7 +53,8 @@ public final class Strip {
   }
 
   /** Empty if a summary has no buffer. It throws if they overflow when they are merged. */
-  static Optional<Strip> of(List<Summary> segments, List<KeyCuts.Span> spans, AggregateDriver driver) {
+  static Optional<Strip> of(
+      List<Summary> segments, List<KeyCuts.Span> spans, AggregateDriver driver) {
     List<UnsafeRow> stored =
         segments.stream().map(Summary::stored).filter(Objects::nonNull).toList();
     return stored.size() == segments.size()
@@ -120,7 +125,8 @@ public final class Strip {
 
   private long groupsEndingIn(int segment) {
     int end = spanOf(segment).map(KeyCuts.Span::to).orElse(segment + 1);
-    boolean goesOn = segments.subList(segment + 1, end).stream().anyMatch(later -> later.rows() > 0);
+    boolean goesOn =
+        segments.subList(segment + 1, end).stream().anyMatch(later -> later.rows() > 0);
     return goesOn ? 0 : segments.get(segment).groups();
   }
 

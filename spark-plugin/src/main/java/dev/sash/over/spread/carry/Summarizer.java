@@ -1,20 +1,19 @@
 package dev.sash.over.spread.carry;
-import dev.sash.over.spread.cut.RowForm;
-import dev.sash.over.spread.cut.KeyBatches;
 
 import dev.sash.aggregate.AggregateDriver;
+import dev.sash.aggregate.FilteredAggregate;
 import dev.sash.memory.column.BatchOrdering;
 import dev.sash.memory.column.BatchRow;
 import dev.sash.memory.column.BatchSource;
 import dev.sash.memory.column.ColumnBatch;
-import dev.sash.aggregate.FilteredAggregate;
-import org.apache.spark.sql.catalyst.InternalRow;
 import dev.sash.over.plan.Jobs;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import dev.sash.over.spread.cut.KeyBatches;
+import dev.sash.over.spread.cut.RowForm;
 import java.io.Serializable;
 import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the {@link Summary} of a segment, in a task. */
 public record Summarizer(RowForm form, List<FilteredAggregate> aggregates, boolean countsGroups)
@@ -61,7 +60,8 @@ public record Summarizer(RowForm form, List<FilteredAggregate> aggregates, boole
 
   private static int newGroups(
       BatchOrdering ordering, @Nullable ColumnBatch before, ColumnBatch keys) {
-    int groups = before == null || ordering.compare(before, before.size() - 1, keys, 0) != 0 ? 1 : 0;
+    int groups =
+        before == null || ordering.compare(before, before.size() - 1, keys, 0) != 0 ? 1 : 0;
     for (int row = 1; row < keys.size(); row++) {
       groups += ordering.compare(keys, row - 1, keys, row) == 0 ? 0 : 1;
     }

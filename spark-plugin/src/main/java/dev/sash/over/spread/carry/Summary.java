@@ -1,8 +1,8 @@
 package dev.sash.over.spread.carry;
 
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import java.io.Serializable;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the driver knows of one segment.

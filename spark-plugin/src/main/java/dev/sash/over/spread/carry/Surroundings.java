@@ -1,13 +1,11 @@
 package dev.sash.over.spread.carry;
-import java.util.Optional;
+
 import dev.sash.over.spread.cut.KeyCuts;
-
-import org.apache.spark.sql.catalyst.expressions.Literal;
+import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 
-/**
- * What lies before and after the rows that a task reads.
- */
+/** What lies before and after the rows that a task reads. */
 public record Surroundings(Strip strip, Stretch stretch, Finder finder) {
   /** Fetches a value from the shuffle. */
   public interface Finder {

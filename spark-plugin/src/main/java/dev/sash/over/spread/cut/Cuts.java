@@ -1,14 +1,8 @@
 package dev.sash.over.spread.cut;
-import dev.sash.memory.column.WordColumn;
 
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.BaseOrdering;
 import dev.sash.memory.column.BatchSource;
 import dev.sash.memory.column.ColumnBatch;
-import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeSet;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import dev.sash.memory.column.WordColumn;
 import java.io.Serializable;
 import java.util.List;
 
@@ -23,7 +17,9 @@ public record Cuts(List<KeyCuts> keys, int segments) implements Serializable {
 
   /** Adds a column with each row's segment. The rows come from {@link RowForm#number}. */
   BatchSource route(BatchSource rows, RowForm form) {
-    if (segments == 1) { return rows.map(batch -> batch.plus(new WordColumn(new long[batch.size()], null))); }
+    if (segments == 1) {
+      return rows.map(batch -> batch.plus(new WordColumn(new long[batch.size()], null)));
+    }
     KeyBatches sortKeys = new KeyBatches(form.cutOrder(), form.columns());
     int keyFields = form.keys().size();
     SortedKeys known =
@@ -33,19 +29,20 @@ public record Cuts(List<KeyCuts> keys, int segments) implements Serializable {
             .map(key -> new SortedKeys(key.cuts(), sortKeys, keyFields, form.cutOrder().size()))
             .toArray(SortedKeys[]::new);
     int[] firstSegments = keys.stream().mapToInt(KeyCuts::firstSegment).toArray();
-    return rows.map(batch -> {
- ColumnBatch sought = sortKeys.of(batch);
- long[] found = new long[batch.size()];
- for (int row = 0; row < found.length; row++) {
-          int key = keyFields == 0 ? 0 : known.search(sought, row);
-          if (key >= 0) {
-            int cut = cuts[key].search(sought, row);
-            found[row] = firstSegments[key] + (cut >= 0 ? cut + 1L : ~cut);
-          } else {
-            found[row] = (~key < firstSegments.length ? firstSegments[~key] : segments) - 1L;
+    return rows.map(
+        batch -> {
+          ColumnBatch sought = sortKeys.of(batch);
+          long[] found = new long[batch.size()];
+          for (int row = 0; row < found.length; row++) {
+            int key = keyFields == 0 ? 0 : known.search(sought, row);
+            if (key >= 0) {
+              int cut = cuts[key].search(sought, row);
+              found[row] = firstSegments[key] + (cut >= 0 ? cut + 1L : ~cut);
+            } else {
+              found[row] = (~key < firstSegments.length ? firstSegments[~key] : segments) - 1L;
+            }
           }
- }
- return batch.plus(new WordColumn(found, null));
- });
+          return batch.plus(new WordColumn(found, null));
+        });
   }
 }

@@ -1,13 +1,13 @@
 package dev.sash.over.spread.cut;
 
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.InternalRow;
 import dev.sash.catalyst.JavaExec;
-import org.apache.spark.rdd.RDD;
 import dev.sash.catalyst.Scala;
-import scala.collection.immutable.Seq;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.execution.SparkPlan;
 import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
 
 /** Hands rows to an exchange or a sort that a spread window runs itself. It is in no plan. */
 public final class GivenRowsExec extends JavaExec {

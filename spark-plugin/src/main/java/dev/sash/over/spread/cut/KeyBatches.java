@@ -1,14 +1,14 @@
 package dev.sash.over.spread.cut;
 
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import dev.sash.memory.column.BatchOrdering;
 import dev.sash.memory.column.BatchSchema;
 import dev.sash.memory.column.ColumnBatch;
-import java.util.stream.IntStream;
 import dev.sash.memory.column.KeyColumns;
-import scala.collection.immutable.Seq;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import scala.collection.immutable.Seq;
 
 /** Takes the sort keys out of batches, so that they compare with keys from anywhere else. */
 public final class KeyBatches {

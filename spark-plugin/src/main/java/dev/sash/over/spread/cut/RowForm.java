@@ -1,27 +1,26 @@
 package dev.sash.over.spread.cut;
 
-import java.util.Arrays;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
+import dev.sash.catalyst.Columns;
+import dev.sash.catalyst.Scala;
 import dev.sash.memory.column.BatchSchema;
 import dev.sash.memory.column.BatchSource;
 import dev.sash.memory.column.ColumnBatch;
-import dev.sash.catalyst.Columns;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.DoubleType;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.InternalRow;
 import dev.sash.memory.column.KeyTable;
-import dev.sash.catalyst.Scala;
-import scala.collection.immutable.Seq;
 import dev.sash.memory.column.WordColumn;
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DoubleType;
+import scala.collection.immutable.Seq;
 
 /**
- * The rows as they are shuffled and sorted: the input's columns and a number that breaks ties. With that number the order is total, so a halo and the range that owns its rows agree.
+ * The rows as they are shuffled and sorted: the input's columns and a number that breaks ties. With
+ * that number the order is total, so a halo and the range that owns its rows agree.
  *
  * @param keys the PARTITION BY keys, ascending
  * @param order the ORDER BY keys that are not constant
@@ -39,7 +38,11 @@ public record RowForm(
   /** As in {@code monotonically_increasing_id}. */
   private static final int ROW_BITS = 33;
 
-  public static RowForm of(Seq<Attribute> input, Seq<Expression> partitionSpec, Seq<SortOrder> orderSpec, boolean byPosition) {
+  public static RowForm of(
+      Seq<Attribute> input,
+      Seq<Expression> partitionSpec,
+      Seq<SortOrder> orderSpec,
+      boolean byPosition) {
     return new RowForm(
         input,
         Scala.list(Scala.mapped(partitionSpec, Columns::ascending)),
@@ -52,7 +55,8 @@ public record RowForm(
   public RowForm narrowed() {
     List<Attribute> used =
         Scala.list(input).stream()
-            .filter(column -> cutOrder().stream().anyMatch(key -> key.references().contains(column)))
+            .filter(
+                column -> cutOrder().stream().anyMatch(key -> key.references().contains(column)))
             .toList();
     return new RowForm(Scala.seq(used), keys, order, byPosition, tie);
   }
@@ -88,16 +92,17 @@ public record RowForm(
   public BatchSource number(int partition, scala.collection.Iterator<InternalRow> rows) {
     BatchSource source = BatchSource.of(rows, BatchSchema.of(input));
     long[] next = {(long) partition << ROW_BITS};
-    return source.map(batch -> {
-      long[] ties = byPosition ? new long[batch.size()] : hashes(batch);
-      long first = next[0];
-      for (int row = 0; row < ties.length; row++) {
-        // The least and the greatest long are kept for cuts.
-        ties[row] = byPosition ? first + row : ties[row] >> 1;
-      }
-      next[0] += ties.length;
-      return batch.plus(new WordColumn(ties, null));
-    });
+    return source.map(
+        batch -> {
+          long[] ties = byPosition ? new long[batch.size()] : hashes(batch);
+          long first = next[0];
+          for (int row = 0; row < ties.length; row++) {
+            // The least and the greatest long are kept for cuts.
+            ties[row] = byPosition ? first + row : ties[row] >> 1;
+          }
+          next[0] += ties.length;
+          return batch.plus(new WordColumn(ties, null));
+        });
   }
 
   /** A sum over rows of this form, which changes with any of their values or places. */
@@ -112,7 +117,8 @@ public record RowForm(
     Arrays.fill(hashes, 1);
     for (int ordinal = 0; ordinal < batch.width(); ordinal++) {
       WordColumn column = batch.column(ordinal);
-      boolean rough = ordinal < input.size() && input.apply(ordinal).dataType() instanceof DoubleType;
+      boolean rough =
+          ordinal < input.size() && input.apply(ordinal).dataType() instanceof DoubleType;
       KeyTable.hash(rough ? rounded(column, batch.size()) : column, hashes, 0, batch.size());
     }
     return hashes;

@@ -1,28 +1,26 @@
 package dev.sash.over.spread.cut;
-import java.util.Collections;
-import java.util.function.Predicate;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.apache.spark.sql.catalyst.expressions.BaseOrdering;
+import dev.sash.catalyst.Scala;
 import dev.sash.memory.column.BatchRow;
 import dev.sash.memory.column.BatchSource;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import dev.sash.memory.column.ColumnBatch;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.InternalRow;
 import dev.sash.over.plan.Jobs;
-import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.catalyst.expressions.RowOrdering;
-import dev.sash.catalyst.Scala;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.BaseOrdering;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.RowOrdering;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import java.io.Serializable;
-import java.util.List;
-import java.util.Random;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
 
 /**
  * Some of the input's sort keys, in order. It decides only how even the ranges are, never a result.
@@ -54,7 +52,8 @@ public final class Sample {
   private Sample(List<Part> parts, BaseOrdering ordering) {
     List<Weighted> all = new ArrayList<>();
     for (Part part : parts) {
-      part.keys().forEach(key -> all.add(new Weighted(key, 1.0 * part.rows() / part.keys().size())));
+      part.keys()
+          .forEach(key -> all.add(new Weighted(key, 1.0 * part.rows() / part.keys().size())));
     }
     all.sort((left, right) -> ordering.compare(left.key(), right.key()));
     keys = all.stream().map(Weighted::key).toList();
@@ -69,7 +68,12 @@ public final class Sample {
     long wanted = Math.max(LEAST_KEYS, (long) KEYS_PER_RANGE * ranges);
     int most = (int) Math.max(LEAST_KEYS_PER_PARTITION, wanted / Math.max(1, partitions));
     return new Sample(
-        Jobs.run(input, 0, partitions, Part.class, (index, rows) -> draw(form.number(index, rows), form, most, index)),
+        Jobs.run(
+            input,
+            0,
+            partitions,
+            Part.class,
+            (index, rows) -> draw(form.number(index, rows), form, most, index)),
         ordering(form, form.cutOrder().size()));
   }
 
@@ -108,7 +112,8 @@ public final class Sample {
   }
 
   private double shareWhile(Predicate<UnsafeRow> isEarly) {
-    int early = ~Collections.binarySearch(keys, keys.get(0), (key, unused) -> isEarly.test(key) ? -1 : 1);
+    int early =
+        ~Collections.binarySearch(keys, keys.get(0), (key, unused) -> isEarly.test(key) ? -1 : 1);
     return early == 0 ? 0 : rowsUpTo[early - 1] / rows;
   }
 

@@ -1,44 +1,42 @@
 package dev.sash.over.spread.cut;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import dev.sash.memory.column.BatchSchema;
-import org.apache.spark.sql.types.DataTypes;
-import dev.sash.catalyst.Columns;
-import dev.sash.catalyst.Scala;
-import scala.collection.immutable.Seq;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.execution.exchange.REPARTITION_BY_NUM$;
-import org.apache.spark.sql.execution.exchange.REPARTITION_BY_NUM;
 
+import dev.sash.catalyst.Columns;
+import dev.sash.catalyst.Projections;
+import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.Switches;
+import dev.sash.catalyst.shim.Exchanges;
+import dev.sash.exchange.ByNumber;
+import dev.sash.exchange.SashExchangeExec;
+import dev.sash.memory.column.BatchSchema;
 import dev.sash.memory.column.BatchSource;
 import dev.sash.memory.column.BatchedRows;
-import dev.sash.exchange.ByNumber;
-import scala.reflect.ClassTag;
-import org.apache.spark.sql.execution.CoalescedPartitionSpec;
 import dev.sash.memory.column.ColumnBatch;
-import dev.sash.catalyst.shim.Exchanges;
-import org.apache.spark.sql.catalyst.InternalRow;
 import dev.sash.over.plan.Jobs;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.jspecify.annotations.Nullable;
-import scala.Option;
-import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
-import dev.sash.catalyst.Projections;
-import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.internal.SQLConf;
-import dev.sash.exchange.SashExchangeExec;
 import dev.sash.sort.SashSortExec;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
-import org.apache.spark.sql.execution.exchange.ShuffleOrigin;
-import org.apache.spark.sql.execution.ShufflePartitionSpec;
-import org.apache.spark.sql.execution.SparkPlan;
-import dev.sash.catalyst.Switches;
-import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import java.io.Serializable;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.execution.CoalescedPartitionSpec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.exchange.REPARTITION_BY_NUM$;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
+import org.apache.spark.sql.execution.exchange.ShuffleOrigin;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
 import scala.Function2;
+import scala.Option;
 import scala.collection.Iterator;
+import scala.collection.immutable.Seq;
+import scala.reflect.ClassTag;
 
 /** The shuffle that holds the rows by segment. Summaries, halos and results all come from it. */
 public final class Segments {
@@ -58,7 +56,10 @@ public final class Segments {
     Attribute segment = Columns.fresh("segment", DataTypes.IntegerType, false);
     Seq<Attribute> columns = Columns.concat(Scala.list(form.columns()), List.of(segment));
     shuffled = columns;
-    SparkPlan routed = new GivenRowsExec(columns, mapped(input, columns, (index, rows) -> cuts.route(form.number(index, rows), form)));
+    SparkPlan routed =
+        new GivenRowsExec(
+            columns,
+            mapped(input, columns, (index, rows) -> cuts.route(form.number(index, rows), form)));
     Partitioning bySegment = new ByNumber(segment, cuts.segments());
     ShuffleOrigin origin = REPARTITION_BY_NUM$.MODULE$;
     shuffle =
@@ -76,7 +77,8 @@ public final class Segments {
   public static RDD<InternalRow> mapped(RDD<InternalRow> input, Seq<Attribute> columns, Step step) {
     return input.mapPartitionsWithIndex(
         (Function2<Object, Iterator<InternalRow>, Iterator<InternalRow>> & Serializable)
-            (index, rows) -> new BatchedRows(step.apply((Integer) index, rows), BatchSchema.of(columns)),
+            (index, rows) ->
+                new BatchedRows(step.apply((Integer) index, rows), BatchSchema.of(columns)),
         false,
         ClassTag.apply(InternalRow.class));
   }
@@ -103,16 +105,23 @@ public final class Segments {
 
   public RDD<InternalRow> read(List<Read> reads, boolean sorted) {
     RowForm rowForm = form;
- Seq<Attribute> given = shuffled;
- int[] withoutSegment = IntStream.range(0, form.columns().size()).toArray();
+    Seq<Attribute> given = shuffled;
+    int[] withoutSegment = IntStream.range(0, form.columns().size()).toArray();
     @Nullable Long[] fingerprints = reads.stream().map(Read::fingerprint).toArray(Long[]::new);
     RDD<InternalRow> rows =
         mapped(
-            Exchanges.read(shuffle, reads.stream()
-  .map(read -> new CoalescedPartitionSpec(read.first(), read.end(), Option.empty())).toList()),
-  form.columns(),
-  (index, records) -> {
-   BatchSource batches = BatchSource.of(records, BatchSchema.of(given)).map(batch -> batch.select(withoutSegment));
+            Exchanges.read(
+                shuffle,
+                reads.stream()
+                    .map(
+                        read ->
+                            new CoalescedPartitionSpec(read.first(), read.end(), Option.empty()))
+                    .toList()),
+            form.columns(),
+            (index, records) -> {
+              BatchSource batches =
+                  BatchSource.of(records, BatchSchema.of(given))
+                      .map(batch -> batch.select(withoutSegment));
               Long fingerprint = fingerprints[index];
               return fingerprint == null ? batches : checked(batches, rowForm, fingerprint);
             });

@@ -1,14 +1,14 @@
 package dev.sash.over.spread.cut;
 
-import java.util.Arrays;
+import dev.sash.memory.ValueLayout;
 import dev.sash.memory.column.BatchOrdering;
 import dev.sash.memory.column.BatchWriter;
 import dev.sash.memory.column.ColumnBatch;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import dev.sash.memory.ValueLayout;
 import dev.sash.memory.column.WordColumn;
+import java.util.Arrays;
 import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.jspecify.annotations.Nullable;
 
 /** A few distinct keys in order, among which rows of batches are sought. */
 final class SortedKeys {
