@@ -234,3 +234,8 @@ SELECT window, count(*) n FROM (SELECT cumulate_window(id, '2 seconds', '1 secon
 GROUP BY window(w, '1 month');
 SELECT window.start, n FROM default.so_far;
 --> 1970-01-01 00:00:00 | 3
+
+-- case: a variable as the function's name
+DECLARE name = 'window';
+SELECT window.start FROM VALUES (TIMESTAMP'2024-02-10 12:07:00') t(ts) GROUP BY IDENTIFIER(name)(ts, '1 month');
+--> 2024-02-01 00:00:00

@@ -3,6 +3,8 @@ package dev.sash.benchmarks;
 import static dev.sash.benchmarks.Engine.SASH;
 import static dev.sash.benchmarks.Engine.SPARK;
 
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.SparkSession;
 
 /** Tumbling, sliding and calendar windows, in a batch and in a stream. */
@@ -35,6 +37,18 @@ final class TimeWindowSuite implements Suite {
       "SELECT window, k, count(DISTINCT int(v) % 8) x FROM events_2m"
           + " GROUP BY window(ts, '5 minutes', '1 minute'), k";
 
+  /** Too many buffers for Spark to generate code for, and the least overlap that there is. */
+  private static final String MANY_AGGREGATES =
+      IntStream.range(0, 200)
+          .mapToObj(index -> "sum(v + %d) x%1$d".formatted(index))
+          .collect(
+              Collectors.joining(
+                  ", ",
+                  "SELECT window, k, ",
+                  " FROM (SELECT timestamp_seconds(id DIV 4) ts, id % 20 k, id % 999 v"
+                      + " FROM range(0, 50000, 1, 2))"
+                      + " GROUP BY window(ts, '2 minutes', '1 minute'), k"));
+
   private static final String MILLION_KEYS =
       "SELECT window, k, avg(v), max(v) x FROM (SELECT timestamp_seconds(id DIV 10000) ts,"
           + " pmod(id * 1000003, 1000000) k, double(id % 999) v FROM range(0, 4000000, 1, 2))"
@@ -61,6 +75,7 @@ final class TimeWindowSuite implements Suite {
     compare(bench, Workloads.get("hop-1h"), 20);
     compare(bench, Workloads.get("flights-hop"), 5);
     compare(bench, new Workload("hop-sparse", SPARSE), 1);
+    compare(bench, new Workload("hop-200-aggregates", MANY_AGGREGATES), 1);
     compare(bench, new Workload("hop-distinct", DISTINCT), 1);
     compare(bench, Workloads.get("flights-hop-distinct"), 3);
 

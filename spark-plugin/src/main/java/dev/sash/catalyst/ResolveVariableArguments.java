@@ -2,6 +2,7 @@ package dev.sash.catalyst;
 
 import java.util.Locale;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.analysis.ExpressionWithUnresolvedIdentifier;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
 import org.apache.spark.sql.catalyst.analysis.ResolveReferencesInAggregate;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
@@ -29,6 +30,7 @@ public final class ResolveVariableArguments extends Rule<LogicalPlan> {
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
     return plan.containsPattern(TreePattern.UNRESOLVED_FUNCTION())
+            || plan.containsPattern(TreePattern.UNRESOLVED_IDENTIFIER())
         ? plan.resolveOperatorsUp(Scala.rule(this::resolve))
         : plan;
   }
@@ -53,10 +55,10 @@ public final class ResolveVariableArguments extends Rule<LogicalPlan> {
         groups, aggregate.aggregateExpressions(), aggregate.child(), aggregate.hint());
   }
 
-  /** Of Spark's functions that Sash extends, only {@code window} does. */
+  /** Of Spark's functions that Sash extends, only {@code window} does. IDENTIFIER may name any. */
   private static boolean mayAddColumns(Expression expression) {
     if (!(expression instanceof UnresolvedFunction call)) {
-      return false;
+      return expression instanceof ExpressionWithUnresolvedIdentifier;
     }
     String name = call.nameParts().last().toLowerCase(Locale.ROOT);
     return name.equals("window") || !FunctionRegistry.expressions().contains(name);

@@ -2,60 +2,40 @@ package dev.sash.time.slicing;
 
 import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
-import org.apache.spark.sql.catalyst.expressions.aggregate.First;
-import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
-import org.apache.spark.sql.catalyst.plans.logical.Expand;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.apache.spark.sql.types.DataTypes;
-import scala.Option;
 
 /**
- * Slices an aggregation with DISTINCT, in two levels. The lower takes the distinct arguments for
- * further keys, so its slices give each value once in each window that holds it. The upper
- * aggregates those values. No set of values is ever held, and both levels spill.
+ * Slices an aggregation with DISTINCT. The distinct arguments become further keys, so the slices
+ * give each value once for each window that holds it, and Spark aggregates those. No set of values
+ * is ever held, and every step spills.
  *
- * <p>Spark's optimiser has made two such levels already where the DISTINCT aggregates have
- * different arguments or a FILTER. For the rest its rewrite will not do: it would evaluate the
- * other aggregates' arguments on rows that their filters exclude.
+ * <p>Where DISTINCT aggregates have different arguments or a FILTER, Spark's optimiser has already
+ * made two plain aggregations of them, and the lower is sliced like any other.
  */
 final class DistinctSlicing {
-  private final SplitAggregate whole;
+  private final List<AggregateExpression> distinct;
+  private final List<AggregateExpression> others;
 
   /** What the DISTINCT aggregates read, by canonical form. */
   private final Map<Expression, NamedExpression> arguments = new LinkedHashMap<>();
 
-  /** Where there are other aggregates, a row comes twice: for its value, and for those. */
-  private final Attribute isValue = Columns.fresh("is_value", DataTypes.BooleanType, false);
-
-  private DistinctSlicing(SplitAggregate whole) {
-    this.whole = whole;
-  }
-
-  static LogicalPlan slice(SplitAggregate whole) throws CannotSlice {
-    DistinctSlicing slicing = new DistinctSlicing(whole);
-    slicing.findArguments();
-    return slicing.upperLevel(slicing.lowerLevel());
-  }
-
-  private void findArguments() throws CannotSlice {
+  DistinctSlicing(List<AggregateExpression> aggregates) throws CannotSlice {
+    this.distinct = aggregates.stream().filter(AggregateExpression::isDistinct).toList();
+    this.others = aggregates.stream().filter(each -> !each.isDistinct()).toList();
     Set<Set<Expression>> argumentLists = new HashSet<>();
-    for (AggregateExpression aggregate : aggregates(true)) {
+    for (AggregateExpression aggregate : distinct) {
       CopiedRows.requireDeterministic(aggregate);
       Set<Expression> own = new HashSet<>();
       for (Expression child : Scala.list(aggregate.aggregateFunction().children())) {
@@ -72,72 +52,26 @@ final class DistinctSlicing {
     }
   }
 
-  private List<AggregateExpression> aggregates(boolean distinct) {
-    return whole.aggregates().stream().filter(each -> each.isDistinct() == distinct).toList();
-  }
-
-  /** A row for each window, key and value, and one with the results of the other aggregates. */
-  private LogicalPlan lowerLevel() throws CannotSlice {
-    List<Attribute> columns = Scala.list(whole.rows().output());
-    List<NamedExpression> groups = new ArrayList<>(whole.groups());
-    if (aggregates(false).isEmpty()) {
-      arguments.values().forEach(argument -> groups.add(argument.toAttribute()));
-      LogicalPlan rows = new Project(Columns.concat(columns, arguments.values()), whole.rows());
-      return new SplitAggregate(groups, List.of(), rows).slice(Literal.TrueLiteral());
-    }
-    List<Attribute> added = new ArrayList<>(List.of(isValue));
-    List<Expression> asValue = new ArrayList<>(List.of(Literal.TrueLiteral()));
-    List<Expression> asRow = new ArrayList<>(List.of(Literal.FalseLiteral()));
-    for (NamedExpression argument : arguments.values()) {
-      added.add(argument.toAttribute().withNullability(true));
-      asValue.add(Columns.value(argument));
-      asRow.add(Literal.create(null, Columns.value(argument).dataType()));
-    }
-    groups.addAll(added);
-    LogicalPlan twice =
-        new Expand(
-            Scala.seqOf(
-                Columns.<Expression>concat(columns, asValue),
-                Columns.<Expression>concat(columns, asRow)),
-            Columns.concat(columns, added),
-            whole.rows());
-    List<AggregateExpression> others = aggregates(false).stream().map(this::ofRowsOnly).toList();
-    return new SplitAggregate(groups, others, twice).slice(new Not(isValue));
-  }
-
-  private AggregateExpression ofRowsOnly(AggregateExpression aggregate) {
-    Expression isRow = new Not(isValue);
-    Expression filter =
-        Scala.optional(aggregate.filter())
-            .<Expression>map(own -> new And(isRow, own))
-            .orElse(isRow);
-    return new AggregateExpression(
-        aggregate.aggregateFunction(),
-        aggregate.mode(),
-        false,
-        Option.apply(filter),
-        NamedExpression.newExprId());
-  }
-
-  private LogicalPlan upperLevel(LogicalPlan lower) {
-    List<Attribute> groups = whole.groups().stream().map(NamedExpression::toAttribute).toList();
-    List<NamedExpression> columns = new ArrayList<>(groups);
-    List<AggregateExpression> others = aggregates(false);
-    List<Attribute> results = Scala.list(lower.output());
-    for (int index = 0; index < others.size(); index++) {
-      Attribute result = results.get(results.size() - others.size() + index);
-      Expression only =
-          new First(result, false).toAggregateExpression(false, Option.apply(new Not(isValue)));
-      columns.add(Columns.as(others.get(index).resultAttribute(), only));
-    }
-    Option<Expression> values = others.isEmpty() ? Option.empty() : Option.apply(isValue);
-    for (AggregateExpression aggregate : aggregates(true)) {
-      AggregateFunction function =
-          (AggregateFunction) aggregate.aggregateFunction().mapChildren(this::column);
-      columns.add(
-          Columns.as(aggregate.resultAttribute(), function.toAggregateExpression(false, values)));
-    }
-    return new Aggregate(Scala.seq(groups), Scala.seq(columns), lower, Option.empty());
+  /** The groups and the aggregates' results. */
+  LogicalPlan slice(List<NamedExpression> groups, LogicalPlan copies) throws CannotSlice {
+    List<Attribute> values = arguments.values().stream().map(NamedExpression::toAttribute).toList();
+    Slicing<LogicalPlan> slicing =
+        new Slicing<>(
+            Scala.list(Columns.<NamedExpression>concat(groups, values)),
+            others,
+            new Project(Columns.concat(Scala.list(copies.output()), arguments.values()), copies),
+            new PlanOperators.Logical());
+    return new SashDistinctAggregate(
+        Scala.seq(groups.stream().map(NamedExpression::toAttribute).toList()),
+        Scala.seq(values),
+        slicing.mergingFunctions(),
+        Scala.mapped(
+            Scala.<AggregateExpression>seq(distinct),
+            each -> (AggregateFunction) each.aggregateFunction().mapChildren(this::column)),
+        Scala.mapped(
+            Columns.<AggregateExpression>concat(others, distinct),
+            AggregateExpression::resultAttribute),
+        SliceAggregates.fromSlices(slicing, false));
   }
 
   private Expression column(Expression argument) {

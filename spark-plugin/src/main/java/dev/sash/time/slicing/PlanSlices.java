@@ -14,6 +14,9 @@ public final class PlanSlices extends SparkStrategy {
     if (plan instanceof SashSliceAggregate slices) {
       return Scala.seqOf(slices.plan(input(plan)));
     }
+    if (plan instanceof SashDistinctAggregate values) {
+      return Scala.seqOf(values.plan(input(plan)));
+    }
     if (plan instanceof SashCombineSlices windows) {
       return Scala.seqOf(new SashCombineSlicesExec(windows.combination(), input(plan)));
     }

@@ -3,7 +3,7 @@ package dev.sash.time.slicing;
 import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.JavaLogicalPlan;
 import dev.sash.catalyst.Scala;
-import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -89,11 +89,13 @@ public final class SashSliceAggregate extends JavaLogicalPlan {
     List<AggregateExpression> aggregates =
         IntStream.range(0, functions.size()).mapToObj(this::aggregate).toList();
     SparkPlan partial = partialAggregation(normalised, Scala.seq(aggregates), rows);
-    List<NamedExpression> renamed = new ArrayList<>();
-    for (Attribute column : Scala.list(output())) {
-      renamed.add(Columns.as(column, partial.output().apply(renamed.size())));
-    }
-    return new ProjectExec(Scala.seq(renamed), partial);
+    return new ProjectExec(renamed(partial.output(), output()), partial);
+  }
+
+  /** Each column under the identity of the one in its place. */
+  static Seq<NamedExpression> renamed(Seq<Attribute> columns, Seq<Attribute> identities) {
+    Iterator<Attribute> values = Scala.list(columns).iterator();
+    return Scala.mapped(identities, identity -> Columns.as(identity, values.next()));
   }
 
   private AggregateExpression aggregate(int index) {

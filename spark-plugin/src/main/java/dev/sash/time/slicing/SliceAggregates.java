@@ -1,9 +1,14 @@
 package dev.sash.time.slicing;
 
+import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Fallbacks;
 import dev.sash.catalyst.Scala;
+import dev.sash.time.slicing.combine.Combination;
+import dev.sash.time.slicing.combine.SliceBlocks;
 import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.Literal;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Collect;
@@ -59,12 +64,33 @@ public final class SliceAggregates extends Rule<LogicalPlan> {
 
   private static LogicalPlan slice(Aggregate aggregate) throws CannotSlice {
     var parts = PhysicalAggregation.unapply(aggregate).get();
-    SplitAggregate split =
-        new SplitAggregate(Scala.list(parts._1()), Scala.list(parts._2()), aggregate.child());
-    requireNoOrder(split.aggregates(), split.rows());
-    boolean distinct = split.aggregates().stream().anyMatch(AggregateExpression::isDistinct);
+    List<NamedExpression> groups = Scala.list(parts._1());
+    List<AggregateExpression> aggregates = Scala.list(parts._2());
+    LogicalPlan copies = aggregate.child();
+    requireNoOrder(aggregates, copies);
     return new Project(
-        parts._3(), distinct ? DistinctSlicing.slice(split) : split.slice(Literal.TrueLiteral()));
+        parts._3(),
+        aggregates.stream().anyMatch(AggregateExpression::isDistinct)
+            ? new DistinctSlicing(aggregates).slice(groups, copies)
+            : fromSlices(
+                new Slicing<>(groups, aggregates, copies, new PlanOperators.Logical()), true));
+  }
+
+  /** The groups, and the aggregates' results if complete, or else their buffers. */
+  static LogicalPlan fromSlices(Slicing<LogicalPlan> slicing, boolean complete) {
+    CopiedRows<LogicalPlan> input = slicing.input();
+    List<AggregateExpression> aggregates = slicing.aggregates();
+    SashSliceAggregate slices =
+        SashSliceAggregate.of(slicing.keysAndSlice(), aggregates, input.rows());
+    Attribute block = Columns.fresh("block", SliceBlocks.TYPE, false);
+    List<Attribute> values =
+        complete
+            ? aggregates.stream().map(AggregateExpression::resultAttribute).toList()
+            : SashSliceAggregate.freshBuffers(aggregates);
+    Combination combination =
+        slicing.combination(slices.buffers(), Optional.of(block), complete, values);
+    LogicalPlan blocks = new SliceBlocks(input.slice(), input.grid()).generate(block, slices);
+    return slicing.asGroups(new SashCombineSlices(combination, blocks), values);
   }
 
   /** Slices merge in time order, which is as good as any other unless the query asks for one. */

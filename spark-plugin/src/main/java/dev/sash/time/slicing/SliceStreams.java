@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
@@ -20,7 +19,7 @@ import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
 import org.apache.spark.sql.execution.aggregate.ObjectHashAggregateExec;
 import org.apache.spark.sql.execution.aggregate.SortAggregateExec;
-import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
 import scala.collection.immutable.Seq;
 
 /**
@@ -35,17 +34,20 @@ public final class SliceStreams extends Rule<SparkPlan> {
   }
 
   private static SparkPlan rewrite(SparkPlan plan) {
-    if (!(plan instanceof ShuffleExchangeExec shuffle
-        && shuffle.child() instanceof BaseAggregateExec partial
-        && shuffle.child().logicalLink().exists(logical -> logical.isStreaming())
+    if (!(plan instanceof ShuffleExchangeLike)) {
+      return plan;
+    }
+    SparkPlan input = plan.children().head();
+    if (!(input instanceof BaseAggregateExec partial
+        && input.logicalLink().exists(logical -> logical.isStreaming())
         && partial.requiredChildDistributionExpressions().isEmpty()
         && CopiedRows.flowOutOf(partial.child()))) {
       return plan;
     }
     try {
-      return shuffle.withNewChildren(Scala.seqOf(slice(partial)));
+      return plan.withNewChildren(Scala.seqOf(slice(partial)));
     } catch (CannotSlice reason) {
-      Fallbacks.record(shuffle.child(), String.valueOf(reason.getMessage()));
+      Fallbacks.record(input, String.valueOf(reason.getMessage()));
       return plan;
     }
   }
@@ -70,8 +72,7 @@ public final class SliceStreams extends Rule<SparkPlan> {
             slicing.input().rows());
     List<Attribute> merged = SashSliceAggregate.freshBuffers(aggregates);
     Combination combination =
-        slicing.combination(
-            last(merged, slices.output()), Optional.empty(), Literal.TrueLiteral(), merged);
+        slicing.combination(last(merged, slices.output()), Optional.empty(), false, merged);
     SparkPlan windows = withSort(new SashCombineSlicesExec(combination, withSort(slices)));
 
     List<NamedExpression> buffers = new ArrayList<>();

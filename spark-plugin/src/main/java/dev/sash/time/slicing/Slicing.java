@@ -25,6 +25,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.ImperativeAggregate;
 import org.apache.spark.sql.catalyst.plans.QueryPlan;
 import org.apache.spark.sql.catalyst.util.UnsafeRowUtils;
+import scala.collection.immutable.Seq;
 
 /**
  * An aggregation over overlapping windows that can be computed from slices. The constructor holds
@@ -124,6 +125,10 @@ final class Slicing<P extends QueryPlan<P>> {
     return input;
   }
 
+  List<AggregateExpression> aggregates() {
+    return aggregates;
+  }
+
   /** The groups that do not read the window. */
   List<Attribute> keys() {
     return keys.stream().map(NamedExpression::toAttribute).toList();
@@ -156,7 +161,7 @@ final class Slicing<P extends QueryPlan<P>> {
   Combination combination(
       List<Attribute> buffers,
       Optional<Attribute> block,
-      Expression hasResults,
+      boolean complete,
       List<Attribute> values) {
     return new Combination(
         input.grid(),
@@ -164,11 +169,14 @@ final class Slicing<P extends QueryPlan<P>> {
         Scala.seq(keys()),
         input.slice(),
         Scala.seq(buffers),
-        Scala.mapped(
-            Scala.<AggregateExpression>seq(aggregates), each -> detached(each.aggregateFunction())),
+        mergingFunctions(),
         input.windowConditions().stream().reduce(And::new).orElse(Literal.TrueLiteral()),
-        hasResults,
+        complete,
         Columns.concat(List.of(input.window()), values));
+  }
+
+  Seq<AggregateFunction> mergingFunctions() {
+    return Scala.seq(aggregates.stream().map(each -> detached(each.aggregateFunction())).toList());
   }
 
   /**

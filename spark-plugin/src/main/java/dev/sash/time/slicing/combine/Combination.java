@@ -32,14 +32,13 @@ public final class Combination extends JavaExpression {
   private final Seq<Attribute> buffers;
   private final Seq<AggregateFunction> functions;
   private final Expression wanted;
-  private final Expression hasResults;
+  private final boolean complete;
   private final Seq<Attribute> produced;
 
   /**
-   * @param block the column of {@link SliceBlocks}, if a task has all the slices of its windows and
-   *     so computes results. Otherwise empty, and it computes buffers for Spark to merge.
+   * @param block the column of {@link SliceBlocks}, if a task has all the slices of its windows
    * @param wanted a condition on the keys and the window. Other windows are not computed.
-   * @param hasResults a condition on the keys. Where it fails, the results are null.
+   * @param complete whether it computes results, and not buffers for Spark to merge
    * @param produced the window, then the results or the buffers
    */
   public Combination(
@@ -50,9 +49,9 @@ public final class Combination extends JavaExpression {
       Seq<Attribute> buffers,
       Seq<AggregateFunction> functions,
       Expression wanted,
-      Expression hasResults,
+      boolean complete,
       Seq<Attribute> produced) {
-    super(grid, block, keys, slice, buffers, functions, wanted, hasResults, produced);
+    super(grid, block, keys, slice, buffers, functions, wanted, complete, produced);
     this.grid = grid;
     this.block = block;
     this.keys = keys;
@@ -60,7 +59,7 @@ public final class Combination extends JavaExpression {
     this.buffers = buffers;
     this.functions = functions;
     this.wanted = wanted;
-    this.hasResults = hasResults;
+    this.complete = complete;
     this.produced = produced;
   }
 
@@ -69,6 +68,10 @@ public final class Combination extends JavaExpression {
   }
 
   boolean complete() {
+    return complete;
+  }
+
+  boolean inBlocks() {
     return block.nonEmpty();
   }
 
@@ -83,10 +86,6 @@ public final class Combination extends JavaExpression {
 
   Expression wanted() {
     return wanted;
-  }
-
-  Expression hasResults() {
-    return hasResults;
   }
 
   List<Attribute> buffers() {
@@ -108,12 +107,7 @@ public final class Combination extends JavaExpression {
   @Override
   public Seq<Expression> children() {
     return Columns.concat(
-        series(),
-        List.of(slice),
-        buffers(),
-        functions(),
-        List.of(wanted, hasResults),
-        Scala.list(produced));
+        series(), List.of(slice), buffers(), functions(), List.of(wanted), Scala.list(produced));
   }
 
   @Override
@@ -127,7 +121,7 @@ public final class Combination extends JavaExpression {
         Scala.mapped(buffers, old -> (Attribute) rest.next()),
         Scala.mapped(functions, old -> (AggregateFunction) rest.next()),
         rest.next(),
-        rest.next(),
+        complete,
         Scala.mapped(produced, old -> (Attribute) rest.next()));
   }
 

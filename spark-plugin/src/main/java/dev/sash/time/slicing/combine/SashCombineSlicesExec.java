@@ -52,7 +52,7 @@ public final class SashCombineSlicesExec extends JavaUnaryExec {
   @Override
   public Seq<Distribution> requiredChildDistribution() {
     return Scala.seqOf(
-        combination.complete()
+        combination.inBlocks()
             ? Distributions.clustered(Scala.seq(combination.series()), child)
             : UnspecifiedDistribution$.MODULE$);
   }

@@ -13,7 +13,6 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Predicate$;
@@ -34,15 +33,15 @@ final class WindowsOfSlices extends AbstractIterator<InternalRow> {
   private final TaskPages pages = new TaskPages(task);
   private final Grid grid;
   private final boolean complete;
+  private final boolean inBlocks;
+  private final boolean merging;
   private final long windowsPerBlock;
   private final AggregateDriver driver;
   private final SortedSlices input;
   private final SliceQueue queue;
   private final Metrics metrics;
   private final Predicate<InternalRow> wanted;
-  private final Predicate<InternalRow> hasResults;
   private final UnsafeProjection output;
-  private final InternalRow noResults;
   private final WindowRow bounds = new WindowRow();
   private final JoinedRow group = new JoinedRow();
   private final JoinedRow row = new JoinedRow();
@@ -52,7 +51,6 @@ final class WindowsOfSlices extends AbstractIterator<InternalRow> {
   /** The last window that holds any slice read so far. */
   private long lastFilled = -1;
 
-  private boolean merging;
   private boolean found;
   private boolean closed;
 
@@ -63,6 +61,7 @@ final class WindowsOfSlices extends AbstractIterator<InternalRow> {
       Metrics metrics) {
     this.grid = combination.grid();
     this.complete = combination.complete();
+    this.inBlocks = combination.inBlocks();
     this.windowsPerBlock = SliceBlocks.windowsPerBlock(grid);
     this.driver = AggregateDriver.merging(combination.functions());
     this.input = new SortedSlices(combination, driver, columns, rows);
@@ -70,10 +69,8 @@ final class WindowsOfSlices extends AbstractIterator<InternalRow> {
     this.metrics = metrics;
     Seq<Attribute> known = Columns.concat(combination.series(), Scala.list(combination.produced()));
     this.wanted = test(combination.wanted(), known);
-    this.hasResults =
-        combination.functions().isEmpty() ? series -> false : test(combination.hasResults(), known);
+    this.merging = !combination.functions().isEmpty();
     this.output = UnsafeProjection.create(Scala.seq(Scala.list(combination.output())), known);
-    this.noResults = new GenericInternalRow(combination.produced().size() - 1);
     task.addTaskCompletionListener((TaskCompletionListener) ended -> close());
   }
 
@@ -109,9 +106,8 @@ final class WindowsOfSlices extends AbstractIterator<InternalRow> {
     if (!input.nextSeries()) {
       return false;
     }
-    window = complete ? input.series().getLong(0) * windowsPerBlock : Long.MIN_VALUE;
-    lastWindow = complete ? window + windowsPerBlock - 1 : Long.MAX_VALUE;
-    merging = hasResults.test(input.series());
+    window = inBlocks ? input.series().getLong(0) * windowsPerBlock : Long.MIN_VALUE;
+    lastWindow = inBlocks ? window + windowsPerBlock - 1 : Long.MAX_VALUE;
     return true;
   }
 
@@ -135,7 +131,7 @@ final class WindowsOfSlices extends AbstractIterator<InternalRow> {
     task.killTaskIfInterrupted();
     found = false;
     metrics.windows.add(1);
-    return output.apply(row.apply(group, merging ? values(queue.total()) : noResults));
+    return output.apply(row.apply(group, merging ? values(queue.total()) : InternalRow.empty()));
   }
 
   private InternalRow values(InternalRow total) {
