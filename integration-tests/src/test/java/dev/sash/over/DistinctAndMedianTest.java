@@ -27,6 +27,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What Spark refuses, against two oracles: a join that lists every frame, and DuckDB. */
 @PropertyDefaults(shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
 class DistinctAndMedianTest {
+private static final String LISTAGG = "listagg(DISTINCT str, '-') WITHIN GROUP (ORDER BY str DESC)";
+
+/** Spark's GROUP BY fails on LISTAGG beside a DISTINCT of another column. */
+private static final String LISTAGG_MODEL = "if(count(str) = 0, NULL, array_join(sort_array(collect_set(str), false), '-'))";
+
   /**
    * The same calls as ordinary aggregates over each frame's rows. Spark's naive collect_list says
    * which rows those are.
@@ -51,7 +56,7 @@ class DistinctAndMedianTest {
             "var_pop(DISTINCT whole) # AS near_spread",
             "max(DISTINCT %s) # AS most".formatted(number),
             "sort_array(collect_list(DISTINCT str) #) AS texts",
-            "listagg(DISTINCT str, '-') WITHIN GROUP (ORDER BY str DESC) # AS joined",
+            LISTAGG + " # AS joined",
             "median(DISTINCT %s) # AS middle_value".formatted(ranked),
             "median(%s) # AS middle".formatted(ranked),
             "percentile_cont(0.3) WITHIN GROUP (ORDER BY %s%s) # AS cont"
@@ -73,7 +78,7 @@ class DistinctAndMedianTest {
             FROM (SELECT owner, explode_outer(members) member
                   FROM (SELECT id owner, collect_list(id) OVER w members %s))
             LEFT JOIN t ON member = id GROUP BY owner"""
-                .formatted(select.replace("#", ""), from));
+                .formatted(select.replace(LISTAGG, LISTAGG_MODEL).replace("#", ""), from));
     List<Row> expected = Answers.of(model);
     if (random.nextBoolean()) {
       spark.conf().set("spark.sql.windowExec.buffer.spill.threshold", 23);

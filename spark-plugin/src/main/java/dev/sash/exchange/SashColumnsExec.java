@@ -1,4 +1,6 @@
 package dev.sash.exchange;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.execution.ProjectExec;
 
 import dev.sash.catalyst.JavaUnaryExec;
 import dev.sash.catalyst.Scala;
@@ -39,13 +41,14 @@ public final class SashColumnsExec extends JavaUnaryExec implements ColumnarToRo
 
   @Override
   public Partitioning outputPartitioning() {
-    return child.outputPartitioning();
+    return asProject().outputPartitioning();
   }
 
   @Override
   public Seq<SortOrder> outputOrdering() {
-    return child.outputOrdering();
-  }
+    return asProject().outputOrdering(); }
+
+private ProjectExec asProject() { return new ProjectExec(Scala.<NamedExpression>seq(Scala.list(output)), child); }
 
   @Override
   public SparkPlan child() {

@@ -79,10 +79,10 @@ final class KeyWords {
   /** One pass skips all that the rows share, however long that is. */
   private int readBytes(int from, int to, int leastPart, long[] target) {
     long first = target[from];
-    long[] firstHeap = column(from).heap;
+    long[] firstHeap = heap(from);
     int part = LENGTH;
     for (int position = from + 1; position < to && part > leastPart; position++) {
-      long[] heap = column(position).heap;
+      long[] heap = heap(position);
       part = ByteValues.mismatch(first, firstHeap, target[position], heap, leastPart, part);
     }
     for (int position = from; position < to; position++) {
@@ -90,7 +90,7 @@ final class KeyWords {
       long ascending =
           part == LENGTH
               ? ByteValues.length(word)
-              : ByteValues.sortable(ByteValues.part(word, column(position).heap, part));
+              : ByteValues.sortable(ByteValues.part(word, heap(position), part));
       target[position] = ascending ^ directionMask;
     }
     return part;
@@ -109,7 +109,9 @@ final class KeyWords {
     return column(position).isNull(BatchList.rowOf((int) entries[position]));
   }
 
-  private WordColumn column(int position) {
+  private long[] heap(int position) { return rows.heapAt(key.ordinal(), (int) (entries[position] & addressMask)); }
+
+private WordColumn column(int position) {
     return rows.batchAt((int) (entries[position] & addressMask)).column(key.ordinal());
   }
 }

@@ -1,4 +1,5 @@
 package dev.sash.memory.column;
+import java.util.Arrays;
 
 import java.nio.ByteOrder;
 
@@ -68,7 +69,13 @@ public final class ByteValues {
     return to;
   }
 
-  /** Compares by unsigned bytes. */
+  static boolean equal(long left, long[] leftHeap, long right, long[] heap) {
+if (isInline(left) || isInline(right)) { return left == right; }
+int words = wordsFor(length(left));
+return length(left) == length(right) && Arrays.equals(leftHeap, start(left), start(left) + words, heap, start(right), start(right) + words);
+}
+
+/** Compares by unsigned bytes. */
   public static int compare(long left, long[] leftHeap, long right, long[] heap) {
     if (isInline(left) && isInline(right)) {
       return Long.compare(sortable(left), sortable(right));

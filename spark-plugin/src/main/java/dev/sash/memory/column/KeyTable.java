@@ -61,8 +61,11 @@ public final class KeyTable {
   public static void hash(WordColumn column, long[] hashes, int from, int to) {
     long[] words = column.words;
     long[] heap = column.heap;
-    for (int row = from; row < to; row++) {
-      long word = words[row];
+if (isPlain(column)) {
+  for (int row = from; row < to; row++) { hashes[row] = mix(hashes[row], words[row]); }
+  return;
+}
+for (int row = from; row < to; row++) { long word = words[row];
       long hash = hashes[row];
       if (heap.length > 0 && !ByteValues.isInline(word)) {
         int start = ByteValues.start(word);
@@ -90,7 +93,7 @@ public final class KeyTable {
       plain &= isPlain(column) && isPlain(keys[key]);
     }
     if (slots.length > 1 << 16) {
-      prefetch(from, to);
+      prefetch(from, to, numbers);
     }
     for (int row = from; row < to; row++) {
       long high = hashes[row] & -1L << Integer.SIZE;
@@ -115,14 +118,21 @@ public final class KeyTable {
     return column.nulls == null && column.heap.length == 0;
   }
 
-  /** In so short a loop, the processor has many of the reads under way at once. */
-  private void prefetch(int from, int to) {
-    long sum = 0;
-    for (int row = from; row < to; row++) {
-      sum += slots[slotOf(hashes[row])];
-    }
-    prefetched = sum;
+  /** In such short loops, the processor has many of the reads under way at once. */
+private void prefetch(int from, int to, int[] likely) {
+  for (int row = from; row < to; row++) {
+    long entry = slots[slotOf(hashes[row])];
+    likely[row] = (entry ^ hashes[row]) >>> Integer.SIZE == 0 ? Math.max(0, (int) entry - 1) : 0;
   }
+  long sum = 0;
+  for (WordColumn known : keys) {
+    for (int row = from; row < to; row++) { sum += known.words[likely[row]]; }
+    for (int row = from; row < to && known.heap.length > 0; row++) {
+      sum += ByteValues.part(known.words[likely[row]], known.heap, 0);
+    }
+  }
+  prefetched = sum;
+}
 
   private int slotOf(long hash) {
     return (int) (hash >>> Long.numberOfLeadingZeros(slots.length - 1));
@@ -145,7 +155,7 @@ public final class KeyTable {
       long right = given.words[row];
       if (known.isNull(number) != given.isNull(row)
           || (holdsBytes[key]
-              ? ByteValues.compare(left, known.heap, right, given.heap) != 0
+              ? !ByteValues.equal(left, known.heap, right, given.heap)
               : left != right)) {
         return false;
       }

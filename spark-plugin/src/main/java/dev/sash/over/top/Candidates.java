@@ -18,8 +18,7 @@ import org.jspecify.annotations.Nullable;
  * The rows that may still be among the best of their keys.
  *
  * <p>Each key that has enough rows has a bar: the worst row that it keeps. A row that does not pass
- * the bar is dropped after one comparison. The others stay in the batches in which they came, until
- * those are twice as large as after the last sifting. Rows that tie keep their order.
+ * the bar is dropped after one comparison. The others stay in the batches in which they came, until most rows of those are beaten and a sifting copies the rest. Rows that tie keep their order.
  */
 final class Candidates {
   private static final int NO_BAR = -1;
@@ -47,13 +46,17 @@ final class Candidates {
 
   private int[] counts = {};
 
+/** By key: the bar's prefix, which saves fetching its row. With no bar, the greatest long. */
+private long[] prefixes = {};
+
+
   private int[] addresses = {};
   private int size;
 
   /** How many rows that are held are dropped, or more than their key's share. */
   private long surplus;
 
-  private long siftedBytes;
+  
 
   Candidates(TopRule rule, TopColumns columns, TaskPages memory) {
     this.rule = rule;
@@ -69,7 +72,7 @@ final class Candidates {
 
   long bytes() {
     return keys.bytes()
-        + 2L * bars.length * Integer.BYTES
+        + (long) bars.length * (2 * Integer.BYTES + Long.BYTES)
         + rows.bytes()
         + (long) size * BYTES_PER_ROW;
   }
@@ -90,7 +93,7 @@ final class Candidates {
       int known = bars.length;
       bars = Arrays.copyOf(bars, 2 * keys.size());
       counts = Arrays.copyOf(counts, bars.length);
-      Arrays.fill(bars, known, bars.length, NO_BAR);
+      prefixes = Arrays.copyOf(prefixes, bars.length); lowerBars(known);
     }
     if (size + batch.size() > addresses.length) {
       addresses = Arrays.copyOf(addresses, 2 * size + batch.size());
@@ -99,16 +102,25 @@ final class Candidates {
     int first = rows.add(batch.plus(new WordColumn(keyNumbers, null)));
     for (int row = 0; row < batch.size(); row++) {
       keyNumbers[row] = numbers[row];
-      offer(first + row, numbers[row]);
+      long prefix = order.prefix(batch, row);
+if (prefix > prefixes[numbers[row]]) { surplus++; } else { offer(first + row, numbers[row], prefix); }
     }
-    if (rows.bytes() > 2 * siftedBytes + LEAST_BYTES && surplus > rows.rows() / 3) {
-      sift();
-    }
-  }
+    if (rows.bytes() > LEAST_BYTES && survivors() < rows.rows() / 4) { sift(); } }
 
-  private void offer(int address, int key) {
-    int bar = bars[key];
-    int comparison = bar == NO_BAR ? -1 : order.compare(rows, address, bar);
+/** For when memory is short. False if too few rows would go to be worth the copy. */
+boolean shrink() {
+  boolean pays = surplus > rows.rows() / 4;
+  if (pays) { sift(); }
+  return pays;
+}
+
+  private void lowerBars(int fromKey) {
+Arrays.fill(bars, fromKey, bars.length, NO_BAR);
+Arrays.fill(prefixes, fromKey, bars.length, Long.MAX_VALUE);
+}
+
+private void offer(int address, int key, long prefix) {
+int comparison = prefix < prefixes[key] || bars[key] == NO_BAR ? -1 : order.compare(rows, address, bars[key]);
     if (comparison > 0 || (comparison == 0 && !rule.keepsTies())) {
       surplus++;
       return;
@@ -120,19 +132,17 @@ final class Candidates {
       counts[key]++;
     } else {
       // The best row is the bar, so it rises at once.
-      bars[key] = address;
-      surplus += counts[key];
+      bars[key] = address; prefixes[key] = prefix; surplus += counts[key];
       counts[key] = 1;
     }
   }
 
-  /** Frees what it can. */
-  void sift() {
+  private void sift() {
     BatchList kept = new BatchList(columns.numbered);
     int[] ordinals = IntStream.rangeClosed(0, numberColumn).toArray();
     List<ColumnBatch> batches = new ArrayList<>();
     best().forEach(batches::add);
-    Arrays.fill(bars, NO_BAR);
+    lowerBars(0);
     Arrays.fill(counts, 0);
     size = 0;
     for (ColumnBatch batch : batches) {
@@ -144,12 +154,12 @@ final class Candidates {
         addresses[size++] = first + row;
         counts[key]++;
         long places = rule.rank() == TopRule.Rank.DENSE_RANK ? ranks[row] : counts[key];
-        bars[key] = places >= rule.limit() ? first + row : NO_BAR;
+        if (places >= rule.limit()) { bars[key] = first + row; prefixes[key] = order.prefix(batch, row); }
       }
     }
     rows = kept;
     surplus = 0;
-    siftedBytes = kept.bytes();
+    
   }
 
   /**

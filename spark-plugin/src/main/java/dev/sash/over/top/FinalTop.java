@@ -50,8 +50,7 @@ final class FinalTop {
     for (ColumnBatch batch = input.nextBatch(); batch != null; batch = input.nextBatch()) {
       memory.checkForKill();
       candidates.add(batch);
-      // A sifting copies the rows that it keeps, and so does the end.
-      if (!reservation.resize(2 * candidates.bytes()) || candidates.isFull()) {
+      if (!fits(candidates) && !(candidates.shrink() && fits(candidates))) {
         reservation.resize(candidates.bytes());
         candidates.best().forEach(kept -> sorter.add(kept.select(unnumbered)));
         return false;
@@ -61,4 +60,8 @@ final class FinalTop {
     candidates.best().forEach(best::add);
     return true;
   }
+
+private boolean fits(Candidates candidates) {
+// A sifting copies the rows that it keeps, and so does the end.
+return reservation.resize(2 * candidates.bytes()) && !candidates.isFull(); }
 }

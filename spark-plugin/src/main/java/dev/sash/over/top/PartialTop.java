@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * and stops trying when it drops too few.
  */
 final class PartialTop implements BatchSource {
-  private static final long MOST_BYTES = 64 << 20;
+  private static final long MOST_BYTES = 256 << 20;
   private static final long TRIAL_ROWS = 1 << 17;
   private static final double MOST_SURVIVING = 0.8;
 
@@ -52,8 +52,7 @@ final class PartialTop implements BatchSource {
     for (ColumnBatch batch = input.nextBatch(); batch != null; batch = input.nextBatch()) {
       candidates.add(columns.columns.addTo(batch));
       seen += batch.size();
-      long bytes = candidates.bytes();
-      boolean isFull = !reservation.resize(bytes) || bytes > MOST_BYTES || candidates.isFull();
+      boolean isFull = !fits(candidates) && !(candidates.shrink() && fits(candidates));
       passesOn = (isFull || seen >= TRIAL_ROWS) && candidates.survivors() > seen * MOST_SURVIVING;
       if (isFull || passesOn) {
         break;
@@ -61,4 +60,9 @@ final class PartialTop implements BatchSource {
     }
     return candidates.best();
   }
+
+private boolean fits(Candidates candidates) {
+long bytes = candidates.bytes();
+// A sifting copies the rows that it keeps.
+return reservation.resize(2 * bytes) && bytes <= MOST_BYTES && !candidates.isFull(); }
 }
