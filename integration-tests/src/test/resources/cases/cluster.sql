@@ -7,10 +7,18 @@ SELECT sash_version() IS NOT NULL;
 -- case: frames over Sash's sort
 -- plan: SashWindow
 -- plan: SashSort
+-- plan: SashExchange
 SELECT count(*), count_if(least = greatest(id - 70, id % 7)), sum(present) FROM (
   SELECT id, min(id) OVER w least, count(DISTINCT id) OVER w present FROM range(0, 7000, 1, 4)
   WINDOW w AS (PARTITION BY id % 7 ORDER BY id ROWS 10 PRECEDING));
 --> 7000 | 7000 | 76615
+
+-- case: the latest row of each key
+-- plan: SashTop
+SELECT count(*), min(id) FROM (
+  SELECT id, row_number() OVER (PARTITION BY id % 70 ORDER BY id DESC) n FROM range(0, 7000, 1, 4))
+WHERE n = 1;
+--> 70 | 6930
 
 -- case: sliced windows
 -- plan: SashCombineSlices

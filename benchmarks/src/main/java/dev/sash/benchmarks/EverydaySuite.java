@@ -5,6 +5,7 @@ import static dev.sash.benchmarks.Engine.SEGMENT_TREE;
 import static dev.sash.benchmarks.Engine.SPARK;
 
 import java.util.List;
+import java.util.Objects;
 
 /** What most jobs run: a latest row, a deduplication, a lag, a rank, a share of a total. */
 final class EverydaySuite implements Suite {
@@ -40,6 +41,27 @@ final class EverydaySuite implements Suite {
     for (String floor : List.of("flights-scan", "orders-scan", "orders-shuffle")) {
       bench.time(floor, SPARK);
     }
+  }
+
+  @Override
+  public void runInSmallHeap(Bench bench) {
+    Workload orders =
+        Workloads.get("orders-history")
+            .named("orders-history-100m")
+            .replacing(
+                "FROM orders",
+                "FROM (%s)"
+                    .formatted(
+                        Objects.requireNonNull(Workloads.tables().get("orders"))
+                            .replace("2000000, 1, 2", "100000000, 1, 16")));
+    Job job = bench.job(orders, SASH);
+    bench
+        .report()
+        .figure(
+            "MB spilled by one task",
+            orders.name(),
+            SASH.name(),
+            bench.tasks(job).greatest(Tasks.Task::spilled) / 1e6);
   }
 
   /** {@code spark} is the faster of its two frames. They differ only for sliding aggregates. */

@@ -3,6 +3,7 @@ package dev.sash.aggregate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sash.catalyst.Columns;
+import dev.sash.catalyst.Projections;
 import dev.sash.catalyst.Scala;
 import dev.sash.testing.AggregateCalls;
 import dev.sash.testing.Sessions;
@@ -20,6 +21,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -29,6 +31,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.HyperLogLogPlusPlus;
 import org.apache.spark.sql.catalyst.expressions.aggregate.TypedImperativeAggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -38,6 +41,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ParameterizedClass
 @ValueSource(strings = {"CODEGEN_ONLY", "NO_CODEGEN"})
 class AggregateDriverTest {
+  private static Project readers;
   private static Aggregate plan;
   private static Row expected;
 
@@ -55,7 +59,9 @@ class AggregateDriverTest {
             .collect(Collectors.joining(", "));
     AggregateCalls.register(spark);
     Dataset<Row> query = spark.sql("SELECT " + columns + " FROM " + AggregateCalls.VIEW);
-    plan = (Aggregate) query.queryExecution().optimizedPlan();
+    // Spark moves what reads the aggregates into a projection above them.
+    readers = (Project) query.queryExecution().optimizedPlan();
+    plan = (Aggregate) readers.child();
     expected = query.collectAsList().get(0);
   }
 
@@ -151,21 +157,27 @@ class AggregateDriverTest {
   }
 
   private void assertSparksAnswers(InternalRow results) {
+    Object[] values =
+        Scala.list(plan.aggregateExpressions()).stream()
+            .map(
+                column ->
+                    ((Expression) column)
+                        .transformDown(
+                            Scala.rule(
+                                part ->
+                                    part instanceof AggregateExpression aggregate
+                                        ? new BoundReference(
+                                            aggregates.indexOf(aggregate), part.dataType(), true)
+                                        : part))
+                        .eval(results))
+            .toArray();
     Map<String, String> actual = new LinkedHashMap<>();
     Map<String, String> sparks = new LinkedHashMap<>();
-    for (NamedExpression column : Scala.list(plan.aggregateExpressions())) {
-      Expression read =
-          ((Expression) column)
-              .transformDown(
-                  Scala.rule(
-                      part ->
-                          part instanceof AggregateExpression aggregate
-                              ? new BoundReference(
-                                  aggregates.indexOf(aggregate), part.dataType(), true)
-                              : part));
+    for (NamedExpression column : Scala.list(readers.projectList())) {
+      Expression read = Projections.bind((Expression) column, plan.output());
       String name = actual.size() + " " + column.name();
       sparks.put(name, expected.getString(actual.size()));
-      actual.put(name, Objects.toString(read.eval(results), null));
+      actual.put(name, Objects.toString(read.eval(new GenericInternalRow(values)), null));
     }
     assertThat(actual).containsAllEntriesOf(sparks);
   }

@@ -21,6 +21,14 @@ record FaultQuery(String name, String evidence, String sql) {
           """
           SELECT key, ts time, min(n) OVER w least, sum(n) OVER w total FROM events
           WINDOW w AS (PARTITION BY key ORDER BY ts ROWS 100 PRECEDING)""");
+  static final FaultQuery TOP =
+      new FaultQuery(
+          "top",
+          "SashTop ",
+          """
+          SELECT key, ts time, n, place
+          FROM (SELECT *, rank() OVER (PARTITION BY key, to_date(ts) ORDER BY n) place FROM events)
+          WHERE place <= 3""");
   static final FaultQuery SLICES =
       new FaultQuery(
           "slices",

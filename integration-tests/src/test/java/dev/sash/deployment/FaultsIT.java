@@ -2,6 +2,13 @@ package dev.sash.deployment;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.codahale.metrics.Meter;
+import java.util.List;
+import org.apache.spark.network.TransportContext;
+import org.apache.spark.network.server.TransportServer;
+import org.apache.spark.network.shuffle.ExternalBlockHandler;
+import org.apache.spark.network.util.MapConfigProvider;
+import org.apache.spark.network.util.TransportConf;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -13,7 +20,12 @@ class FaultsIT {
     Deployment deployment = new Deployment("killed-executor");
     Command submit = deployment.submit(Deployment.BUILD_SPARK).with("--master", Deployment.CLUSTER);
     assertThat(deployment.application(submit, KilledExecutor.class).output())
-        .contains("frames is intact", "slices is intact", "function is intact");
+        .contains(
+            "frames is intact",
+            "top is intact",
+            "packing is intact",
+            "slices is intact",
+            "function is intact");
   }
 
   @Test
@@ -22,6 +34,28 @@ class FaultsIT {
     Command submit = deployment.submit(Deployment.BUILD_SPARK).with("--master", Deployment.CLUSTER);
     assertThat(deployment.application(submit, KilledBetweenStages.class).output())
         .contains("spread is intact", "hot-key is intact", "ties are intact");
+  }
+
+  @Test
+  void blocksOutliveTheirExecutorInTheShuffleService() throws Exception {
+    Deployment deployment = new Deployment("shuffle-service");
+    TransportConf conf = new TransportConf("shuffle", MapConfigProvider.EMPTY);
+    ExternalBlockHandler blocks = new ExternalBlockHandler(conf, null);
+    try (TransportContext context = new TransportContext(conf, blocks);
+        TransportServer service = context.createServer("127.0.0.1", 0, List.of())) {
+      Command submit =
+          deployment
+              .submit(Deployment.BUILD_SPARK)
+              .with("--master", Deployment.CLUSTER)
+              .conf("spark.shuffle.service.enabled", true)
+              .conf("spark.shuffle.service.port", service.getPort())
+              .conf("spark.shuffle.readHostLocalDisk", false);
+
+      assertThat(deployment.application(submit, KilledExecutor.class).output())
+          .contains("frames is intact", "packing is intact");
+      assertThat(((Meter) blocks.getAllMetrics().getMetrics().get("blockTransferRate")).getCount())
+          .isPositive();
+    }
   }
 
   @Test

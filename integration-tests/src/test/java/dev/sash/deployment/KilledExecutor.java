@@ -7,6 +7,7 @@ import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
 
 /** An application that loses an executor, and its shuffle files, in each of its jobs. */
 public final class KilledExecutor {
@@ -15,7 +16,8 @@ public final class KilledExecutor {
   public static void main(String[] arguments) {
     SparkSession spark = FaultQuery.session();
     FaultQuery.events(spark, 0, 30_000).createOrReplaceTempView("events");
-    for (FaultQuery query : List.of(FaultQuery.FRAMES, FaultQuery.SLICES, FaultQuery.FUNCTION)) {
+    for (FaultQuery query :
+        List.of(FaultQuery.FRAMES, FaultQuery.TOP, FaultQuery.SLICES, FaultQuery.FUNCTION)) {
       spark.sql(query.sql()).write().parquet(query.output("undisturbed"));
       Dataset<Row> disturbed = query.disturbed(spark);
       disturbed.write().parquet(query.output("disturbed"));
@@ -24,6 +26,22 @@ public final class KilledExecutor {
       disturbed.queryExecution().toRdd(); // An adaptive plan is final once its shuffles have run.
       assertThat(Plans.executed(disturbed)).contains(query.evidence());
     }
+    killWhilePacking(spark);
     spark.stop();
+  }
+
+  /** The other jobs lose their executor after the shuffle, and this one before it. */
+  private static void killWhilePacking(SparkSession spark) {
+    FaultQuery query = new FaultQuery("packing", "SashExchange", FaultQuery.FRAMES.sql());
+    Dataset<Row> events = FaultQuery.events(spark, 0, 200_000);
+    events.createOrReplaceTempView("events");
+    spark.sql(query.sql()).write().parquet(query.output("undisturbed"));
+    // By then the task has written blocks.
+    Tripwire.after(events, functions.expr("ts > timestamp_seconds(170000 * 20)"), query.name())
+        .createOrReplaceTempView("events");
+    Dataset<Row> disturbed = spark.sql(query.sql());
+    disturbed.write().parquet(query.output("disturbed"));
+    query.checkOutput(spark);
+    assertThat(Plans.executed(disturbed)).contains(query.evidence());
   }
 }

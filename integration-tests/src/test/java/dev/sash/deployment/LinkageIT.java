@@ -21,10 +21,13 @@ class LinkageIT {
   @Tag("linkage")
   @ValueSource(strings = {"4.0.5", "4.1.4", "4.2.0", "4.3.0"})
   void everyReferenceResolves(String spark) throws Exception {
-    // Spark 4.0 lacks this class, and never calls the one method of the parser that names it.
+    // Spark 4.0 has no checksums of rows, and never calls the parser's method for parameters.
     assertThat(problems(spark))
         .allMatch(
-            problem -> spark.startsWith("4.0.") && problem.endsWith("parser/ParameterContext"));
+            problem ->
+                spark.startsWith("4.0.")
+                    && (problem.endsWith("parser/ParameterContext")
+                        || problem.contains("RowBasedChecksum")));
   }
 
   @Test

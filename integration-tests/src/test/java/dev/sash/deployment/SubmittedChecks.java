@@ -34,8 +34,7 @@ public final class SubmittedChecks {
             .master(new SparkConf().get("spark.master"))
             .config("spark.sql.artifact.isolation.enabled", true);
     // The submitted properties turn the flags on, and a differential test needs Spark's answer too.
-    Sessions.FLAGS.forEach(flag -> builder.config(flag, false));
-    SparkSession spark = builder.getOrCreate();
+    SparkSession spark = builder.config(Sessions.ONE_SWITCH, false).getOrCreate();
     assertThat(ClassLoader.getSystemResource("dev/sash/SashExtensions.class")).isNull();
     assertThat(Sessions.flagsOn().sparkContext().isLocal()).isFalse();
     System.out.printf(

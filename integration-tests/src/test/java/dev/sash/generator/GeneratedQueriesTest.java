@@ -25,7 +25,14 @@ class GeneratedQueriesTest {
   private static final int MANY = 64;
 
   private static final List<String> OPERATORS =
-      List.of("SashWindow", "SashSort", "SashSpread", "SashCombineSlices");
+      List.of(
+          "SashWindow",
+          "SashSort",
+          "SashExchange",
+          "SashColumns",
+          "SashTop",
+          "SashSpread",
+          "SashCombineSlices");
 
   @TempDir Path folder;
 

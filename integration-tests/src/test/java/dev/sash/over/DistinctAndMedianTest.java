@@ -27,10 +27,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What Spark refuses, against two oracles: a join that lists every frame, and DuckDB. */
 @PropertyDefaults(shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
 class DistinctAndMedianTest {
-private static final String LISTAGG = "listagg(DISTINCT str, '-') WITHIN GROUP (ORDER BY str DESC)";
+  private static final String LISTAGG =
+      "listagg(DISTINCT str, '-') WITHIN GROUP (ORDER BY str DESC)";
 
-/** Spark's GROUP BY fails on LISTAGG beside a DISTINCT of another column. */
-private static final String LISTAGG_MODEL = "if(count(str) = 0, NULL, array_join(sort_array(collect_set(str), false), '-'))";
+  /** Spark's GROUP BY fails on LISTAGG beside a DISTINCT of another column. */
+  private static final String LISTAGG_MODEL =
+      "if(count(str) = 0, NULL, array_join(sort_array(collect_set(str), false), '-'))";
 
   /**
    * The same calls as ordinary aggregates over each frame's rows. Spark's naive collect_list says

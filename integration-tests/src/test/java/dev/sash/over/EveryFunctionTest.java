@@ -48,7 +48,7 @@ class EveryFunctionTest {
 
   @Test
   void theNaiveAlgorithmTakesThemAll() {
-    String select = selectAll("ORDER BY id ROWS BETWEEN 1 FOLLOWING AND 5 FOLLOWING");
+    String select = selectAll("ORDER BY id ROWS BETWEEN 1 PRECEDING AND 5 FOLLOWING");
     Dataset<Row> naive = on(NaiveFrames.forcedIn(Sessions.flagsOff()), select);
     Answers.assertSame(Answers.of(naive), Answers.of(on(Sessions.flagsOff(), select)), "naive");
     assertThat(Plans.named("Window", naive)).isEmpty();
@@ -85,14 +85,17 @@ class EveryFunctionTest {
   }
 
   /** The function counts its own calls, so only Spark's very sequence of them gives its answers. */
-  @Test
-  void aUsersAggregatorIsCalledJustAsSparkCallsIt() {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "2 PRECEDING",
+        "UNBOUNDED PRECEDING",
+        "BETWEEN 1 FOLLOWING AND UNBOUNDED FOLLOWING"
+      })
+  void aUsersAggregatorIsCalledJustAsSparkCallsIt(String frame) {
     check(
-        """
-        numbered(s) OVER (ORDER BY id DIV 3 RANGE 2 PRECEDING), numbered(s) OVER (ORDER BY id DIV 3),
-        numbered(s) OVER (ORDER BY id DIV 3 RANGE BETWEEN 1 FOLLOWING AND UNBOUNDED FOLLOWING)
-        FROM\s"""
-            + AggregateCalls.VIEW);
+        "numbered(s) OVER (ORDER BY id DIV 3 RANGE %s) FROM %s"
+            .formatted(frame, AggregateCalls.VIEW));
   }
 
   @Test

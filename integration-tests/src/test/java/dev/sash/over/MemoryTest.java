@@ -13,6 +13,7 @@ import java.util.function.BooleanSupplier;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The operator with 24 MB of execution memory. A task that leaks any fails. */
@@ -73,6 +75,30 @@ class MemoryTest {
                 + SHRINKING
                 + ")");
     assertThat(Plans.metric(window, "spillSize")).isPositive();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"row_number, id DIV 2, id DESC, 500000", "rank, id % 2, id < 0, 1000000"})
+  void topRowsThatOutgrowMemorySpill(String function, String key, String order, long rows) {
+    Dataset<Row> query =
+        Sessions.flagsOn()
+            .sql(
+                """
+      SELECT count(*), count_if(text = lpad(string(id), 40, '0')), max(id)
+      FROM (SELECT *, %s() OVER (PARTITION BY %s ORDER BY %s) n
+            FROM (SELECT id, lpad(string(id), 40, '0') text FROM range(0, 1000000, 1, 2)))
+      WHERE n = 1"""
+                    .formatted(function, key, order));
+
+    assertThat(query.collectAsList()).containsExactly(RowFactory.create(rows, rows, 999_999L));
+    assertThat(Plans.metric(Plans.named("SashTop", query).get(0), "spillSize")).isPositive();
+  }
+
+  @Test
+  void aPercentileOfFewValuesNeedsLittleMemory() {
+    check(
+        "median(id % 101) OVER w = 50 AND percentile(id % 101, array(0, 1)) OVER w = array(0D, 100D)",
+        "range(0, 2020000, 1, 1) WINDOW w AS (ORDER BY id ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)");
   }
 
   @ParameterizedTest

@@ -62,7 +62,9 @@ public final class AggregateCalls {
           "(d, 30)",
           "(n, d)",
           "(n, 0.1D, 0.9D, 1)",
-          "(v)", "(float(d))",
+          "(v)",
+          "(float(d))",
+          "(parse_json(string(n)))",
           "(0.4) WITHIN GROUP (ORDER BY d)");
 
   /** Forms that have a buffer of another kind, where this Spark has them. */

@@ -1,17 +1,18 @@
 package dev.sash.exchange;
-import java.util.Optional;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.execution.SparkPlan;
+
 import dev.sash.catalyst.Columns;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.execution.ColumnarToRowExec;
-import scala.collection.immutable.Seq;
 import dev.sash.catalyst.Scala;
-import dev.sash.memory.column.ReadsBatches;
-import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.execution.ProjectExec;
 import dev.sash.memory.ValueLayout;
+import dev.sash.memory.column.ReadsBatches;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import scala.collection.immutable.Seq;
 
 /** Keeps rows from being made where batches will do: under Sash's operators, and between them. */
 public final class ReadColumns extends Rule<SparkPlan> {
@@ -25,7 +26,9 @@ public final class ReadColumns extends Rule<SparkPlan> {
       return operator.mapChildren(ReadColumns::computedByColumn);
     } else if (operator instanceof ReadsBatches) {
       return operator.mapChildren(ReadColumns::byColumn);
-    } else if (operator instanceof ProjectExec project && givesBatches(project.child()) && project.projectList().forall(ReadColumns::isPassedOn)) {
+    } else if (operator instanceof ProjectExec project
+        && givesBatches(project.child())
+        && project.projectList().forall(ReadColumns::isPassedOn)) {
       return onBatches(project, project.child());
     }
     return operator;
@@ -33,17 +36,22 @@ public final class ReadColumns extends Rule<SparkPlan> {
 
   /** The same rows, as batches if they come from column vectors. */
   public static SparkPlan byColumn(SparkPlan input) {
-    return input instanceof ProjectExec project && project.projectList().forall(column -> column instanceof Attribute)
+    return input instanceof ProjectExec project
+            && project.projectList().forall(column -> column instanceof Attribute)
         ? fromVectors(project.child(), input.output()).orElse(input)
         : fromVectors(input, input.output()).orElse(input);
   }
 
   /** A batch is computed at once, so this is for a reader that takes every row. */
   private static SparkPlan computedByColumn(SparkPlan input) {
-    if (!(byColumn(input) instanceof ProjectExec project && project.projectList().forall(column -> isPassedOn(column) || fitsWord((Expression) column)))) {
+    if (!(byColumn(input) instanceof ProjectExec project
+        && project
+            .projectList()
+            .forall(column -> isPassedOn(column) || fitsWord((Expression) column)))) {
       return byColumn(input);
     }
-    SparkPlan source = fromVectors(project.child(), project.child().output()).orElse(project.child());
+    SparkPlan source =
+        fromVectors(project.child(), project.child().output()).orElse(project.child());
     return givesBatches(source) ? onBatches(project, source) : input;
   }
 
@@ -52,7 +60,9 @@ public final class ReadColumns extends Rule<SparkPlan> {
       return Optional.of(new SashColumnsExec(columns, transition.child()));
     }
     // A cache gives either form, so Spark places no transition above it.
-    return source.supportsColumnar() && source.children().isEmpty() ? Optional.of(new SashColumnsExec(columns, source)) : Optional.empty();
+    return source.supportsColumnar() && source.children().isEmpty()
+        ? Optional.of(new SashColumnsExec(columns, source))
+        : Optional.empty();
   }
 
   private static SparkPlan onBatches(ProjectExec project, SparkPlan source) {

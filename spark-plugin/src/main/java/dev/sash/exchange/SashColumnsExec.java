@@ -1,6 +1,4 @@
 package dev.sash.exchange;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.execution.ProjectExec;
 
 import dev.sash.catalyst.JavaUnaryExec;
 import dev.sash.catalyst.Scala;
@@ -13,9 +11,11 @@ import org.apache.spark.PartitionEvaluatorFactory;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.ColumnarToRowTransition;
+import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import scala.collection.immutable.Seq;
@@ -46,9 +46,12 @@ public final class SashColumnsExec extends JavaUnaryExec implements ColumnarToRo
 
   @Override
   public Seq<SortOrder> outputOrdering() {
-    return asProject().outputOrdering(); }
+    return asProject().outputOrdering();
+  }
 
-private ProjectExec asProject() { return new ProjectExec(Scala.<NamedExpression>seq(Scala.list(output)), child); }
+  private ProjectExec asProject() {
+    return new ProjectExec(Scala.<NamedExpression>seq(Scala.list(output)), child);
+  }
 
   @Override
   public SparkPlan child() {

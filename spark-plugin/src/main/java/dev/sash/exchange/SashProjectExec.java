@@ -1,24 +1,25 @@
 package dev.sash.exchange;
-import dev.sash.catalyst.JavaUnaryExec;
-import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
-import dev.sash.memory.column.BatchedRows;
-import dev.sash.memory.column.KeyColumns;
+
 import dev.sash.catalyst.Columns;
-import scala.reflect.ClassTag;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import scala.collection.immutable.Seq;
-import org.apache.spark.sql.catalyst.InternalRow;
+import dev.sash.catalyst.JavaUnaryExec;
 import dev.sash.catalyst.Scala;
 import dev.sash.memory.column.BatchSchema;
-import org.apache.spark.rdd.RDD;
-import org.apache.spark.PartitionEvaluatorFactory;
-import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.PartitionEvaluator;
 import dev.sash.memory.column.BatchSource;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import dev.sash.memory.column.BatchedRows;
+import dev.sash.memory.column.KeyColumns;
+import org.apache.spark.PartitionEvaluator;
+import org.apache.spark.PartitionEvaluatorFactory;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import scala.collection.immutable.Seq;
+import scala.reflect.ClassTag;
 
 /** Spark's projection on batches. The columns that it only passes on cost nothing. */
 public final class SashProjectExec extends JavaUnaryExec {
@@ -33,25 +34,51 @@ public final class SashProjectExec extends JavaUnaryExec {
     this.child = child;
   }
 
-  @Override public Seq<Attribute> output() { return Scala.mapped(columns, NamedExpression::toAttribute); }
-
-  @Override public Partitioning outputPartitioning() { return new ProjectExec(columns, child).outputPartitioning(); }
-
-  @Override public Seq<SortOrder> outputOrdering() { return new ProjectExec(columns, child).outputOrdering(); }
-
-  @Override public SparkPlan child() { return child; }
-
-  @Override public SparkPlan withNewChildInternal(SparkPlan newChild) { return new SashProjectExec(columns, newChild); }
-
-  @Override public RDD<InternalRow> doExecute() {
-    return child.execute().mapPartitionsWithEvaluator(new Projector(Scala.mapped(columns, Columns::value), child.output()), ClassTag.apply(InternalRow.class));
+  @Override
+  public Seq<Attribute> output() {
+    return Scala.mapped(columns, NamedExpression::toAttribute);
   }
 
-  private record Projector(Seq<Expression> values, Seq<Attribute> input) implements PartitionEvaluatorFactory<InternalRow, InternalRow> {
-    @Override public PartitionEvaluator<InternalRow, InternalRow> createEvaluator() {
+  @Override
+  public Partitioning outputPartitioning() {
+    return new ProjectExec(columns, child).outputPartitioning();
+  }
+
+  @Override
+  public Seq<SortOrder> outputOrdering() {
+    return new ProjectExec(columns, child).outputOrdering();
+  }
+
+  @Override
+  public SparkPlan child() {
+    return child;
+  }
+
+  @Override
+  public SparkPlan withNewChildInternal(SparkPlan newChild) {
+    return new SashProjectExec(columns, newChild);
+  }
+
+  @Override
+  public RDD<InternalRow> doExecute() {
+    return child
+        .execute()
+        .mapPartitionsWithEvaluator(
+            new Projector(Scala.mapped(columns, Columns::value), child.output()),
+            ClassTag.apply(InternalRow.class));
+  }
+
+  private record Projector(Seq<Expression> values, Seq<Attribute> input)
+      implements PartitionEvaluatorFactory<InternalRow, InternalRow> {
+    @Override
+    public PartitionEvaluator<InternalRow, InternalRow> createEvaluator() {
       KeyColumns found = new KeyColumns(Scala.list(values), input);
       int[] ordinals = found.ordinals();
-      return (partition, inputs) -> new BatchedRows(BatchSource.of(inputs.head(), found.input()).map(batch -> found.addTo(batch).select(ordinals)), BatchSchema.of(values));
+      return (partition, inputs) ->
+          new BatchedRows(
+              BatchSource.of(inputs.head(), found.input())
+                  .map(batch -> found.addTo(batch).select(ordinals)),
+              BatchSchema.of(values));
     }
   }
 }

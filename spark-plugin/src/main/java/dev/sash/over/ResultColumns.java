@@ -75,7 +75,10 @@ final class ResultColumns {
       value = unscaled.child();
     }
     DataType type = value.dataType();
-    boolean isPlain = ValueLayout.of(type) == ValueLayout.OBJECT ? type instanceof StringType || type instanceof DecimalType : !(type instanceof DecimalType);
+    boolean isPlain =
+        ValueLayout.of(type) == ValueLayout.OBJECT
+            ? type instanceof StringType || type instanceof DecimalType
+            : !(type instanceof DecimalType);
     return isPlain && value instanceof BoundReference field && field.ordinal() >= inputFields
         ? field.ordinal() - inputFields
         : COMPUTED;
@@ -147,13 +150,19 @@ final class ResultColumns {
     ColumnWriter writer = writers[column];
     long[] words = writer.words();
     int field = fields[column];
-    boolean isBytes = schema.holdsBytes(column); DataType type = schema.type(column);
+    boolean isBytes = schema.holdsBytes(column);
+    DataType type = schema.type(column);
     for (int index = 0; index < count; index++) {
       if (values.at(index).isNullAt(field)) {
         writer.setNull(size + index);
-      } else if (!isBytes) { words[size + index] = values.getLong(field); }
-else if (type instanceof DecimalType wide) { writer.set(size + index, values.getDecimal(field, wide.precision(), wide.scale()), wide); }
-else { writer.set(size + index, values.getUTF8String(field)); } }
+      } else if (!isBytes) {
+        words[size + index] = values.getLong(field);
+      } else if (type instanceof DecimalType wide) {
+        writer.set(size + index, values.getDecimal(field, wide.precision(), wide.scale()), wide);
+      } else {
+        writer.set(size + index, values.getUTF8String(field));
+      }
+    }
   }
 
   WordColumn[] finish() {

@@ -25,13 +25,13 @@ final class KeySorter {
   private record Pass(int to, int key, int part, boolean wholeWord) {}
 
   /** So few rows are sorted faster than they are fetched from memory one after the other. */
-private static final int FEW_TIES = 64;
+  private static final int FEW_TIES = 64;
 
-private static final int FETCHED_ROWS = 512;
+  private static final int FETCHED_ROWS = 512;
 
-private final int[] nextAddresses = new int[FETCHED_ROWS];
-private final long[] nextWords = new long[FETCHED_ROWS];
-private final BatchList rows;
+  private final int[] nextAddresses = new int[FETCHED_ROWS];
+  private final long[] nextWords = new long[FETCHED_ROWS];
+  private final BatchList rows;
   private final BatchOrdering ordering;
   private final KeyWords[] keys;
   private final long[] entries;
@@ -45,7 +45,7 @@ private final BatchList rows;
   /** The entries before this one are in their final places. */
   private int sorted;
 
-private int fetched;
+  private int fetched;
 
   /** Makes the first pass. */
   KeySorter(BatchList rows, BatchOrdering ordering, TaskPages memory) {
@@ -84,8 +84,10 @@ private int fetched;
         continue;
       }
       int end = endOfTies(pass.to());
-      if (end - sorted > 1 && end - sorted < FEW_TIES && end > fetched) { prefetch(pass.key()); }
-if (end - sorted == 1) {
+      if (end - sorted > 1 && end - sorted < FEW_TIES && end > fetched) {
+        prefetch(pass.key());
+      }
+      if (end - sorted == 1) {
         sorted = end;
       } else if (!pass.wholeWord()) {
         // These words lie closer together, so the bits that were cut off will fit.
@@ -103,13 +105,18 @@ if (end - sorted == 1) {
   }
 
   /** Fetches this key and the one after it for the next rows. */
-private void prefetch(int key) {
-  fetched = sorted + FETCHED_ROWS;
-  for (int index = 0; index < FETCHED_ROWS; index++) { nextAddresses[index] = address(Math.min(sorted + index, entries.length - 1)); }
-  for (BatchOrdering.Key each : ordering.leadingKeys().subList(key, Math.min(key + 2, keys.length))) { rows.prefetch(each.ordinal(), nextAddresses, nextWords); }
-}
+  private void prefetch(int key) {
+    fetched = sorted + FETCHED_ROWS;
+    for (int index = 0; index < FETCHED_ROWS; index++) {
+      nextAddresses[index] = address(Math.min(sorted + index, entries.length - 1));
+    }
+    for (BatchOrdering.Key each :
+        ordering.leadingKeys().subList(key, Math.min(key + 2, keys.length))) {
+      rows.prefetch(each.ordinal(), nextAddresses, nextWords);
+    }
+  }
 
-/** Takes on {@code [sorted, to)}, which ties before this part of this key. */
+  /** Takes on {@code [sorted, to)}, which ties before this part of this key. */
   private void sortTies(int to, int key, int part) {
     if (key < keys.length) {
       sortByWords(to, key, keys[key].read(sorted, to, part, scratch));

@@ -109,9 +109,11 @@ final class KeyWords {
     return column(position).isNull(BatchList.rowOf((int) entries[position]));
   }
 
-  private long[] heap(int position) { return rows.heapAt(key.ordinal(), (int) (entries[position] & addressMask)); }
+  private long[] heap(int position) {
+    return rows.heapAt(key.ordinal(), (int) (entries[position] & addressMask));
+  }
 
-private WordColumn column(int position) {
+  private WordColumn column(int position) {
     return rows.batchAt((int) (entries[position] & addressMask)).column(key.ordinal());
   }
 }

@@ -18,17 +18,17 @@ public final class BatchList {
   private ColumnBatch[] batches = new ColumnBatch[0];
 
   /** By column and batch: the arrays again, two loads closer to the loops that need them. */
-private final long[][][] words;
+  private final long[][][] words;
 
-private final long[][][] heaps;
+  private final long[][][] heaps;
 
   private int count;
   private int rows;
   private long bytes;
   private int lastGathered = ColumnBatch.MOST_ROWS;
 
-@SuppressWarnings("UnusedVariable") // Writing it keeps the compiler from dropping the reads.
-private long prefetched;
+  @SuppressWarnings("UnusedVariable") // Writing it keeps the compiler from dropping the reads.
+  private long prefetched;
 
   public BatchList(BatchSchema schema) {
     this.schema = schema;
@@ -36,7 +36,8 @@ private long prefetched;
     Arrays.setAll(writers, ordinal -> new ColumnWriter(schema.layout(ordinal)));
     this.hasNulls = new boolean[schema.width()];
     this.hasHeap = new boolean[schema.width()];
-    this.words = new long[schema.width()][0][]; this.heaps = new long[schema.width()][0][];
+    this.words = new long[schema.width()][0][];
+    this.heaps = new long[schema.width()][0][];
   }
 
   public static int address(int batch, int row) {
@@ -77,9 +78,11 @@ private long prefetched;
   }
 
   /** The heap of one column, in the batch of the row at this address. */
-public long[] heapAt(int ordinal, int address) { return heaps[ordinal][batchOf(address)]; }
+  public long[] heapAt(int ordinal, int address) {
+    return heaps[ordinal][batchOf(address)];
+  }
 
-public boolean hasNulls(int ordinal) {
+  public boolean hasNulls(int ordinal) {
     return hasNulls[ordinal];
   }
 
@@ -92,7 +95,10 @@ public boolean hasNulls(int ordinal) {
   public int add(ColumnBatch batch) {
     if (count == batches.length) {
       batches = Arrays.copyOf(batches, Math.max(4, 2 * count));
-      Arrays.setAll(words, ordinal -> Arrays.copyOf(words[ordinal], batches.length)); Arrays.setAll(heaps, ordinal -> Arrays.copyOf(heaps[ordinal], batches.length)); } put(count, batch);
+      Arrays.setAll(words, ordinal -> Arrays.copyOf(words[ordinal], batches.length));
+      Arrays.setAll(heaps, ordinal -> Arrays.copyOf(heaps[ordinal], batches.length));
+    }
+    put(count, batch);
     return address(count++, 0);
   }
 
@@ -108,7 +114,8 @@ public boolean hasNulls(int ordinal) {
     bytes += batch.bytes();
     for (int ordinal = 0; ordinal < words.length; ordinal++) {
       WordColumn column = batch.column(ordinal);
-      words[ordinal][number] = column.words; heaps[ordinal][number] = column.heap;
+      words[ordinal][number] = column.words;
+      heaps[ordinal][number] = column.heap;
       hasNulls[ordinal] |= column.nulls != null;
       hasHeap[ordinal] |= column.heap.length > 0;
     }
@@ -143,25 +150,27 @@ public boolean hasNulls(int ordinal) {
   }
 
   /** Brings one column of some rows into the processor's cache, many values at once. */
-public void prefetch(int ordinal, int[] addresses, long[] scratch) {
-  gatherWords(words[ordinal], addresses, 0, scratch);
-  if (hasHeap[ordinal]) { prefetchBytes(ordinal, addresses, 0, scratch, scratch.length); }
-}
-
-private void prefetchBytes(int ordinal, int[] addresses, int from, long[] values, int size) {
-  long[][] source = heaps[ordinal];
-  long sum = 0;
-  for (int row = 0; row < size; row++) {
-    long word = values[row];
-    if (!ByteValues.isInline(word)) {
-      long[] heap = source[batchOf(addresses[from + row])];
-      sum += heap[ByteValues.start(word)] + heap[ByteValues.start(word) + heapWords(word) - 1];
+  public void prefetch(int ordinal, int[] addresses, long[] scratch) {
+    gatherWords(words[ordinal], addresses, 0, scratch);
+    if (hasHeap[ordinal]) {
+      prefetchBytes(ordinal, addresses, 0, scratch, scratch.length);
     }
   }
-  prefetched = sum;
-}
 
-/** The loop is so short that the processor has many of its reads under way at once. */
+  private void prefetchBytes(int ordinal, int[] addresses, int from, long[] values, int size) {
+    long[][] source = heaps[ordinal];
+    long sum = 0;
+    for (int row = 0; row < size; row++) {
+      long word = values[row];
+      if (!ByteValues.isInline(word)) {
+        long[] heap = source[batchOf(addresses[from + row])];
+        sum += heap[ByteValues.start(word)] + heap[ByteValues.start(word) + heapWords(word) - 1];
+      }
+    }
+    prefetched = sum;
+  }
+
+  /** The loop is so short that the processor has many of its reads under way at once. */
   private static void gatherWords(long[][] source, int[] addresses, int from, long[] target) {
     for (int row = 0; row < target.length; row++) {
       int address = addresses[from + row];
@@ -184,7 +193,8 @@ private void prefetchBytes(int ordinal, int[] addresses, int from, long[] values
     for (int row = 0; row < size; row++) {
       total += heapWords(values[row]);
     }
-    writer.expect(total); prefetchBytes(ordinal, addresses, from, values, size);
+    writer.expect(total);
+    prefetchBytes(ordinal, addresses, from, values, size);
     for (int row = 0; row < size; row++) {
       if (!ByteValues.isInline(values[row])) {
         writer.setBytes(row, values[row], heapAt(ordinal, addresses[from + row]));

@@ -66,17 +66,24 @@ public final class BatchOrdering {
   }
 
   /** A long that settles most comparisons: of two rows, the one with the lesser is the earlier. */
-public long prefix(ColumnBatch batch, int row) {
-  if (leading.length == 0) { return 0; }
-  Key key = leading[0];
-  WordColumn column = batch.column(key.ordinal);
-  if (column.isNull(row)) { return key.nullsFirst ? Long.MIN_VALUE : Long.MAX_VALUE; }
-  long word = column.words[row];
-  long ascending = key.layout == ValueLayout.OBJECT ? ByteValues.sortable(ByteValues.part(word, column.heap, 0)) : key.layout.ordered(word);
-  return key.ascending ? ascending : ~ascending;
-}
+  public long prefix(ColumnBatch batch, int row) {
+    if (leading.length == 0) {
+      return 0;
+    }
+    Key key = leading[0];
+    WordColumn column = batch.column(key.ordinal);
+    if (column.isNull(row)) {
+      return key.nullsFirst ? Long.MIN_VALUE : Long.MAX_VALUE;
+    }
+    long word = column.words[row];
+    long ascending =
+        key.layout == ValueLayout.OBJECT
+            ? ByteValues.sortable(ByteValues.part(word, column.heap, 0))
+            : key.layout.ordered(word);
+    return key.ascending ? ascending : ~ascending;
+  }
 
-/** Compares the rows at two addresses. */
+  /** Compares the rows at two addresses. */
   public int compare(BatchList rows, int left, int right) {
     return compare(
         rows.batchAt(left), BatchList.rowOf(left), rows.batchAt(right), BatchList.rowOf(right));

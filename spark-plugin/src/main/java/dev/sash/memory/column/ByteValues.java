@@ -1,7 +1,7 @@
 package dev.sash.memory.column;
-import java.util.Arrays;
 
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /**
  * The word of a value that is a run of bytes: a string, or anything else in the form that Spark's
@@ -70,12 +70,16 @@ public final class ByteValues {
   }
 
   static boolean equal(long left, long[] leftHeap, long right, long[] heap) {
-if (isInline(left) || isInline(right)) { return left == right; }
-int words = wordsFor(length(left));
-return length(left) == length(right) && Arrays.equals(leftHeap, start(left), start(left) + words, heap, start(right), start(right) + words);
-}
+    if (isInline(left) || isInline(right)) {
+      return left == right;
+    }
+    int words = wordsFor(length(left));
+    return length(left) == length(right)
+        && Arrays.equals(
+            leftHeap, start(left), start(left) + words, heap, start(right), start(right) + words);
+  }
 
-/** Compares by unsigned bytes. */
+  /** Compares by unsigned bytes. */
   public static int compare(long left, long[] leftHeap, long right, long[] heap) {
     if (isInline(left) && isInline(right)) {
       return Long.compare(sortable(left), sortable(right));

@@ -1,11 +1,11 @@
 package dev.sash.memory.column;
-import org.apache.spark.sql.types.DecimalType;
-import java.math.BigDecimal;
-import org.apache.spark.sql.types.Decimal;
 
 import dev.sash.memory.ValueLayout;
+import java.math.BigDecimal;
 import java.util.Arrays;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 /** Fills one column, row by row. */
 public final class ColumnWriter {
   /** So many digits and a sign fit in seven bytes. */
-private static final int MOST_INLINE_DIGITS = 16;
+  private static final int MOST_INLINE_DIGITS = 16;
 
-private final ValueLayout layout;
+  private final ValueLayout layout;
   private long[] words = {};
   private boolean @Nullable [] nulls;
   private long[] heap = WordColumn.NO_HEAP;
@@ -89,21 +89,24 @@ private final ValueLayout layout;
   }
 
   /** Takes a decimal that may need more than a word, as Spark's unsafe row does. */
-public void set(int row, Decimal value, DecimalType type) {
-  if (!value.changePrecision(type.precision(), type.scale())) { setNull(row); return; }
-  BigDecimal exact = value.toJavaBigDecimal();
-  if (exact.precision() > MOST_INLINE_DIGITS) {
-    set(row, UTF8String.fromBytes(exact.unscaledValue().toByteArray()));
-    return;
+  public void set(int row, Decimal value, DecimalType type) {
+    if (!value.changePrecision(type.precision(), type.scale())) {
+      setNull(row);
+      return;
+    }
+    BigDecimal exact = value.toJavaBigDecimal();
+    if (exact.precision() > MOST_INLINE_DIGITS) {
+      set(row, UTF8String.fromBytes(exact.unscaledValue().toByteArray()));
+      return;
+    }
+    // The fewest bytes that hold its two's complement, the most significant first.
+    long unscaled = value.toUnscaledLong();
+    int length = (Long.SIZE - Long.numberOfLeadingZeros(unscaled ^ unscaled >> 63)) / Byte.SIZE + 1;
+    long bytes = Long.reverseBytes(unscaled << (Long.SIZE - length * Byte.SIZE));
+    words[row] = ByteValues.inline(ByteValues.littleEndian(bytes), length);
   }
-  // The fewest bytes that hold its two's complement, the most significant first.
-  long unscaled = value.toUnscaledLong();
-  int length = (Long.SIZE - Long.numberOfLeadingZeros(unscaled ^ unscaled >> 63)) / Byte.SIZE + 1;
-  long bytes = Long.reverseBytes(unscaled << -length * Byte.SIZE);
-  words[row] = ByteValues.inline(ByteValues.littleEndian(bytes), length);
-}
 
-/** Takes a value from another column. */
+  /** Takes a value from another column. */
   public void set(int row, WordColumn source, int sourceRow) {
     if (source.isNull(sourceRow)) {
       setNull(row);

@@ -61,11 +61,14 @@ public final class KeyTable {
   public static void hash(WordColumn column, long[] hashes, int from, int to) {
     long[] words = column.words;
     long[] heap = column.heap;
-if (isPlain(column)) {
-  for (int row = from; row < to; row++) { hashes[row] = mix(hashes[row], words[row]); }
-  return;
-}
-for (int row = from; row < to; row++) { long word = words[row];
+    if (isPlain(column)) {
+      for (int row = from; row < to; row++) {
+        hashes[row] = mix(hashes[row], words[row]);
+      }
+      return;
+    }
+    for (int row = from; row < to; row++) {
+      long word = words[row];
       long hash = hashes[row];
       if (heap.length > 0 && !ByteValues.isInline(word)) {
         int start = ByteValues.start(word);
@@ -119,20 +122,22 @@ for (int row = from; row < to; row++) { long word = words[row];
   }
 
   /** In such short loops, the processor has many of the reads under way at once. */
-private void prefetch(int from, int to, int[] likely) {
-  for (int row = from; row < to; row++) {
-    long entry = slots[slotOf(hashes[row])];
-    likely[row] = (entry ^ hashes[row]) >>> Integer.SIZE == 0 ? Math.max(0, (int) entry - 1) : 0;
-  }
-  long sum = 0;
-  for (WordColumn known : keys) {
-    for (int row = from; row < to; row++) { sum += known.words[likely[row]]; }
-    for (int row = from; row < to && known.heap.length > 0; row++) {
-      sum += ByteValues.part(known.words[likely[row]], known.heap, 0);
+  private void prefetch(int from, int to, int[] likely) {
+    for (int row = from; row < to; row++) {
+      long entry = slots[slotOf(hashes[row])];
+      likely[row] = (entry ^ hashes[row]) >>> Integer.SIZE == 0 ? Math.max(0, (int) entry - 1) : 0;
     }
+    long sum = 0;
+    for (WordColumn known : keys) {
+      for (int row = from; row < to; row++) {
+        sum += known.words[likely[row]];
+      }
+      for (int row = from; row < to && known.heap.length > 0; row++) {
+        sum += ByteValues.part(known.words[likely[row]], known.heap, 0);
+      }
+    }
+    prefetched = sum;
   }
-  prefetched = sum;
-}
 
   private int slotOf(long hash) {
     return (int) (hash >>> Long.numberOfLeadingZeros(slots.length - 1));

@@ -4,7 +4,6 @@ import dev.sash.aggregate.AggregateDriver;
 import dev.sash.aggregate.DistinctSet;
 import dev.sash.memory.BatchBuffer;
 import dev.sash.over.framing.Argument;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.LongPredicate;
@@ -13,7 +12,6 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import org.apache.spark.sql.catalyst.expressions.aggregate.ImperativeAggregate;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +28,7 @@ public final class Fold {
   private final Slots values;
   private final int[] objectFields;
   private final @Nullable Object[] previous;
-  private final boolean collects;
+
   private final @Nullable LongPredicate isNew;
   private final @Nullable DistinctSet seen;
   private final @Nullable InternalRow carry;
@@ -47,9 +45,7 @@ public final class Fold {
             .filter(call -> !UnsafeRow.isMutable(calls.get(call).function().dataType()))
             .toArray();
     previous = new Object[calls.size()];
-    collects =
-        Arrays.stream(objectFields)
-            .anyMatch(call -> calls.get(call).function() instanceof ImperativeAggregate);
+
     Call call = calls.get(0);
     carry = call.carry().orElse(null);
     if (call.distinct()) {
@@ -106,16 +102,6 @@ public final class Fold {
   /** Copies the results of the last evaluation. */
   public void write(Slots results, int field) {
     results.copyFrom(values, field);
-  }
-
-  /** Whether a result may grow with its frame. */
-  public boolean collects() {
-    return collects;
-  }
-
-  /** The size of the last results, in values of a word each. */
-  public long lastValues() {
-    return Arrays.stream(previous).mapToLong(Sizes::words).sum();
   }
 
   private static boolean haveSameBytes(@Nullable Object value, @Nullable Object other) {

@@ -24,9 +24,4 @@ final class NaiveFunctionFrame extends FunctionFrame {
       fold.write(results.at(index), field);
     }
   }
-
-  @Override
-  public int affordableRows(int count) {
-    return fold.collects() ? affordableRows(count, fold.lastValues(), end) : count;
-  }
 }

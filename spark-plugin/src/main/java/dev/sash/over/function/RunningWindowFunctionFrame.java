@@ -38,9 +38,4 @@ final class RunningWindowFunctionFrame extends FunctionFrame {
   public long firstNeeded() {
     return end;
   }
-
-  @Override
-  public int affordableRows(int count) {
-    return fold.collects() ? affordableRows(count, fold.lastValues(), end) : count;
-  }
 }

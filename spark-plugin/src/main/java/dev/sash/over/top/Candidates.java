@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * The rows that may still be among the best of their keys.
  *
  * <p>Each key that has enough rows has a bar: the worst row that it keeps. A row that does not pass
- * the bar is dropped after one comparison. The others stay in the batches in which they came, until most rows of those are beaten and a sifting copies the rest. Rows that tie keep their order.
+ * the bar is dropped after one comparison. The others stay in the batches in which they came, until
+ * most rows of those are beaten and a sifting copies the rest. Rows that tie keep their order.
  */
 final class Candidates {
   private static final int NO_BAR = -1;
@@ -46,17 +47,14 @@ final class Candidates {
 
   private int[] counts = {};
 
-/** By key: the bar's prefix, which saves fetching its row. With no bar, the greatest long. */
-private long[] prefixes = {};
-
+  /** By key: the bar's prefix, which saves fetching its row. With no bar, the greatest long. */
+  private long[] prefixes = {};
 
   private int[] addresses = {};
   private int size;
 
   /** How many rows that are held are dropped, or more than their key's share. */
   private long surplus;
-
-  
 
   Candidates(TopRule rule, TopColumns columns, TaskPages memory) {
     this.rule = rule;
@@ -93,7 +91,8 @@ private long[] prefixes = {};
       int known = bars.length;
       bars = Arrays.copyOf(bars, 2 * keys.size());
       counts = Arrays.copyOf(counts, bars.length);
-      prefixes = Arrays.copyOf(prefixes, bars.length); lowerBars(known);
+      prefixes = Arrays.copyOf(prefixes, bars.length);
+      lowerBars(known);
     }
     if (size + batch.size() > addresses.length) {
       addresses = Arrays.copyOf(addresses, 2 * size + batch.size());
@@ -103,24 +102,36 @@ private long[] prefixes = {};
     for (int row = 0; row < batch.size(); row++) {
       keyNumbers[row] = numbers[row];
       long prefix = order.prefix(batch, row);
-if (prefix > prefixes[numbers[row]]) { surplus++; } else { offer(first + row, numbers[row], prefix); }
+      if (prefix > prefixes[numbers[row]]) {
+        surplus++;
+      } else {
+        offer(first + row, numbers[row], prefix);
+      }
     }
-    if (rows.bytes() > LEAST_BYTES && survivors() < rows.rows() / 4) { sift(); } }
+    if (rows.bytes() > LEAST_BYTES && survivors() < rows.rows() / 4) {
+      sift();
+    }
+  }
 
-/** For when memory is short. False if too few rows would go to be worth the copy. */
-boolean shrink() {
-  boolean pays = surplus > rows.rows() / 4;
-  if (pays) { sift(); }
-  return pays;
-}
+  /** For when memory is short. False if too few rows would go to be worth the copy. */
+  boolean shrink() {
+    boolean pays = surplus > rows.rows() / 4;
+    if (pays) {
+      sift();
+    }
+    return pays;
+  }
 
   private void lowerBars(int fromKey) {
-Arrays.fill(bars, fromKey, bars.length, NO_BAR);
-Arrays.fill(prefixes, fromKey, bars.length, Long.MAX_VALUE);
-}
+    Arrays.fill(bars, fromKey, bars.length, NO_BAR);
+    Arrays.fill(prefixes, fromKey, bars.length, Long.MAX_VALUE);
+  }
 
-private void offer(int address, int key, long prefix) {
-int comparison = prefix < prefixes[key] || bars[key] == NO_BAR ? -1 : order.compare(rows, address, bars[key]);
+  private void offer(int address, int key, long prefix) {
+    int comparison =
+        prefix < prefixes[key] || bars[key] == NO_BAR
+            ? -1
+            : order.compare(rows, address, bars[key]);
     if (comparison > 0 || (comparison == 0 && !rule.keepsTies())) {
       surplus++;
       return;
@@ -132,7 +143,9 @@ int comparison = prefix < prefixes[key] || bars[key] == NO_BAR ? -1 : order.comp
       counts[key]++;
     } else {
       // The best row is the bar, so it rises at once.
-      bars[key] = address; prefixes[key] = prefix; surplus += counts[key];
+      bars[key] = address;
+      prefixes[key] = prefix;
+      surplus += counts[key];
       counts[key] = 1;
     }
   }
@@ -154,12 +167,14 @@ int comparison = prefix < prefixes[key] || bars[key] == NO_BAR ? -1 : order.comp
         addresses[size++] = first + row;
         counts[key]++;
         long places = rule.rank() == TopRule.Rank.DENSE_RANK ? ranks[row] : counts[key];
-        if (places >= rule.limit()) { bars[key] = first + row; prefixes[key] = order.prefix(batch, row); }
+        if (places >= rule.limit()) {
+          bars[key] = first + row;
+          prefixes[key] = order.prefix(batch, row);
+        }
       }
     }
     rows = kept;
     surplus = 0;
-    
   }
 
   /**

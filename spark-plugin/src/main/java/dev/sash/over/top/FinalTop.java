@@ -61,7 +61,8 @@ final class FinalTop {
     return true;
   }
 
-private boolean fits(Candidates candidates) {
-// A sifting copies the rows that it keeps, and so does the end.
-return reservation.resize(2 * candidates.bytes()) && !candidates.isFull(); }
+  private boolean fits(Candidates candidates) {
+    // A sifting copies the rows that it keeps, and so does the end.
+    return reservation.resize(2 * candidates.bytes()) && !candidates.isFull();
+  }
 }

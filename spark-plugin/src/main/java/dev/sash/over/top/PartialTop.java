@@ -61,8 +61,9 @@ final class PartialTop implements BatchSource {
     return candidates.best();
   }
 
-private boolean fits(Candidates candidates) {
-long bytes = candidates.bytes();
-// A sifting copies the rows that it keeps.
-return reservation.resize(2 * bytes) && bytes <= MOST_BYTES && !candidates.isFull(); }
+  private boolean fits(Candidates candidates) {
+    long bytes = candidates.bytes();
+    // A sifting copies the rows that it keeps.
+    return reservation.resize(2 * bytes) && bytes <= MOST_BYTES && !candidates.isFull();
+  }
 }

@@ -4,7 +4,6 @@ import dev.sash.over.function.Call;
 import dev.sash.over.function.Fold;
 import dev.sash.over.function.FrameContext;
 import dev.sash.over.function.RemovingFunctionFrame;
-import dev.sash.over.function.Sizes;
 import dev.sash.sliding.MemoryBudget;
 import java.util.Comparator;
 import java.util.List;

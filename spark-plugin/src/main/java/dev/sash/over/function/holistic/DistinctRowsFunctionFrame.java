@@ -128,11 +128,6 @@ public final class DistinctRowsFunctionFrame extends RemovingFunctionFrame {
     fold.write(results, field);
   }
 
-  @Override
-  public int affordableRows(int count) {
-    return fold.collects() ? affordableRows(count, fold.lastValues(), end) : count;
-  }
-
   private static void link(PagedRecords.Cursor cursor, long ticket, long next) {
     int offset = cursor.seek(ticket);
     cursor.words()[offset] = next;

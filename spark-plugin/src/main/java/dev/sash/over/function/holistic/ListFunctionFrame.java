@@ -54,9 +54,4 @@ public final class ListFunctionFrame extends RemovingFunctionFrame {
     }
     results.update(field, list);
   }
-
-  @Override
-  public int affordableRows(int count) {
-    return affordableRows(count, list.numElements(), end);
-  }
 }

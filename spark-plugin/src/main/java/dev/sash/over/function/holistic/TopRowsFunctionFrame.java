@@ -89,9 +89,4 @@ public final class TopRowsFunctionFrame extends BestRowsFunctionFrame {
   void foldWinners() {
     Arrays.stream(winners).sorted().forEach(fold::add);
   }
-
-  @Override
-  public int affordableRows(int count) {
-    return affordableRows(count, fold.lastValues(), end);
-  }
 }

@@ -1,4 +1,4 @@
-package dev.sash.over.function;
+package dev.sash.over.function.holistic;
 
 import java.util.Arrays;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -10,11 +10,11 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** Estimates the memory of Catalyst's values. */
-public final class Sizes {
+final class Sizes {
   private Sizes() {}
 
   /** In words of eight bytes, and at least one. */
-  public static long words(@Nullable Object value) {
+  static long words(@Nullable Object value) {
     if (value instanceof GenericArrayData array) {
       return 1 + Arrays.stream(array.array()).mapToLong(Sizes::words).sum();
     } else if (value instanceof GenericInternalRow row) {
