@@ -32,7 +32,19 @@ class TotalsTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"", "p", "dbl", "lcase", "rec", "arr", "bin, bool", "huge, accent", "m % 2, 1"})
+      strings = {
+        "",
+        "p",
+        "str",
+        "whole",
+        "dbl",
+        "lcase",
+        "rec",
+        "arr",
+        "bin, bool",
+        "huge, accent",
+        "m % 2, 1"
+      })
   void givesSparksAnswers(String keys) {
     List<Row> rows = Tables.rows(new Random(keys.length() * 7L));
     for (SparkSession session : List.of(spark, sash)) {
@@ -46,7 +58,8 @@ class TotalsTest {
               sum(cents) OVER w, avg(cents) OVER w, avg(huge) OVER w, sum(span) OVER w,
               avg(months) OVER w, avg(dbl) OVER w near1, stddev(other) OVER w near2,
               min(str) OVER w, max(ts) OVER w, bool_and(bool) OVER w, max_by(rec, id) OVER w,
-              approx_count_distinct(str) OVER w, count_if(m > 9) OVER w
+              approx_count_distinct(str) OVER w, count_if(m > 9) OVER w,
+              min(whole) OVER w, sum(whole) OVER w, avg(whole) OVER w near3, sum(other) OVER w near4
             FROM t WINDOW w AS (%s)"""
                 .formatted(keys.isEmpty() ? "" : "PARTITION BY " + keys));
     assertLookedUp(query);

@@ -78,11 +78,21 @@ public record Magnitude(FilteredAggregate sum, double limit) implements java.io.
         : Optional.empty();
   }
 
+  static boolean isOne(FilteredAggregate aggregate) {
+    return aggregate.function() instanceof Sum sum
+        && sum.child() instanceof Abs size
+        && size.child() instanceof Cast cast
+        && cast.dataType() instanceof DoubleType
+        && isFinite(size).equals(aggregate.filter());
+  }
+
   private static Optional<Magnitude> watch(Expression value, double limit) {
     Expression size = new Abs(cast(value, DataTypes.DoubleType), false);
-    Expression finite =
-        new LessThan(size, Literal.create(Double.POSITIVE_INFINITY, DataTypes.DoubleType));
-    return Optional.of(new Magnitude(new FilteredAggregate(new Sum(size), finite), limit));
+    return Optional.of(new Magnitude(new FilteredAggregate(new Sum(size), isFinite(size)), limit));
+  }
+
+  private static Expression isFinite(Expression size) {
+    return new LessThan(size, Literal.create(Double.POSITIVE_INFINITY, DataTypes.DoubleType));
   }
 
   private static Expression whole(Expression interval) {

@@ -56,6 +56,13 @@ public enum ValueLayout {
     return LITTLE_ENDIAN ? value & -1L >>> -bits : value << -bits;
   }
 
+  public double asDouble(long word) {
+    if (this == DOUBLE) {
+      return Double.longBitsToDouble(word);
+    }
+    return this == FLOAT ? Float.intBitsToFloat((int) word) : (double) word;
+  }
+
   public boolean isFloatingPoint() {
     return this == FLOAT || this == DOUBLE;
   }

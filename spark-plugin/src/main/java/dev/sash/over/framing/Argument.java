@@ -75,10 +75,7 @@ public final class Argument {
   }
 
   public double asDouble() {
-    if (layout == ValueLayout.DOUBLE) {
-      return Double.longBitsToDouble(bits);
-    }
-    return layout == ValueLayout.FLOAT ? Float.intBitsToFloat((int) bits) : (double) bits;
+    return layout.asDouble(bits);
   }
 
   /** For {@link ValueLayout#OBJECT}. It stays valid when this moves on. */

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.AggregateWindowFunction;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NthValue;
 import org.apache.spark.sql.catalyst.expressions.PythonFuncExpression;
@@ -55,7 +56,7 @@ public enum Algorithm {
   public static Optional<Algorithm> choose(Call call) {
     if (call.function() instanceof PythonFuncExpression) {
       return Optional.empty();
-    } else if (call.carry().isPresent()) {
+    } else if (call.carry().isPresent() && !(call.function() instanceof AggregateWindowFunction)) {
       return Optional.of(call.frame().onlyGrows() ? RUNNING : SUFFIXES);
     }
     // Only these call a function as often as Spark does, and on the same rows.

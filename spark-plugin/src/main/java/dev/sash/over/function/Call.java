@@ -56,7 +56,7 @@ public record Call(
   static Call of(WindowExpression window) {
     Expression called =
         window.windowFunction() instanceof Carried carried
-            ? carried.aggregate()
+            ? carried.function()
             : window.windowFunction();
     if (!(called instanceof AggregateExpression aggregate)) {
       return new Call(window, called, Optional.empty(), false, false);
@@ -155,8 +155,8 @@ public record Call(
     return varying.isEmpty() ? List.of(Literal.TrueLiteral()) : varying;
   }
 
-  /** The stored buffer of the rows that its frame has in other tasks. */
-  Optional<InternalRow> carry() {
+  /** See {@link Carried}. */
+  public Optional<InternalRow> carry() {
     return window.windowFunction() instanceof Carried carried
         ? Optional.of(carried.carry())
         : Optional.empty();

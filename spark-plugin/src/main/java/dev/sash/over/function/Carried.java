@@ -12,19 +12,22 @@ import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /**
- * An aggregate whose frame has more rows than the operator: those beyond its unbounded end, which
+ * A function whose frame has more rows than the operator: those beyond its unbounded end, which
  * other tasks have. It exists only inside a task, and in no plan.
  */
 public final class Carried extends JavaExpression {
   private static final long serialVersionUID = 1L;
 
-  private final Expression aggregate;
+  private final Expression function;
   private final InternalRow carry;
 
-  /** The carry is the aggregate's stored buffer of those rows. */
-  public Carried(Expression aggregate, InternalRow carry) {
-    super(aggregate, carry);
-    this.aggregate = aggregate;
+  /**
+   * An aggregate's carry is its stored buffer of those rows. A rank's is two longs: the rows before
+   * the operator's (the groups of peers for DENSE_RANK), and all rows of the partition.
+   */
+  public Carried(Expression function, InternalRow carry) {
+    super(function, carry);
+    this.function = function;
     this.carry = carry;
   }
 
@@ -32,8 +35,8 @@ public final class Carried extends JavaExpression {
     return new WindowExpression(new Carried(call.windowFunction(), carry), call.windowSpec());
   }
 
-  Expression aggregate() {
-    return aggregate;
+  Expression function() {
+    return function;
   }
 
   InternalRow carry() {
@@ -42,7 +45,7 @@ public final class Carried extends JavaExpression {
 
   @Override
   public Seq<Expression> children() {
-    return Scala.seqOf(aggregate);
+    return Scala.seqOf(function);
   }
 
   @Override
@@ -52,26 +55,26 @@ public final class Carried extends JavaExpression {
 
   @Override
   public DataType dataType() {
-    return aggregate.dataType();
+    return function.dataType();
   }
 
   @Override
   public boolean nullable() {
-    return aggregate.nullable();
+    return function.nullable();
   }
 
   @Override
   public String sql() {
-    return aggregate.sql();
+    return function.sql();
   }
 
   @Override
   public Object eval(InternalRow row) {
-    return aggregate.eval(row);
+    return function.eval(row);
   }
 
   @Override
   public ExprCode doGenCode(CodegenContext context, ExprCode result) {
-    return aggregate.genCode(context);
+    return function.genCode(context);
   }
 }

@@ -1,6 +1,7 @@
 package dev.sash.over.whole;
 
 import dev.sash.aggregate.AggregateDriver;
+import dev.sash.aggregate.BatchAggregation;
 import dev.sash.catalyst.Projections;
 import dev.sash.catalyst.Scala;
 import dev.sash.memory.column.BatchRow;
@@ -45,22 +46,27 @@ final class KeyBuffers {
         UnsafeProjection.create(Scala.seq(Projections.references(totalling.columns())));
     BatchSource input = BatchSource.of(rows, keys.input());
     BatchRow row = new BatchRow(keys.input());
+    BatchAggregation aggregation =
+        new BatchAggregation(totalling.aggregates(), totalling.columns());
     List<InternalRow> byNumber = new ArrayList<>();
     int[] numbers = new int[ColumnBatch.MOST_ROWS];
     for (ColumnBatch batch = input.nextBatch(); batch != null; batch = input.nextBatch()) {
-      numbering.number(keys.addTo(batch).select(keys.ordinals()), 0, batch.size(), numbers);
+      if (!totalling.keys().isEmpty()) {
+        numbering.number(keys.addTo(batch).select(keys.ordinals()), 0, batch.size(), numbers);
+      }
       for (int index = 0; index < batch.size(); index++) {
-        row.at(batch, index);
         if (numbers[index] == byNumber.size()) {
+          row.at(batch, index);
           InternalRow buffer = bufferOf(keyOf.apply(row), pack.apply(row));
           if (buffer == null) {
             return false;
           }
           byNumber.add(buffer);
         }
-        driver.update(byNumber.get(numbers[index]), row);
       }
+      aggregation.add(batch, numbers, byNumber);
     }
+    aggregation.finish(byNumber);
     return true;
   }
 

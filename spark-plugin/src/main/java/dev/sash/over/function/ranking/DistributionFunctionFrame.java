@@ -23,6 +23,11 @@ public final class DistributionFunctionFrame extends FunctionFrame {
 
   private final boolean cumulative;
   private final long tiles;
+
+  /** For a part of a partition: the rows before it, and all. Otherwise zero. */
+  private final long rowsBefore;
+
+  private final long allRows;
   private long runEnd;
   private int tile;
   private double fraction;
@@ -36,6 +41,8 @@ public final class DistributionFunctionFrame extends FunctionFrame {
   public DistributionFunctionFrame(Call call, FrameContext context) {
     super(context);
     cumulative = call.function() instanceof CumeDist;
+    rowsBefore = call.carry().map(carry -> carry.getLong(0)).orElse(0L);
+    allRows = call.carry().map(carry -> carry.getLong(1)).orElse(0L);
     if (call.function() instanceof NTile function) {
       tiles = (Integer) function.buckets().eval(InternalRow.empty());
       peers = null;
@@ -75,12 +82,17 @@ public final class DistributionFunctionFrame extends FunctionFrame {
 
   /** The first tiles get a row each of the remainder. */
   private void nextTile(long start, long end) {
-    tile = runEnd == start ? 1 : tile + 1;
-    runEnd += (end - start) / tiles + (tile <= (end - start) % tiles ? 1 : 0);
+    long size = Math.max(allRows, end - start);
+    long row = rowsBefore + runEnd - start;
+    long each = size / tiles;
+    long larger = size % tiles;
+    tile = (int) (row < larger * (each + 1) ? row / (each + 1) : (row - larger) / each) + 1;
+    runEnd += tile * each + Math.min(tile, larger) - row;
   }
 
   private void nextPeers(Peers order, long start, long end) {
-    long before = runEnd - start;
+    long size = Math.max(allRows, end - start);
+    long before = rowsBefore + runEnd - start;
     long position = runEnd + 1;
     while (position < end && !order.startsGroup(position)) {
       position++;
@@ -88,7 +100,7 @@ public final class DistributionFunctionFrame extends FunctionFrame {
     runEnd = position;
     fraction =
         cumulative
-            ? (double) (position - start) / (end - start)
-            : (double) before / Math.max(1, end - start - 1);
+            ? (double) (rowsBefore + position - start) / size
+            : (double) before / Math.max(1, size - 1);
   }
 }

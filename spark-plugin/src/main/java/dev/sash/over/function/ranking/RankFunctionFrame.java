@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class RankFunctionFrame extends FunctionFrame {
   private final @Nullable Peers peers;
   private final boolean dense;
+  private final long carried;
   private long rank;
   private long next;
 
@@ -26,6 +27,7 @@ public final class RankFunctionFrame extends FunctionFrame {
     super(context);
     peers = call.function() instanceof RowNumber ? null : new Peers(call.arguments(), context);
     dense = call.function() instanceof DenseRank;
+    carried = call.carry().map(carry -> carry.getLong(0)).orElse(0L);
   }
 
   @Override
@@ -33,7 +35,9 @@ public final class RankFunctionFrame extends FunctionFrame {
     next = first + count;
     if (peers == null) {
       for (index = 0; index < count; index++) {
-        results.at(index).setInt(field, Math.toIntExact(first + index - starts[index] + 1));
+        results
+            .at(index)
+            .setInt(field, Math.toIntExact(carried + first + index - starts[index] + 1));
       }
       return;
     }
@@ -44,7 +48,7 @@ public final class RankFunctionFrame extends FunctionFrame {
       } else if (peers.startsGroup(first + index)) {
         rank = (dense ? rank : before) + 1;
       }
-      results.at(index).setInt(field, Math.toIntExact(rank));
+      results.at(index).setInt(field, Math.toIntExact(carried + rank));
     }
   }
 

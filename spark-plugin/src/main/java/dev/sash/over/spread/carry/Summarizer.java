@@ -1,9 +1,9 @@
 package dev.sash.over.spread.carry;
 
 import dev.sash.aggregate.AggregateDriver;
+import dev.sash.aggregate.BatchAggregation;
 import dev.sash.aggregate.FilteredAggregate;
 import dev.sash.memory.column.BatchOrdering;
-import dev.sash.memory.column.BatchRow;
 import dev.sash.memory.column.BatchSource;
 import dev.sash.memory.column.ColumnBatch;
 import dev.sash.over.plan.Jobs;
@@ -19,12 +19,13 @@ import org.jspecify.annotations.Nullable;
 public record Summarizer(RowForm form, List<FilteredAggregate> aggregates, boolean countsGroups)
     implements Serializable {
   private static final int MAX_STORED_BYTES = 64 << 10;
+  private static final int[] ONE_GROUP = new int[ColumnBatch.MOST_ROWS];
 
   /** The rows must be sorted if groups are counted, or if an aggregate heeds their order. */
   public Summary summarize(BatchSource segment) {
     AggregateDriver driver = new AggregateDriver(aggregates, form.columns());
-    InternalRow buffer = driver.newBuffer();
-    BatchRow row = new BatchRow(form.schema());
+    List<InternalRow> buffer = List.of(driver.newBuffer());
+    BatchAggregation aggregation = new BatchAggregation(aggregates, form.columns());
     KeyBatches peers = countsGroups ? form.peerKeys() : null;
     ColumnBatch lastKeys = null;
     boolean sound = true;
@@ -34,25 +35,24 @@ public record Summarizer(RowForm form, List<FilteredAggregate> aggregates, boole
     for (ColumnBatch batch = segment.nextBatch(); batch != null; batch = segment.nextBatch()) {
       rows += batch.size();
       fingerprint += form.fingerprint(batch);
-      sound = sound && (aggregates.isEmpty() || add(driver, buffer, row, batch));
+      sound = sound && add(aggregation, batch, buffer);
       if (peers != null) {
         ColumnBatch keys = peers.of(batch);
         groups += newGroups(peers.ordering(), lastKeys, keys);
         lastKeys = keys;
       }
     }
-    UnsafeRow stored = driver.store(buffer).copy();
+    aggregation.finish(buffer);
+    UnsafeRow stored = driver.store(buffer.get(0)).copy();
     sound &= stored.getSizeInBytes() <= MAX_STORED_BYTES;
     return new Summary(rows, groups, fingerprint, sound ? stored : null);
   }
 
   private static boolean add(
-      AggregateDriver driver, InternalRow buffer, BatchRow row, ColumnBatch batch) {
+      BatchAggregation aggregation, ColumnBatch batch, List<InternalRow> buffer) {
     return Jobs.unlessItFails(
             () -> {
-              for (int index = 0; index < batch.size(); index++) {
-                driver.update(buffer, row.at(batch, index));
-              }
+              aggregation.add(batch, ONE_GROUP, buffer);
               return buffer;
             })
         .isPresent();

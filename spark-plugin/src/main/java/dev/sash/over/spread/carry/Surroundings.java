@@ -17,12 +17,4 @@ public record Surroundings(Strip strip, Stretch stretch, Finder finder) {
   Optional<KeyCuts.Span> peers() {
     return strip.spanOf(stretch.from());
   }
-
-  long rowsBefore() {
-    return strip.rows(0, stretch.first());
-  }
-
-  long allRows() {
-    return strip.rows(0, strip.size());
-  }
 }

@@ -109,7 +109,11 @@ public record RowForm(
   public long fingerprint(ColumnBatch batch) {
     // A tie that is no position is a hash of the row already.
     long[] hashes = byPosition ? hashes(batch) : batch.column(input.size()).words;
-    return Arrays.stream(hashes, 0, batch.size()).sum();
+    long sum = 0;
+    for (int row = 0; row < batch.size(); row++) {
+      sum += hashes[row];
+    }
+    return sum;
   }
 
   private long[] hashes(ColumnBatch batch) {
