@@ -1,4 +1,5 @@
 package dev.sash;
+import dev.sash.over.streaming.StreamingExtensions;
 
 import dev.sash.catalyst.ResolveVariableArguments;
 import dev.sash.catalyst.Switches;
@@ -26,6 +27,7 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
     OverExtensions.install(extensions);
     TimeExtensions.install(extensions);
     WindowFunctions.install(extensions);
+    StreamingExtensions.install(extensions);
     StatefulRules.install(extensions);
     ReplaceSorts.install(extensions);
     ExchangeExtensions.install(extensions);

@@ -19,20 +19,20 @@ import org.apache.spark.sql.streaming.StreamingQuery;
 import org.apache.spark.sql.streaming.Trigger;
 
 /** A folder of events as the streaming view {@code events}, and one query over it at a time. */
-final class EventStream implements AutoCloseable {
+public final class EventStream implements AutoCloseable {
   static final String SCHEMA = "k INT, micros BIGINT, event_name STRING, n INT";
-  static final String PROVIDER = "spark.sql.streaming.stateStore.providerClass";
+  public static final String PROVIDER = "spark.sql.streaming.stateStore.providerClass";
   static final String ROCKS_DB =
       "org.apache.spark.sql.execution.streaming.state.RocksDBStateStoreProvider";
 
-  record Event(int k, long micros, String name, Integer n) {
-    static Event at(int minute, int key, String name, int n) {
+  public record Event(int k, long micros, String name, Integer n) {
+    public static Event at(int minute, int key, String name, int n) {
       return new Event(key, TimeUnit.MINUTES.toMicros(minute), name, n);
     }
   }
 
-  final SparkSession spark = session();
-  final Path checkpoint;
+  public final SparkSession spark = session();
+  public final Path checkpoint;
 
   private final Path folder;
   private final Path input;
@@ -40,7 +40,7 @@ final class EventStream implements AutoCloseable {
   private StreamingQuery query;
   private int files;
 
-  EventStream(Path folder, String watermarkDelay) throws IOException {
+  public EventStream(Path folder, String watermarkDelay) throws IOException {
     this.folder = folder;
     this.input = Files.createDirectories(folder.resolve("input"));
     this.checkpoint = folder.resolve("checkpoint");
@@ -49,7 +49,7 @@ final class EventStream implements AutoCloseable {
     events.withWatermark("ts", watermarkDelay).createOrReplaceTempView("events");
   }
 
-  static SparkSession session() {
+  public static SparkSession session() {
     SparkSession spark = Fixtures.session();
     // Hadoop's other local file system starts a process for each file that it renames.
     String fileManager =
@@ -69,11 +69,11 @@ final class EventStream implements AutoCloseable {
   }
 
   /** Every event so far, as a table. */
-  Dataset<Row> table() {
+  public Dataset<Row> table() {
     return timed(spark.read().schema(SCHEMA).csv(input.toString()));
   }
 
-  void start(String sql) throws TimeoutException {
+  public void start(String sql) throws TimeoutException {
     start(sql, Trigger.ProcessingTime(0));
   }
 
@@ -100,22 +100,22 @@ final class EventStream implements AutoCloseable {
   }
 
   /** Runs the events as one micro-batch, and returns what they made the query emit. */
-  List<String> process(Event... events) throws IOException {
+  public List<String> process(Event... events) throws IOException {
     int before = output().size();
     add(List.of(events));
     query.processAllAvailable();
     return output().stream().skip(before).map(row -> row.mkString("|")).toList();
   }
 
-  List<Row> output() {
+  public List<Row> output() {
     return batches.values().stream().flatMap(List::stream).toList();
   }
 
-  StreamingQuery query() {
+  public StreamingQuery query() {
     return query;
   }
 
-  StateOperatorProgress lastState() {
+  public StateOperatorProgress lastState() {
     return query.lastProgress().stateOperators()[0];
   }
 

@@ -27,6 +27,10 @@ public final class Orderings {
     for (StructField field : fields.fields()) {
       references.add(new BoundReference(ordinal + references.size(), field.dataType(), true));
     }
-    return RowOrdering.create(Scala.seq(ascending(references)), Scala.seqOf());
+    return of(references);
+  }
+
+  public static BaseOrdering of(List<BoundReference> fields) {
+    return RowOrdering.create(Scala.seq(ascending(fields)), Scala.seqOf());
   }
 }

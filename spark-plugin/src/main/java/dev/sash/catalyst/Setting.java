@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.apache.spark.internal.config.ConfigBuilder;
 import org.apache.spark.internal.config.ConfigEntry;
 import org.apache.spark.internal.config.FallbackConfigEntry;
@@ -50,6 +51,17 @@ public final class Setting<T> {
                     .intConf()
                     .checkValue(value -> (int) value > 0, "Use 1 or more.")
                     .createWithDefault(defaultValue)));
+  }
+
+  public static Setting<String> text(
+      String key, String defaultValue, Predicate<String> isValid, String cure, String description) {
+    return define(
+        new Setting<>(
+            key,
+            String.class,
+            description,
+            builder ->
+                builder.stringConf().checkValue(isValid::test, cure).createWithDefault(defaultValue)));
   }
 
   /** A setting that has this one's value until it is set itself. */

@@ -33,8 +33,13 @@ public final class HeldRows {
 
   /** A row starts with its time. Rows of equal time are ordered by their other values. */
   public HeldRows(StructType row, MapState<Long, InternalRow> store) {
+    this(Orderings.of(row, 0), store);
+  }
+
+  /** The order must start with the time. */
+  public HeldRows(Comparator<InternalRow> order, MapState<Long, InternalRow> store) {
     this.store = store;
-    this.rows = new PriorityQueue<>(Orderings.of(row, 0));
+    this.rows = new PriorityQueue<>(order);
   }
 
   /** The variable for the constructor's store. */

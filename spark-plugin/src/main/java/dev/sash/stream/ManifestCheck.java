@@ -1,4 +1,6 @@
 package dev.sash.stream;
+import org.apache.spark.sql.internal.SQLConf;
+import java.util.Locale;
 
 import dev.sash.catalyst.Errors;
 import dev.sash.catalyst.Scala;
@@ -22,6 +24,8 @@ import scala.runtime.BoxedUnit;
  * state means.
  */
 public abstract class ManifestCheck implements Function1<LogicalPlan, BoxedUnit> {
+  private static final String PROVIDERS = "org.apache.spark.sql.execution.streaming.state.";
+
   protected final SparkSession session;
   private final String noun;
   private final int format;
@@ -44,6 +48,16 @@ public abstract class ManifestCheck implements Function1<LogicalPlan, BoxedUnit>
 
   /** May refuse a stream that has calls and no state yet. */
   protected void checkFirstStart(List<ManifestEntry> calls) {}
+
+  /** For a first start. Later ones use the store that the checkpoint names. */
+  protected final void requireRocksDb(String subject) {
+    String key = SQLConf.STATE_STORE_PROVIDER_CLASS().key();
+    if (session.conf().get(key).equals(PROVIDERS + "HDFSBackedStateStoreProvider")) {
+      throw Errors.analysis(
+          "In a stream, %s needs the RocksDB state store. Set %s=%s."
+              .formatted(subject, key, PROVIDERS + "RocksDBStateStoreProvider"));
+    }
+  }
 
   /**
    * Why the calls cannot resume from state that has no manifest, which is how a release before the
@@ -71,7 +85,7 @@ public abstract class ManifestCheck implements Function1<LogicalPlan, BoxedUnit>
     Scala.list(query.map(this::callsIn)).forEach(calls::addAll);
     ManifestFile file =
         new ManifestFile(
-            session, new Path(query.resolvedCheckpointLocation()), noun.replace(' ', '-') + "s");
+            session, new Path(query.resolvedCheckpointLocation()), noun.toLowerCase(Locale.ROOT).replace(' ', '-') + "s");
     boolean exists = file.exists();
     if (calls.isEmpty() && !exists) {
       return;

@@ -1,4 +1,10 @@
 package dev.sash.stream;
+import org.apache.spark.sql.catalyst.plans.logical.Deduplicate;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Distinct;
+import org.apache.spark.sql.catalyst.plans.logical.DeduplicateWithinWatermark;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 
 import dev.sash.catalyst.PhysicalRules;
 import org.apache.spark.sql.SparkSessionExtensions;
@@ -11,5 +17,17 @@ public final class StatefulRules {
     extensions.injectOptimizerRule(session -> new FitKeysToEncoding());
     PhysicalRules.inject(extensions, new SeparateWatermarks());
     PhysicalRules.inject(extensions, new EndAvailableNow());
+  }
+
+  /** Whether a logical operator, Spark's or Sash's, has a state store. */
+  public static boolean keepsState(LogicalPlan operator) {
+    return operator.isStreaming()
+        && (operator instanceof Aggregate
+            || operator instanceof Distinct
+            || operator instanceof Deduplicate
+            || operator instanceof DeduplicateWithinWatermark
+            || (operator instanceof Join && operator.children().forall(LogicalPlan::isStreaming))
+            // The operators of users' state, whose classes differ between versions and languages.
+            || operator.nodeName().contains("WithState"));
   }
 }

@@ -30,6 +30,10 @@ public final class StoredRows {
     return new GenericArrayData(rows);
   }
 
+  public static @Nullable Object field(InternalRow stored, int ordinal) {
+    return ((GenericInternalRow) stored).values()[ordinal];
+  }
+
   public static InternalRow struct(InternalRow stored, int ordinal) {
     return (InternalRow) ((GenericInternalRow) stored).values()[ordinal];
   }

@@ -21,8 +21,6 @@ public final class CheckWindowFunctionStreams extends ManifestCheck {
   /** Format 1 lacks the parts that come from {@link QueryText}. */
   private static final int FORMAT = 2;
 
-  private static final String PROVIDERS = "org.apache.spark.sql.execution.streaming.state.";
-
   public CheckWindowFunctionStreams(SparkSession session) {
     super(session, "window function", FORMAT);
   }
@@ -59,12 +57,7 @@ public final class CheckWindowFunctionStreams extends ManifestCheck {
 
   @Override
   protected void checkFirstStart(List<ManifestEntry> calls) {
-    String key = SQLConf.STATE_STORE_PROVIDER_CLASS().key();
-    if (session.conf().get(key).equals(PROVIDERS + "HDFSBackedStateStoreProvider")) {
-      throw Errors.analysis(
-          "In a stream, window function `%s` needs the RocksDB state store. Set %s=%s."
-              .formatted(calls.get(0).function(), key, PROVIDERS + "RocksDBStateStoreProvider"));
-    }
+    requireRocksDb("window function `" + calls.get(0).function() + "`");
   }
 
   @Override

@@ -207,7 +207,7 @@ public record Call(
         : call + " " + describe((SpecifiedWindowFrame) window.windowSpec().frameSpecification());
   }
 
-  private static String describe(SpecifiedWindowFrame frame) {
+  public static String describe(SpecifiedWindowFrame frame) {
     return "%s BETWEEN %s AND %s"
         .formatted(frame.frameType().sql(), describe(frame.lower()), describe(frame.upper()));
   }

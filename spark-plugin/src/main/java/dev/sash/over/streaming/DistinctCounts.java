@@ -1,0 +1,83 @@
+package dev.sash.over.streaming;
+import org.apache.spark.sql.types.DatetimeType;
+import scala.Option;
+import org.apache.spark.sql.catalyst.expressions.Size;
+import dev.sash.stream.Packing;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.types.IntegralType;
+import org.apache.spark.sql.catalyst.expressions.SessionWindow;
+import dev.sash.aggregate.GroupingKeys;
+import org.apache.spark.sql.catalyst.expressions.RowOrdering;
+import org.apache.spark.sql.internal.SQLConf;
+import dev.sash.catalyst.Structs;
+import java.util.List;
+import dev.sash.catalyst.Projections;
+import dev.sash.catalyst.Scala;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
+import org.apache.spark.sql.types.DataType;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.types.DataTypes;
+
+import org.apache.spark.sql.catalyst.expressions.TimeWindow;
+/**
+ * COUNT(DISTINCT) in a stream's time windows, as the size of a set. Spark keeps the set in its own
+ * state until the window closes. Checkpoints hold its elements, so their form must not change.
+ */
+final class DistinctCounts {
+  private DistinctCounts() {}
+
+  static LogicalPlan asSets(Aggregate aggregate) {
+    return aggregate.groupingExpressions().exists(DistinctCounts::isTimeWindow)
+        ? aggregate.transformExpressionsUp(Scala.rule(DistinctCounts::asSet))
+        : aggregate;
+  }
+
+  private static boolean isTimeWindow(Expression key) {
+    return key.references()
+        .exists(
+            column ->
+                column.metadata().contains(TimeWindow.marker())
+                    || column.metadata().contains(SessionWindow.marker()));
+  }
+
+  private static Expression asSet(Expression part) {
+    if (part instanceof AggregateExpression call
+        && call.isDistinct()
+        && call.aggregateFunction() instanceof Count count
+        && RowOrdering.isOrderable(count.children())) {
+      Expression set =
+          new CollectSet(element(Scala.list(count.children())))
+              .toAggregateExpression(false, call.filter());
+      return new Cast(
+          new Size(set, false),
+          DataTypes.LongType,
+          Option.apply(SQLConf.get().sessionLocalTimeZone()));
+    }
+    return part;
+  }
+
+  /** Null if any value is, and else equal just where GROUP BY calls the values equal. */
+  private static Expression element(List<Expression> values) {
+    DataType type = values.get(0).dataType();
+    if (values.size() == 1
+        && (type instanceof IntegralType
+            || type instanceof DatetimeType
+            || type.equals(DataTypes.StringType))) {
+      return values.get(0);
+    }
+    Expression key =
+        Structs.of(
+            IntStream.range(0, values.size()).mapToObj(index -> "value" + index).toList(),
+            values.stream().map(GroupingKeys::of).toList());
+    return Projections.when(
+        values.stream().<Expression>map(IsNotNull::new).reduce(And::new),
+        new Packing(key, key.dataType(), true));
+  }
+}

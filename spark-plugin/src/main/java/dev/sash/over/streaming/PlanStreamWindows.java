@@ -1,0 +1,96 @@
+package dev.sash.over.streaming;
+import org.apache.spark.sql.catalyst.optimizer.InlineCTE;
+import dev.sash.catalyst.Errors;
+import java.util.Optional;
+import org.apache.spark.sql.streaming.OutputMode;
+import dev.sash.catalyst.Scala;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import java.util.Objects;
+import org.apache.spark.unsafe.types.CalendarInterval;
+import org.apache.spark.sql.catalyst.plans.logical.AnalysisHelper;
+import java.util.Locale;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
+import org.apache.spark.sql.catalyst.plans.logical.CTERelationDef;
+
+/**
+ * Replaces a stream's windows by stateful operators. It works on the analysed query, so that what
+ * they store does not depend on the optimiser, and so prunes their columns itself.
+ *
+ * <p>Spark gives an operator's readers the watermark that it had itself, but a row whose frame ends
+ * later is emitted later. So the whole stream's watermark is delayed by that wait, and the window
+ * runs its own clock that much ahead: it drops and emits the same rows, and the watermark is true.
+ */
+final class PlanStreamWindows {
+  private long longestHeadStart;
+
+  private PlanStreamWindows() {}
+
+  /** For the plan that EXPLAIN shows of a stream which has not started. */
+  static Rule<LogicalPlan> forExplaining() {
+    return new Rule<>() {
+      @Override
+      public LogicalPlan apply(LogicalPlan plan) {
+        return plan.isStreaming() ? in(plan, OutputMode.Append()) : plan;
+      }
+    };
+  }
+
+  static LogicalPlan in(LogicalPlan query, OutputMode mode) {
+    if (!hasWindows(query)) {
+      return query;
+    } else if (!mode.equals(OutputMode.Append())) {
+      throw Errors.analysis(
+          "OVER on a stream emits each row once, so it needs the output mode append, not %s."
+              .formatted(mode.toString().toLowerCase(Locale.ROOT)));
+    }
+    return AnalysisHelper.allowInvokingTransformsInAnalyzer(
+        () -> {
+          LogicalPlan inlined = new InlineCTE(false, false).apply(query);
+          PlanStreamWindows planner = new PlanStreamWindows();
+          LogicalPlan planned = planner.plan(inlined, Readers.ofAll(inlined, false));
+          return planned.transformUp(Scala.rule(planner::delayed));
+        });
+  }
+
+  private static boolean hasWindows(LogicalPlan plan) {
+    return plan.exists(StreamFence.class::isInstance);
+  }
+
+  private LogicalPlan plan(LogicalPlan operator, Readers readers) {
+    if (readers.headStart() == 0 && !hasWindows(operator)) {
+      return operator;
+    }
+    Optional<WindowChain> chain = WindowChain.from(operator);
+    if (chain.isPresent()) {
+      return chain.get().plan(readers, this::planInput);
+    } else if (operator.children().isEmpty()) {
+      // A leaf may stand for operators that hold rows back.
+      Objects.requireNonNull(readers.below(operator, operator));
+    }
+    return operator.mapChildren(
+        child ->
+            plan(
+                child,
+                child instanceof CTERelationDef
+                    ? Readers.ofAll(child, true)
+                    : readers.below(operator, child)));
+  }
+
+  private LogicalPlan planInput(LogicalPlan input, Readers readers) {
+    longestHeadStart = Math.max(longestHeadStart, readers.headStart());
+    return plan(input, readers);
+  }
+
+  private LogicalPlan delayed(LogicalPlan node) {
+    if (longestHeadStart > 0 && node instanceof EventTimeWatermark watermark) {
+      CalendarInterval delay = watermark.delay();
+      return new EventTimeWatermark(
+          watermark.nodeId(),
+          watermark.eventTime(),
+          new CalendarInterval(delay.months, delay.days, delay.microseconds + longestHeadStart),
+          watermark.child());
+    }
+    return node;
+  }
+}

@@ -1,0 +1,62 @@
+package dev.sash.over.streaming;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import dev.sash.catalyst.Scala;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import scala.collection.immutable.Seq;
+import org.apache.spark.sql.catalyst.expressions.ExpressionSet;
+import dev.sash.catalyst.JavaLogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.UnaryNode;
+import scala.collection.immutable.IndexedSeq;
+
+/**
+ * Passes its rows on, and says whether they are a stream. Spark refuses a window whose child is one
+ * before an extension sees that the stream starts. So a fence below the window says no and one above
+ * says yes, and until the start, analysis goes on with Spark's own operator.
+ */
+public final class StreamFence extends JavaLogicalPlan implements UnaryNode {
+  private static final long serialVersionUID = 1L;
+
+  private final boolean streaming;
+  private final LogicalPlan child;
+
+  public StreamFence(boolean streaming, LogicalPlan child) {
+    super(streaming, child);
+    this.streaming = streaming;
+    this.child = child;
+  }
+
+  @Override
+  public boolean isStreaming() {
+    return streaming;
+  }
+
+  @Override
+  public LogicalPlan child() {
+    return child;
+  }
+
+  @Override
+  public Seq<Attribute> output() {
+    return child.output();
+  }
+
+  @Override
+  public Seq<LogicalPlan> children() {
+    return Scala.seqOf(child);
+  }
+
+  @Override
+  public ExpressionSet validConstraints() {
+    return child.constraints();
+  }
+
+  @Override
+  public LogicalPlan withNewChildInternal(LogicalPlan newChild) {
+    return new StreamFence(streaming, newChild);
+  }
+
+  @Override
+  public LogicalPlan withNewChildrenInternal(IndexedSeq<LogicalPlan> children) {
+    return withNewChildInternal(children.head());
+  }
+}

@@ -1,0 +1,73 @@
+package dev.sash.over.streaming.exec;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import dev.sash.catalyst.Orderings;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.BaseOrdering;
+import dev.sash.catalyst.Scala;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.RowOrdering;
+import java.io.Serializable;
+import java.util.Comparator;
+import dev.sash.catalyst.Columns;
+import dev.sash.stream.Packing;
+import dev.sash.over.streaming.function.StreamCall;
+import dev.sash.stream.StoredRows;
+import java.util.Arrays;
+
+/**
+ * One window of a stream. A row of its output is the time, the copied columns, then the calls.
+ *
+ * @param row starts with the time. An arriving row has the time that decides lateness in its place,
+ *     and the true time in a further field if they differ.
+ * @param framedFields how many of the row's first fields the frames need
+ * @param order the ORDER BY, over a row
+ * @param ties the fields that order what that does not
+ * @param copied the fields that go to the output, where those of the key follow the row's
+ * @param silence the time without a row after which a key's partition ends
+ * @param headStart how far its clock runs ahead of Spark's watermark
+ * @param firstRows if positive, only so many rows of each key are wanted
+ */
+public record OverProgram(
+    StructType row,
+    int framedFields,
+    List<SortOrder> order,
+    List<Integer> ties,
+    List<Integer> copied,
+    List<Framed> calls,
+    long silence,
+    long headStart,
+    int firstRows)
+    implements Serializable {
+
+  public record Framed(Extent extent, StreamCall call) implements Serializable {}
+
+  StructType framedRow() {
+    return new StructType(Arrays.copyOf(row.fields(), framedFields));
+  }
+
+  BaseOrdering peerOrder() {
+    return RowOrdering.create(Scala.seq(order), Scala.seqOf());
+  }
+
+  /** Total, so that arrival never decides: rows that SQL calls equal go by their bytes. */
+  Comparator<InternalRow> rowOrder() {
+    List<Expression> values =
+        ties.stream()
+            .<Expression>map(field -> new BoundReference(field, row.apply(field).dataType(), true))
+            .toList();
+    BaseOrdering byValues =
+        RowOrdering.create(Columns.concat(order, Orderings.ascending(values)), Scala.seqOf());
+    Expression bytes = new Packing(new BoundReference(0, row, false), row, true);
+    return (left, right) -> {
+      int byTime = Long.compare(left.getLong(0), right.getLong(0));
+      int found = byTime != 0 ? byTime : byValues.compare(left, right);
+      return found != 0
+          ? found
+          : Arrays.compare(
+              (byte[]) bytes.eval(StoredRows.row(left)), (byte[]) bytes.eval(StoredRows.row(right)));
+    };
+  }
+}

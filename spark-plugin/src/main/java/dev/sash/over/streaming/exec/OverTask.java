@@ -1,0 +1,162 @@
+package dev.sash.over.streaming.exec;
+import dev.sash.over.streaming.state.KeyState;
+import dev.sash.stream.HeldRows;
+import org.apache.spark.sql.streaming.StatefulProcessorHandle;
+import org.apache.spark.sql.catalyst.InternalRow;
+import dev.sash.stream.KeyAlarm;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.types.DataTypes;
+import java.util.Comparator;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+import java.util.NoSuchElementException;
+import org.apache.spark.sql.streaming.ValueState;
+
+import scala.collection.AbstractIterator;
+import scala.collection.Iterator;
+/** Brings one key after another up to the watermark, with one read and one write of its row. */
+final class OverTask {
+  /** A key's row has the alarm and the two fields of the held rows before its cells. */
+  private static final int HELD_ROWS = 1;
+
+  private static final int FIRST_CELL = 3;
+
+  private final OverProgram program;
+  private final Comparator<InternalRow> order;
+  private final KeyAlarm alarm;
+  private final HeldRows held;
+  private final KeyState cells;
+  private final KeyPartition partition;
+  private final ValueState<InternalRow> keys;
+  private boolean wasStored;
+
+  /** Declares the variables, so the driver makes one too. */
+  OverTask(OverProgram program, StatefulProcessorHandle handle) {
+    this.program = program;
+    order = program.rowOrder();
+    alarm = new KeyAlarm(handle);
+    held = new HeldRows(order, HeldRows.pageVariable(program.row()).numbered(handle));
+    cells = new KeyState(handle);
+    partition = new KeyPartition(program, cells);
+    StructType first = new StructType().add("wake_at", DataTypes.LongType);
+    keys = cells.variable(HeldRows.addFields(first, program.row()));
+  }
+
+  Iterator<InternalRow> onRows(InternalRow key, Iterator<InternalRow> rows, long watermark) {
+    load();
+    long room = program.firstRows() - partition.size();
+    if (program.firstRows() == 0) {
+      while (rows.hasNext()) {
+        held.add(withTrueTime(rows.next()));
+      }
+    } else if (room > 0) {
+      holdFirst(rows, room);
+    } else {
+      return Iterator.empty();
+    }
+    return new Output(key, watermark);
+  }
+
+  Iterator<InternalRow> onWake(InternalRow key, long watermark) {
+    load();
+    alarm.restore(KeyAlarm.NEVER);
+    return new Output(key, watermark);
+  }
+
+  private void holdFirst(Iterator<InternalRow> rows, long room) {
+    PriorityQueue<InternalRow> best = new PriorityQueue<>(order.reversed());
+    while (held.nextTime() != KeyAlarm.NEVER) {
+      best.add(held.removeNext());
+    }
+    while (rows.hasNext()) {
+      best.add(withTrueTime(rows.next()));
+      if (best.size() > room) {
+        best.remove();
+      }
+    }
+    best.forEach(held::add);
+  }
+
+  private InternalRow withTrueTime(InternalRow row) {
+    if (row.numFields() > program.row().size()) {
+      row.setLong(0, row.getLong(row.numFields() - 1));
+    }
+    return row;
+  }
+
+  private void load() {
+    InternalRow stored = keys.get();
+    wasStored = stored != null;
+    held.clear();
+    cells.load(stored);
+    alarm.restore(wasStored ? stored.getLong(0) : KeyAlarm.NEVER);
+    if (wasStored) {
+      held.restore(stored, HELD_ROWS);
+    }
+  }
+
+  private void save(long watermark) {
+    long event = Math.min(held.nextTime(), partition.dueTime());
+    alarm.set(event == KeyAlarm.NEVER ? event : Math.max(1, event - program.headStart()), watermark);
+    if (event != KeyAlarm.NEVER || partition.size() > 0) {
+      InternalRow stored = cells.save(FIRST_CELL);
+      stored.setLong(0, alarm.millis());
+      held.save(stored, HELD_ROWS);
+      keys.update(stored);
+    } else if (wasStored) {
+      keys.clear();
+    }
+  }
+
+  /** Evaluates a row when it is asked for, and saves the key after the last. */
+  private final class Output extends AbstractIterator<InternalRow> {
+    private final InternalRow key;
+    private final long watermark;
+    private final long clock;
+    private @Nullable InternalRow next;
+    private boolean saved;
+
+    Output(InternalRow key, long watermark) {
+      this.key = key;
+      this.watermark = watermark;
+      // Spark's watermark is 0 until there is one.
+      this.clock = watermark == 0 ? 0 : watermark + program.headStart();
+    }
+
+    @Override
+    public boolean hasNext() {
+      while (next == null && !saved) {
+        step();
+      }
+      return next != null;
+    }
+
+    @Override
+    public InternalRow next() {
+      InternalRow row = hasNext() ? next : null;
+      if (row == null) {
+        throw new NoSuchElementException();
+      }
+      next = null;
+      return row;
+    }
+
+    private void step() {
+      long rowTime = held.nextTime();
+      long horizon = Math.min(clock, rowTime - 1);
+      boolean complete = horizon >= partition.endTime();
+      next = partition.emit(key, horizon, complete);
+      if (next != null) {
+        return;
+      }
+      if (complete) {
+        cells.erase();
+      } else if (rowTime <= clock) {
+        partition.add(held.removeNext());
+      } else {
+        save(watermark);
+        saved = true;
+      }
+    }
+  }
+}

@@ -1,0 +1,144 @@
+package dev.sash.over.streaming.exec;
+import dev.sash.over.streaming.state.KeyState;
+import dev.sash.over.streaming.state.PagedLog;
+import org.apache.spark.sql.catalyst.InternalRow;
+import dev.sash.stream.KeyAlarm;
+import org.apache.spark.sql.catalyst.expressions.BaseOrdering;
+import dev.sash.over.streaming.state.Counter;
+
+/** Finds each row's frame in turn, as soon as the rows so far and the watermark decide it. */
+abstract class StreamFraming {
+  final PagedLog rows;
+  final Counter start;
+  final Counter end;
+  private final boolean onlyGrows;
+
+  private StreamFraming(Extent extent, PagedLog rows, Counter start, Counter end) {
+    this.rows = rows;
+    this.start = start;
+    this.end = end;
+    this.onlyGrows = extent.onlyGrows();
+  }
+
+  static StreamFraming of(Extent extent, PagedLog rows, BaseOrdering order, KeyState state) {
+    if (extent instanceof Extent.Range range) {
+      return new ByRange(range, rows, order, state);
+    }
+    return extent instanceof Extent.Rows offsets
+        ? new ByRows(offsets, rows)
+        : new ByValues((Extent.ValuesAhead) extent, rows, state);
+  }
+
+  /**
+   * Whether the row's frame is now known. It may be asked again for the same row.
+   *
+   * @param horizon every row up to this time has come
+   * @param complete every row of the partition has come
+   */
+  abstract boolean find(long row, long horizon, boolean complete);
+
+  /** The horizon at which a frame that was not found will be, even if no row comes. */
+  long dueTime(long row) {
+    return KeyAlarm.NEVER;
+  }
+
+  /** The first row that this or its functions may read again. */
+  final long firstNeeded() {
+    return onlyGrows ? end.value : start.value;
+  }
+
+  private static final class ByRows extends StreamFraming {
+    private final Extent.Rows offsets;
+
+    ByRows(Extent.Rows offsets, PagedLog rows) {
+      super(offsets, rows, new Counter(), new Counter());
+      this.offsets = offsets;
+    }
+
+    @Override
+    boolean find(long row, long horizon, boolean complete) {
+      long wanted = row + offsets.upper() + 1;
+      end.value = Math.max(0, Math.min(rows.end(), wanted));
+      start.value = Math.max(0, Math.min(end.value, row + offsets.lower()));
+      return complete || wanted <= rows.end();
+    }
+  }
+
+  /** As in a batch, neither end steps back, though adding months to a later time may. */
+  private static final class ByRange extends StreamFraming {
+    private final Extent.Range range;
+    private final BaseOrdering order;
+
+    ByRange(Extent.Range range, PagedLog rows, BaseOrdering order, KeyState state) {
+      super(range, rows, state.counter("start"), state.counter("end"));
+      this.range = range;
+      this.order = order;
+    }
+
+    @Override
+    boolean find(long row, long horizon, boolean complete) {
+      InternalRow current = rows.get(row);
+      long last = range.upper().time(current);
+      while (end.value < rows.end() && compare(end.value, range.upper(), last, current) <= 0) {
+        end.value++;
+      }
+      if (end.value == rows.end() && !complete && horizon < last) {
+        return false;
+      }
+      Extent.Edge lower = range.lower();
+      if (lower != null) {
+        long first = lower.time(current);
+        while (start.value < end.value && compare(start.value, lower, first, current) < 0) {
+          start.value++;
+        }
+      }
+      return true;
+    }
+
+    @Override
+    long dueTime(long row) {
+      return range.upper().time(rows.get(row));
+    }
+
+    private int compare(long position, Extent.Edge edge, long time, InternalRow current) {
+      InternalRow candidate = rows.get(position);
+      return edge.byPeers()
+          ? order.compare(candidate, current)
+          : Long.compare(candidate.getLong(0), time);
+    }
+  }
+
+  private static final class ByValues extends StreamFraming {
+    private final Extent.ValuesAhead ahead;
+
+    /** There are {@code count} values from {@code from} to the end. */
+    private final Counter from;
+
+    private final Counter count;
+
+    ByValues(Extent.ValuesAhead ahead, PagedLog rows, KeyState state) {
+      super(ahead, rows, new Counter(), state.counter("end"));
+      this.ahead = ahead;
+      this.from = state.counter("from");
+      this.count = state.counter("count");
+    }
+
+    @Override
+    boolean find(long row, long horizon, boolean complete) {
+      if (from.value == row) {
+        count.value -= row < end.value ? weight(row) : 0;
+        end.value = Math.max(end.value, ++from.value);
+      }
+      while (count.value < ahead.count() && end.value < rows.end()) {
+        count.value += weight(end.value++);
+      }
+      boolean found = count.value == ahead.count();
+      start.value = found ? end.value - 1 : end.value;
+      return found || complete;
+    }
+
+    private int weight(long position) {
+      return ahead.value().eval(rows.get(position)) == null ? 0 : 1;
+    }
+  }
+}

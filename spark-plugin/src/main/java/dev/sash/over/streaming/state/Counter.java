@@ -1,0 +1,24 @@
+package dev.sash.over.streaming.state;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
+import org.apache.spark.sql.types.DataTypes;
+
+/** A stored number, which starts at zero. */
+public final class Counter implements Cell {
+  public long value;
+
+  @Override
+  public DataType type() {
+    return DataTypes.LongType;
+  }
+
+  @Override
+  public void load(@Nullable Object stored) {
+    value = stored == null ? 0 : (Long) stored;
+  }
+
+  @Override
+  public Object save() {
+    return value;
+  }
+}
