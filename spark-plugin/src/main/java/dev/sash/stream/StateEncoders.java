@@ -41,14 +41,16 @@ final class StateEncoders {
       Pattern.compile("(?!(?:null|boolean|int|long|float|double|bytes|string)$)[A-Za-z_]\\w*");
 
   private final boolean packsSmallIntegers;
+  private final boolean packsCollections;
 
-  private StateEncoders(boolean packsSmallIntegers) {
+  private StateEncoders(boolean packsSmallIntegers, boolean packsCollections) {
     this.packsSmallIntegers = packsSmallIntegers;
+    this.packsCollections = packsCollections;
   }
 
   /** For Spark's default encoding of state. */
   static StateEncoders forUnsafeRows() {
-    return new StateEncoders(false);
+    return new StateEncoders(false, false);
   }
 
   /**
@@ -56,7 +58,13 @@ final class StateEncoders {
    * schema for TINYINT and SMALLINT, but cannot read them back.
    */
   static StateEncoders forRunningStream() {
-    return new StateEncoders(SQLConf.get().stateStoreEncodingFormat().equalsIgnoreCase("avro"));
+    return forRunningStream(false);
+  }
+
+  /** Nor can it write a null in an array or a map. */
+  static StateEncoders forRunningStream(boolean nullsInCollections) {
+    boolean avro = SQLConf.get().stateStoreEncodingFormat().equalsIgnoreCase("avro");
+    return new StateEncoders(avro, avro && nullsInCollections);
   }
 
   @SuppressWarnings("unchecked") // Only the two expressions ever touch an object.
@@ -100,10 +108,10 @@ final class StateEncoders {
                   field -> AVRO_NAME.matcher(field.name()).matches() && fitsAvro(field.dataType()));
     }
     if (type instanceof ArrayType array) {
-      return fitsAvro(array.elementType());
+      return !packsCollections && fitsAvro(array.elementType());
     }
     if (type instanceof MapType map) {
-      return map.keyType().equals(DataTypes.StringType) && fitsAvro(map.valueType());
+      return !packsCollections && map.keyType().equals(DataTypes.StringType) && fitsAvro(map.valueType());
     }
     return type instanceof NumericType || AVRO_SCALARS.contains(type);
   }

@@ -1,4 +1,5 @@
 package dev.sash.over.streaming;
+import org.apache.spark.sql.execution.ExplainMode;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.provider.CsvSource;
 import dev.sash.testing.Sessions;
@@ -98,7 +99,7 @@ class OverStreamTest {
                 .withColumn("before", functions.lag("hour", 1).over(byKey))
                 .drop("text");
     features.apply(stream.spark.table("events")).createOrReplaceTempView("features");
-    assertThat(stream.spark.table("features").queryExecution().explainString(ExplainMode.fromString("simple")))
+    assertThat(features.apply(stream.spark.table("events").select("*")).queryExecution().explainString(ExplainMode.fromString("simple")))
         .contains("TransformWithState");
 
     List<Event> events = Replay.events(random, 500, 7, 300, false);

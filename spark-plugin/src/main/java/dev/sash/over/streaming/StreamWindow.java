@@ -1,4 +1,5 @@
 package dev.sash.over.streaming;
+import dev.sash.stream.Packing;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import dev.sash.catalyst.Constants;
@@ -169,7 +170,7 @@ final class StreamWindow {
 
   /** The operator, which gives the kept columns of its input and of its results. */
   LogicalPlan plan(LogicalPlan input, AttributeSet kept, Readers readers) {
-    List<Expression> keys = Scala.list(window.partitionSpec()).stream().map(GroupingKeys::of).toList();
+    List<Expression> keys = Scala.list(window.partitionSpec()).stream().map(StreamWindow::storedKey).toList();
     List<Attribute> copied = Scala.list(input.output()).stream().filter(kept::contains).distinct().toList();
     OperatorRow row = new OperatorRow(order.lastMoment());
     OverProgram program = program(row, keys, input, copied, readers);
@@ -200,6 +201,12 @@ final class StreamWindow {
             keyType,
             produced,
             readers.stateful() ? Optional.of(produced.get(0)) : Optional.empty()));
+  }
+
+  /** The store compares keys byte for byte, and in Avro cannot write a null in an array. */
+  private static Expression storedKey(Expression value) {
+    Expression key = GroupingKeys.of(value);
+    return OverProgram.holdsCollections(key.dataType()) ? new Packing(key, key.dataType(), true) : key;
   }
 
   private static Attribute produce(Expression value, List<Attribute> produced) {

@@ -1,4 +1,7 @@
 package dev.sash.over.streaming.exec;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.ArrayType;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -43,6 +46,18 @@ public record OverProgram(
     implements Serializable {
 
   public record Framed(Extent extent, StreamCall call) implements Serializable {}
+
+  public static boolean holdsCollections(DataType type) {
+    return type.existsRecursively(part -> part instanceof ArrayType || part instanceof MapType);
+  }
+
+  /** Whether the user's own arrays or maps are stored, in rows or as constants in buffers. */
+  boolean hasCollections() {
+    return holdsCollections(row)
+        || calls.stream()
+            .flatMap(each -> Scala.list(each.call.function().children()).stream())
+            .anyMatch(argument -> holdsCollections(argument.dataType()));
+  }
 
   StructType framedRow() {
     return new StructType(Arrays.copyOf(row.fields(), framedFields));

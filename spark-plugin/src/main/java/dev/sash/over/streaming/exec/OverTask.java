@@ -1,4 +1,5 @@
 package dev.sash.over.streaming.exec;
+import dev.sash.stream.StateVariable;
 import dev.sash.over.streaming.state.KeyState;
 import dev.sash.stream.HeldRows;
 import org.apache.spark.sql.streaming.StatefulProcessorHandle;
@@ -35,8 +36,10 @@ final class OverTask {
     this.program = program;
     order = program.rowOrder();
     alarm = new KeyAlarm(handle);
-    held = new HeldRows(order, HeldRows.pageVariable(program.row()).numbered(handle));
-    cells = new KeyState(handle);
+    boolean hasCollections = program.hasCollections();
+    StateVariable pages = HeldRows.pageVariable(program.row());
+    held = new HeldRows(order, pages.withNullsInCollections(hasCollections).numbered(handle));
+    cells = new KeyState(handle, hasCollections);
     partition = new KeyPartition(program, cells);
     StructType first = new StructType().add("wake_at", DataTypes.LongType);
     keys = cells.variable(HeldRows.addFields(first, program.row()));

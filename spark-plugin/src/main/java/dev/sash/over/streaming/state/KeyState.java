@@ -21,17 +21,19 @@ public final class KeyState {
   public static final int VERSION = 1;
 
   private final StatefulProcessorHandle handle;
+  private final boolean hasCollections;
   private final Map<String, Cell> named;
   private final List<Cell> cells;
   private final String prefix;
 
-  public KeyState(StatefulProcessorHandle handle) {
-    this(handle, new LinkedHashMap<>(), new ArrayList<>(), "");
+  public KeyState(StatefulProcessorHandle handle, boolean hasCollections) {
+    this(handle, hasCollections, new LinkedHashMap<>(), new ArrayList<>(), "");
   }
 
   private KeyState(
-      StatefulProcessorHandle handle, Map<String, Cell> named, List<Cell> cells, String prefix) {
+      StatefulProcessorHandle handle, boolean hasCollections, Map<String, Cell> named, List<Cell> cells, String prefix) {
     this.handle = handle;
+    this.hasCollections = hasCollections;
     this.named = named;
     this.cells = cells;
     this.prefix = prefix;
@@ -39,7 +41,7 @@ public final class KeyState {
 
   /** The same state, for a part that names its cells without knowing the others. */
   public KeyState within(String part) {
-    return new KeyState(handle, named, cells, prefix + part + "_");
+    return new KeyState(handle, hasCollections, named, cells, prefix + part + "_");
   }
 
   public <C extends Cell> C add(String name, C cell) {
@@ -59,7 +61,7 @@ public final class KeyState {
   /** Numbered lists of items, in a variable of their own. */
   public Pager pages(String name, StructType item) {
     StructType page = new StructType().add("items", DataTypes.createArrayType(item));
-    return new Pager(new StateVariable(prefix + name, VERSION, page.asNullable()).numbered(handle));
+    return new Pager(variable(prefix + name, page).numbered(handle));
   }
 
   /** The variable of the keys' rows, which have these fields and then the cells. */
@@ -68,7 +70,11 @@ public final class KeyState {
     for (Map.Entry<String, Cell> cell : named.entrySet()) {
       type = type.add(cell.getKey(), cell.getValue().type());
     }
-    return new StateVariable("keys", VERSION, type.asNullable()).value(handle);
+    return variable("keys", type).value(handle);
+  }
+
+  private StateVariable variable(String name, StructType type) {
+    return new StateVariable(name, VERSION, type.asNullable(), hasCollections);
   }
 
   public void load(@Nullable InternalRow stored) {
