@@ -38,6 +38,13 @@ record Engine(String name, Map<String, String> settings) {
     return with("spark.sql.adaptive.enabled", false);
   }
 
+  Engine onRocksDb() {
+    return with("spark.sql.streaming.stateStore.rocksdb.changelogCheckpointing.enabled", true)
+        .with(
+            "spark.sql.streaming.stateStore.providerClass",
+            "org.apache.spark.sql.execution.streaming.state.RocksDBStateStoreProvider");
+  }
+
   boolean isSash() {
     return settings.containsKey(SWITCH);
   }

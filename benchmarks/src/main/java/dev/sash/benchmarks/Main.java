@@ -15,6 +15,7 @@ public final class Main {
           new SpreadSuite(),
           new TpcdsSuite(),
           new TimeWindowSuite(),
+          new StreamSuite(),
           new WindowFunctionSuite());
 
   private Main() {}

@@ -107,16 +107,10 @@ final class WindowFunctionSuite implements Suite {
 
   private static MicroBatches stream(
       Bench bench, Workload workload, Engine engine, UnaryOperator<Dataset<Row>> logic) {
-    Engine onRocksDb =
-        engine
-            .with("spark.sql.streaming.stateStore.rocksdb.changelogCheckpointing.enabled", true)
-            .with(
-                "spark.sql.streaming.stateStore.providerClass",
-                "org.apache.spark.sql.execution.streaming.state.RocksDBStateStoreProvider");
     return MicroBatches.time(
         bench,
         workload,
-        onRocksDb,
+        engine.onRocksDb(),
         "TransformWithState",
         WARM_UP_BATCHES,
         spark ->
