@@ -25,7 +25,15 @@ class ArchitectureTest {
           entry("api.testing", List.of("custom.lifecycle", "trigger", "api")),
           entry(
               "over",
-              List.of("stream", "exchange", "sort", "aggregate", "memory", "sliding", "catalyst", SPARK)),
+              List.of(
+                  "stream",
+                  "exchange",
+                  "sort",
+                  "aggregate",
+                  "memory",
+                  "sliding",
+                  "catalyst",
+                  SPARK)),
           entry(
               "time",
               List.of("aggregate", "stream", "memory", "sliding", "grid", "catalyst", SPARK)),

@@ -1,11 +1,11 @@
 package dev.sash;
-import dev.sash.over.streaming.StreamingExtensions;
 
 import dev.sash.catalyst.ResolveVariableArguments;
 import dev.sash.catalyst.Switches;
 import dev.sash.custom.WindowFunctions;
 import dev.sash.exchange.ExchangeExtensions;
 import dev.sash.over.OverExtensions;
+import dev.sash.over.streaming.StreamingExtensions;
 import dev.sash.sort.ReplaceSorts;
 import dev.sash.stream.StatefulRules;
 import dev.sash.time.TimeExtensions;

@@ -1,28 +1,28 @@
 package dev.sash.benchmarks;
-import org.apache.spark.sql.streaming.TimerValues;
-import org.apache.spark.sql.streaming.ExpiredTimerInfo;
-import java.util.ArrayList;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.Encoders;
-import org.apache.spark.sql.streaming.ValueState;
-import org.apache.spark.sql.streaming.TTLConfig;
-import java.util.concurrent.TimeUnit;
-import org.apache.spark.sql.streaming.TimeMode;
-import org.apache.spark.sql.streaming.StatefulProcessor;
-import org.apache.spark.sql.streaming.OutputMode;
-import org.apache.spark.api.java.function.MapFunction;
-import org.apache.spark.sql.RowFactory;
-import java.util.Comparator;
-import org.jspecify.annotations.Nullable;
-import java.util.Deque;
-import java.util.ArrayDeque;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.apache.spark.api.java.function.MapFunction;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.streaming.ExpiredTimerInfo;
 import org.apache.spark.sql.streaming.ListState;
+import org.apache.spark.sql.streaming.OutputMode;
+import org.apache.spark.sql.streaming.StatefulProcessor;
+import org.apache.spark.sql.streaming.TTLConfig;
+import org.apache.spark.sql.streaming.TimeMode;
+import org.apache.spark.sql.streaming.TimerValues;
+import org.apache.spark.sql.streaming.ValueState;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 import scala.collection.Iterator;
 import scala.jdk.javaapi.CollectionConverters;
 
@@ -107,14 +107,22 @@ final class HourlyListProcessor extends StatefulProcessor<Long, Row, Row> {
       }
       if (time(event) > emittedTo) {
         results.add(
-            RowFactory.create(card, time(event), total, amount(peaks.getFirst()), end - start + 1L));
+            RowFactory.create(
+                card, time(event), total, amount(peaks.getFirst()), end - start + 1L));
       }
     }
     while (start < end && time(list.get(start)) <= watermark - HOUR) {
       start++;
     }
-    long wake = end < list.size() ? time(list.get(end)) : start < end ? time(list.get(end - 1)) + HOUR : NEVER;
-    save(list.subList(start, list.size()), watermark, before == null || timerFired ? NEVER : before.getLong(1), wake);
+    long wake =
+        end < list.size()
+            ? time(list.get(end))
+            : start < end ? time(list.get(end - 1)) + HOUR : NEVER;
+    save(
+        list.subList(start, list.size()),
+        watermark,
+        before == null || timerFired ? NEVER : before.getLong(1),
+        wake);
     return CollectionConverters.asScala(results.iterator());
   }
 

@@ -1,9 +1,9 @@
 package dev.sash.benchmarks;
-import java.util.concurrent.TimeUnit;
 
 import static dev.sash.benchmarks.Engine.SASH;
 import static dev.sash.benchmarks.Engine.SPARK;
 
+import java.util.concurrent.TimeUnit;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -57,11 +57,16 @@ final class StreamSuite implements Suite {
   public void run(Bench bench) {
     besideList(bench, "over-10-rows", NARROW, 20, 0.8);
     MicroBatches wide = besideList(bench, "over-10k-rows", WIDE, 4, 10);
-    MicroBatches narrow = onSash(bench, "over-100-rows", QUERY.formatted(TOTALS, "36 SECONDS"), WIDE, 4);
-    bench.report().atMost("over-10k-rows / over-100-rows", wide.milliseconds() / narrow.milliseconds(), 2);
+    MicroBatches narrow =
+        onSash(bench, "over-100-rows", QUERY.formatted(TOTALS, "36 SECONDS"), WIDE, 4);
+    bench
+        .report()
+        .atMost("over-10k-rows / over-100-rows", wide.milliseconds() / narrow.milliseconds(), 2);
     MicroBatches active = onSash(bench, "over-10k-keys", HOURLY, ACTIVE, 4);
     MicroBatches idle = onSash(bench, "over-1m-keys", HOURLY, MOSTLY_IDLE, 4);
-    bench.report().atMost("over-1m-keys / over-10k-keys", idle.milliseconds() / active.milliseconds(), 2);
+    bench
+        .report()
+        .atMost("over-1m-keys / over-10k-keys", idle.milliseconds() / active.milliseconds(), 2);
   }
 
   @Override
@@ -82,7 +87,10 @@ final class StreamSuite implements Suite {
     MicroBatches sash = onSash(bench, name, HOURLY, payments, warmUpBatches);
     bench
         .report()
-        .atLeast(name + ": rows a second, Sash / transformWithState", sash.speedOver(list, bench.report()), target);
+        .atLeast(
+            name + ": rows a second, Sash / transformWithState",
+            sash.speedOver(list, bench.report()),
+            target);
     return sash;
   }
 

@@ -1,26 +1,25 @@
 package dev.sash.generator;
-import java.util.Set;
-import dev.sash.testing.Sessions;
-import java.util.regex.Pattern;
-import java.util.List;
-import java.util.Random;
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.LongStream;
-import org.junit.jupiter.api.io.TempDir;
-import dev.sash.over.streaming.Replay;
-import java.util.Map;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.sash.custom.EventStream;
 import dev.sash.custom.EventStream.Event;
+import dev.sash.over.streaming.Replay;
+import dev.sash.testing.Sessions;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SparkSession;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /**
  * Random windows over a stream must give the batch's rows, whatever the micro-batches, the disorder
  * and the restarts. {@code bin/sash-fuzz} runs more of them.
@@ -56,18 +55,25 @@ class GeneratedStreamsTest {
       Sessions.with(
           stream.spark,
           Map.of(
-              Sessions.ONE_SWITCH, "true",
-              "spark.sql.ansi.enabled", "false",
-              "spark.sql.session.timeZone", dice.oneOf("UTC", "Europe/Berlin"),
-              "spark.sql.streaming.stateStore.encodingFormat", dice.oneOf("unsaferow", "avro"),
+              Sessions.ONE_SWITCH,
+              "true",
+              "spark.sql.ansi.enabled",
+              "false",
+              "spark.sql.session.timeZone",
+              dice.oneOf("UTC", "Europe/Berlin"),
+              "spark.sql.streaming.stateStore.encodingFormat",
+              dice.oneOf("unsaferow", "avro"),
               // The last rows of each key wait for this, and it is longer than any gap.
-              Replay.IDLE_KEY_TIMEOUT, "4 days"));
+              Replay.IDLE_KEY_TIMEOUT,
+              "4 days"));
       List<Row> streamed = Replay.streamed(stream, sql, events, random, 4, 1);
       Replay.assertWindows(stream, 1);
       Replay.asTable(stream);
       Dataset<Row> batch = stream.spark.sql(sql);
 
-      assertThat(Comparison.difference(fields, batch.collectAsList(), streamed)).as(query).isEmpty();
+      assertThat(Comparison.difference(fields, batch.collectAsList(), streamed))
+          .as(query)
+          .isEmpty();
       assertThat(streamed).hasSameSizeAs(events);
     }
   }
@@ -77,7 +83,12 @@ class GeneratedStreamsTest {
     boolean secondKey = ties && dice.chance(50);
     boolean total = !ties || secondKey;
     String window =
-        dice.oneOf("", "PARTITION BY few", "PARTITION BY hot", "PARTITION BY folded, flag", "PARTITION BY odd")
+        dice.oneOf(
+                "",
+                "PARTITION BY few",
+                "PARTITION BY hot",
+                "PARTITION BY folded, flag",
+                "PARTITION BY odd")
             + " ORDER BY moment"
             + (secondKey ? ", word DESC NULLS FIRST, id" : "");
     List<String> frames = new ArrayList<>();
@@ -105,7 +116,8 @@ class GeneratedStreamsTest {
         rows
             ? "%d"
             : dice.oneOf(
-                "INTERVAL %d MINUTES", "INTERVAL '%d' HOUR", "INTERVAL %d SECONDS", "INTERVAL %d DAYS");
+                "INTERVAL %d MINUTES",
+                "INTERVAL '%d' HOUR", "INTERVAL %d SECONDS", "INTERVAL %d DAYS");
     List<Integer> offsets =
         rows || hasOffsets ? List.of(0, -1, -3, -20, -70, -300, 1, 4, 40) : List.of(0);
     int first = dice.pick(offsets);
@@ -113,7 +125,9 @@ class GeneratedStreamsTest {
     return " %s BETWEEN %s AND %s"
         .formatted(
             rows ? "ROWS" : "RANGE",
-            mayGrow && dice.chance(25) ? "UNBOUNDED PRECEDING" : bound(form, Math.min(first, second)),
+            mayGrow && dice.chance(25)
+                ? "UNBOUNDED PRECEDING"
+                : bound(form, Math.min(first, second)),
             bound(form, Math.max(first, second)));
   }
 

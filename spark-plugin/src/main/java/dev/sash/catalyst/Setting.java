@@ -61,7 +61,10 @@ public final class Setting<T> {
             String.class,
             description,
             builder ->
-                builder.stringConf().checkValue(isValid::test, cure).createWithDefault(defaultValue)));
+                builder
+                    .stringConf()
+                    .checkValue(isValid::test, cure)
+                    .createWithDefault(defaultValue)));
   }
 
   /** A setting that has this one's value until it is set itself. */

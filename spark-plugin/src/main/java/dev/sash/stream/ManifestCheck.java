@@ -1,18 +1,18 @@
 package dev.sash.stream;
-import org.apache.spark.sql.internal.SQLConf;
-import java.util.Locale;
 
 import dev.sash.catalyst.Errors;
 import dev.sash.catalyst.Scala;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.streaming.WriteToStream;
+import org.apache.spark.sql.internal.SQLConf;
 import scala.Function1;
 import scala.runtime.BoxedUnit;
 
@@ -85,7 +85,9 @@ public abstract class ManifestCheck implements Function1<LogicalPlan, BoxedUnit>
     Scala.list(query.map(this::callsIn)).forEach(calls::addAll);
     ManifestFile file =
         new ManifestFile(
-            session, new Path(query.resolvedCheckpointLocation()), noun.toLowerCase(Locale.ROOT).replace(' ', '-') + "s");
+            session,
+            new Path(query.resolvedCheckpointLocation()),
+            noun.toLowerCase(Locale.ROOT).replace(' ', '-') + "s");
     boolean exists = file.exists();
     if (calls.isEmpty() && !exists) {
       return;

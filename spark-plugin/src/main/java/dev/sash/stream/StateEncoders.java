@@ -111,7 +111,9 @@ final class StateEncoders {
       return !packsCollections && fitsAvro(array.elementType());
     }
     if (type instanceof MapType map) {
-      return !packsCollections && map.keyType().equals(DataTypes.StringType) && fitsAvro(map.valueType());
+      return !packsCollections
+          && map.keyType().equals(DataTypes.StringType)
+          && fitsAvro(map.valueType());
     }
     return type instanceof NumericType || AVRO_SCALARS.contains(type);
   }

@@ -28,13 +28,18 @@ public record StateVariable(String name, int version, StructType type, boolean n
   /** One row for each key. */
   public ValueState<InternalRow> value(StatefulProcessorHandle handle) {
     return handle.getValueState(
-        storedName(), StateEncoders.forRunningStream(nullsInCollections).of(type), TTLConfig.NONE());
+        storedName(),
+        StateEncoders.forRunningStream(nullsInCollections).of(type),
+        TTLConfig.NONE());
   }
 
   /** Any number of rows for each key, each read and written on its own. */
   public MapState<Long, InternalRow> numbered(StatefulProcessorHandle handle) {
     return handle.getMapState(
-        storedName(), Encoders.LONG(), StateEncoders.forRunningStream(nullsInCollections).of(type), TTLConfig.NONE());
+        storedName(),
+        Encoders.LONG(),
+        StateEncoders.forRunningStream(nullsInCollections).of(type),
+        TTLConfig.NONE());
   }
 
   private String storedName() {

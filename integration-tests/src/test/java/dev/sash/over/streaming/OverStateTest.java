@@ -1,26 +1,25 @@
 package dev.sash.over.streaming;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.sash.testing.Failures;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.Locale;
-import java.util.List;
-import java.util.Collections;
-import org.apache.spark.sql.AnalysisException;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.Map;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.sash.custom.EventStream;
 import dev.sash.custom.EventStream.Event;
+import dev.sash.testing.Failures;
 import java.nio.file.Path;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SparkSession;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.spark.sql.AnalysisException;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** What OVER keeps in the state store, and what it refuses. */
 class OverStateTest {
   private static final String HOUR =
@@ -46,10 +45,15 @@ class OverStateTest {
     assertThat(stream.process(Event.at(30, 1, "", 4))).containsExactly("1|1", "2|3");
     assertThat(stream.lastState().numRowsTotal()).isPositive();
     assertThat(stream.lastState().memoryUsedBytes()).isPositive();
-    assertThat(keys("frame_rows.newest.n", "held_rows.n")).containsExactly("1|ArraySeq(1, 2)|ArraySeq(4)");
+    assertThat(keys("frame_rows.newest.n", "held_rows.n"))
+        .containsExactly("1|ArraySeq(1, 2)|ArraySeq(4)");
 
-    assertThat(stream.process(Event.at(20, 1, "", 100), Event.at(101, 2, "", 8))).containsExactly("4|7");
-    assertThat(Stream.of(stream.query().recentProgress()).mapToLong(batch -> batch.stateOperators()[0].numRowsDroppedByWatermark()).sum())
+    assertThat(stream.process(Event.at(20, 1, "", 100), Event.at(101, 2, "", 8)))
+        .containsExactly("4|7");
+    assertThat(
+            Stream.of(stream.query().recentProgress())
+                .mapToLong(batch -> batch.stateOperators()[0].numRowsDroppedByWatermark())
+                .sum())
         .isEqualTo(1);
     assertThat(keys("rows_emitted")).containsExactly("2|0");
   }
@@ -60,7 +64,9 @@ class OverStateTest {
         """
         WITH numbered AS (SELECT *, row_number() OVER (PARTITION BY k ORDER BY ts) place FROM events)
         SELECT n FROM numbered WHERE place = 1""");
-    String[] rows = {"size(value.held_rows)", "size(value.frame_rows.newest)", "size(value.waiting_rows.newest)"};
+    String[] rows = {
+      "size(value.held_rows)", "size(value.frame_rows.newest)", "size(value.waiting_rows.newest)"
+    };
     stream.process(Event.at(5, 1, "", 5), Event.at(3, 1, "", 3), Event.at(4, 1, "", 4));
     assertThat(state(rows)).containsExactly("1|0|0");
     assertThat(stream.process(Event.at(2, 1, "", 2), Event.at(30, 1, "", 30))).containsExactly("2");
@@ -73,7 +79,12 @@ class OverStateTest {
     stream.spark.conf().set(Replay.IDLE_KEY_TIMEOUT, "'20 Minutes'");
     stream.start(
         "SELECT n, lead(n) OVER w, sum(n) OVER w FROM events WINDOW w AS (PARTITION BY k ORDER BY ts)");
-    assertThat(stream.process(Event.at(1, 1, "", 1), Event.at(21, 1, "", 2), Event.at(42, 1, "", 4), Event.at(60, 2, "", 0)))
+    assertThat(
+            stream.process(
+                Event.at(1, 1, "", 1),
+                Event.at(21, 1, "", 2),
+                Event.at(42, 1, "", 4),
+                Event.at(60, 2, "", 0)))
         .containsExactly("1|2|1", "2|null|3");
     assertThat(stream.process(Event.at(73, 2, "", 0))).containsExactly("4|null|4");
     assertThat(keys("rows_emitted")).containsExactly("2|0");
@@ -103,9 +114,13 @@ class OverStateTest {
       stream.query().awaitTermination(50);
     }
     List<Long> rows =
-        Stream.of(stream.query().recentProgress()).map(batch -> batch.stateOperators()[0].numRowsTotal()).toList();
+        Stream.of(stream.query().recentProgress())
+            .map(batch -> batch.stateOperators()[0].numRowsTotal())
+            .toList();
 
-    assertThat(Collections.max(rows.subList(0, 16))).isGreaterThan(50).isEqualTo(Collections.max(rows));
+    assertThat(Collections.max(rows.subList(0, 16)))
+        .isGreaterThan(50)
+        .isEqualTo(Collections.max(rows));
   }
 
   @Test
@@ -114,12 +129,19 @@ class OverStateTest {
     stream.process(Event.at(1, 1, "", 1));
 
     Map.of(
-            HOUR.replace("1 HOUR", "2 HOURS"), "has the calls",
-            HOUR.replace("sum(n)", "sum(n + 1)"), "has the calls Sum((n + 1))",
-            HOUR.replace("BY k", "BY k % 2"), "has the PARTITION BY [(k % 2)], but the checkpoint was written with [k]",
-            HOUR.replace("SELECT n", "SELECT text, n"), "has the row",
-            "SELECT n FROM events", "calls the OVER windows []")
-        .forEach((sql, words) -> assertThatThrownBy(() -> stream.start(sql)).hasMessageContaining(words));
+            HOUR.replace("1 HOUR", "2 HOURS"),
+            "has the calls",
+            HOUR.replace("sum(n)", "sum(n + 1)"),
+            "has the calls Sum((n + 1))",
+            HOUR.replace("BY k", "BY k % 2"),
+            "has the PARTITION BY [(k % 2)], but the checkpoint was written with [k]",
+            HOUR.replace("SELECT n", "SELECT text, n"),
+            "has the row",
+            "SELECT n FROM events",
+            "calls the OVER windows []")
+        .forEach(
+            (sql, words) ->
+                assertThatThrownBy(() -> stream.start(sql)).hasMessageContaining(words));
     stream.start(HOUR.toLowerCase(Locale.ROOT).replace("from", "AS renamed from"));
     assertThat(stream.process(Event.at(20, 1, "", 2))).containsExactly("1|1");
   }
@@ -151,14 +173,18 @@ class OverStateTest {
 
   @Test
   void needsAppendModeAndRocksDb() {
-    assertThatThrownBy(() -> stream.spark.sql(HOUR).writeStream().outputMode("update").format("noop").start())
+    assertThatThrownBy(
+            () -> stream.spark.sql(HOUR).writeStream().outputMode("update").format("noop").start())
         .hasMessageContaining("needs the output mode append, not update");
     stream.spark.conf().unset(EventStream.PROVIDER);
-    assertThatThrownBy(() -> stream.start(HOUR)).hasMessageContaining("OVER needs the RocksDB state store");
+    assertThatThrownBy(() -> stream.start(HOUR))
+        .hasMessageContaining("OVER needs the RocksDB state store");
   }
 
   private List<String> keys(String... fields) {
-    return state(Stream.concat(Stream.of("key.key0"), Stream.of(fields).map(field -> "value." + field)).toArray(String[]::new));
+    return state(
+        Stream.concat(Stream.of("key.key0"), Stream.of(fields).map(field -> "value." + field))
+            .toArray(String[]::new));
   }
 
   private List<String> state(String... columns) {

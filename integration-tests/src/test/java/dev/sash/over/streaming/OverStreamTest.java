@@ -1,32 +1,32 @@
 package dev.sash.over.streaming;
-import org.apache.spark.sql.execution.ExplainMode;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.sash.testing.Sessions;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.List;
-import java.util.function.UnaryOperator;
-import java.util.Random;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.sash.custom.EventStream;
 import dev.sash.custom.EventStream.Event;
+import dev.sash.testing.Sessions;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SparkSession;
-import org.junit.jupiter.api.Test;
+import org.apache.spark.sql.execution.ExplainMode;
 import org.apache.spark.sql.expressions.Window;
 import org.apache.spark.sql.expressions.WindowSpec;
 import org.apache.spark.sql.functions;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** Whole queries with OVER give the same rows on a stream as on a table. */
 class OverStreamTest {
   @TempDir Path folder;
@@ -58,8 +58,7 @@ class OverStreamTest {
           max(n) OVER (ORDER BY ts RANGE BETWEEN CURRENT ROW AND INTERVAL 1 MONTH FOLLOWING)
         FROM events
         WINDOW w AS (ORDER BY ts RANGE INTERVAL 10 HOURS PRECEDING), r AS (ORDER BY ts)""",
-        Replay.events(random, 9000, 1, 1100, false),
-        1);
+        Replay.events(random, 9000, 1, 1100, false), 1);
   }
 
   /** Four peers end a block. Their sum fits at each step in row order, but not from the back. */
@@ -73,8 +72,7 @@ class OverStreamTest {
     List<Event> events = new ArrayList<>(Collections.nCopies(12, Event.at(1, 0, "", 0)));
     IntStream.of(-1, 0, 1, 1).forEach(n -> events.add(Event.at(2, 0, "", n)));
     events.add(Event.at(99, 0, "", 0));
-    stream.start(
-        "SELECT %s OVER (ORDER BY ts RANGE CURRENT ROW) FROM events".formatted(call));
+    stream.start("SELECT %s OVER (ORDER BY ts RANGE CURRENT ROW) FROM events".formatted(call));
 
     assertThat(stream.process(events.toArray(Event[]::new))).hasSize(16).endsWith(total, total);
   }
@@ -99,7 +97,11 @@ class OverStreamTest {
                 .withColumn("before", functions.lag("hour", 1).over(byKey))
                 .drop("text");
     features.apply(stream.spark.table("events")).createOrReplaceTempView("features");
-    assertThat(features.apply(stream.spark.table("events").select("*")).queryExecution().explainString(ExplainMode.fromString("simple")))
+    assertThat(
+            features
+                .apply(stream.spark.table("events").select("*"))
+                .queryExecution()
+                .explainString(ExplainMode.fromString("simple")))
         .contains("TransformWithState");
 
     List<Event> events = Replay.events(random, 500, 7, 300, false);
@@ -124,8 +126,7 @@ class OverStreamTest {
           FROM ahead WHERE soon % 7 > 0),
         windows AS (SELECT window, sum(top) total FROM named GROUP BY window(ts, '10 minutes'))
         SELECT window.end, total, lag(total) OVER (ORDER BY window_time(window)) FROM windows""",
-        Replay.events(random, 800, 7, 600, true),
-        3);
+        Replay.events(random, 800, 7, 600, true), 3);
   }
 
   @Test

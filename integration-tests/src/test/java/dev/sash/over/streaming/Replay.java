@@ -1,23 +1,20 @@
 package dev.sash.over.streaming;
-import java.util.Set;
-import java.util.List;
-import java.util.Random;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.apache.spark.sql.execution.streaming.runtime.StreamingQueryWrapper;
-import java.util.Map;
-import java.util.concurrent.TimeUnit;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.sash.custom.EventStream;
 import dev.sash.custom.EventStream.Event;
-import java.nio.file.Path;
-import org.apache.spark.sql.Dataset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SparkSession;
-import org.junit.jupiter.api.Test;
+import org.apache.spark.sql.execution.streaming.runtime.StreamingQueryWrapper;
+
 /** Gives a query's events to it as a stream, in disorder and in parts, and then as a table. */
 public final class Replay {
   public static final String DELAY = "30 minutes";
@@ -55,7 +52,8 @@ public final class Replay {
             .map(Map.Entry::getValue)
             .toList();
     int[] cuts = random.ints(batches - 1, 1, arrivals.size()).sorted().toArray();
-    Set<Integer> restartAfter = random.ints(restarts, 0, batches).boxed().collect(Collectors.toSet());
+    Set<Integer> restartAfter =
+        random.ints(restarts, 0, batches).boxed().collect(Collectors.toSet());
     stream.spark.conf().set("spark.sql.streaming.noDataMicroBatches.enabled", false);
     stream.start(sql);
     for (int batch = 0; batch < batches; batch++) {
@@ -77,7 +75,9 @@ public final class Replay {
   /** Whether the stream's last micro-batch ran so many of Sash's windows. */
   public static void assertWindows(EventStream stream, int count) {
     String plan = ((StreamingQueryWrapper) stream.query()).explainInternal(false);
-    assertThat(plan.lines().filter(line -> line.contains("TransformWithState "))).as(plan).hasSize(count);
+    assertThat(plan.lines().filter(line -> line.contains("TransformWithState ")))
+        .as(plan)
+        .hasSize(count);
   }
 
   /** Makes {@code events} the table of what was streamed, without the rows that ended it. */

@@ -2,7 +2,6 @@ package dev.sash.custom.exec;
 
 import dev.sash.api.Constant;
 import dev.sash.api.Parameter;
-import dev.sash.catalyst.Errors;
 import dev.sash.custom.codec.FunctionClass;
 import dev.sash.stream.ManifestCheck;
 import dev.sash.stream.ManifestEntry;
@@ -12,7 +11,6 @@ import java.util.Map;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.TransformWithState;
-import org.apache.spark.sql.internal.SQLConf;
 
 /**
  * Refuses to start a stream whose window functions cannot use its state store or its checkpoint.

@@ -1,11 +1,12 @@
 package dev.sash.over.streaming;
-import org.apache.spark.sql.catalyst.streaming.WriteToStream;
-import dev.sash.catalyst.Scala;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 
+import dev.sash.catalyst.Scala;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.catalyst.streaming.WriteToStream;
+
 /** Gets OVER and COUNT(DISTINCT) past Spark's checks of a stream, and plans OVER when it starts. */
 final class AdmitStreamWindows extends Rule<LogicalPlan> {
   @Override

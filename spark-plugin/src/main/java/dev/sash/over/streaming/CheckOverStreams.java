@@ -1,10 +1,11 @@
 package dev.sash.over.streaming;
-import java.util.List;
-import org.apache.spark.sql.SparkSession;
+
 import dev.sash.over.streaming.exec.OverProcessor;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import dev.sash.stream.ManifestCheck;
 import dev.sash.stream.ManifestEntry;
+import java.util.List;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.TransformWithState;
 
 /** Refuses to start a stream whose windows cannot use its state store or its checkpoint. */

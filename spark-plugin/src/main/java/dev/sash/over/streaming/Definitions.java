@@ -1,27 +1,28 @@
 package dev.sash.over.streaming;
-import java.util.HashSet;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import java.util.regex.Pattern;
-import org.apache.spark.sql.catalyst.expressions.ExprId;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.Alias;
-import java.util.LinkedHashMap;
+
 import dev.sash.catalyst.Columns;
-import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.AttributeSet;
-import java.util.Optional;
 import dev.sash.catalyst.Scala;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import java.util.Map;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.Set;
 import scala.collection.immutable.Seq;
-import java.util.Collections;
 
 /** The columns that a run of projections and windows computes, free of the order they came in. */
 final class Definitions {
@@ -47,7 +48,10 @@ final class Definitions {
 
   /** The column that this one only renames, or itself. */
   Attribute origin(Attribute column) {
-    return of(column).filter(Attribute.class::isInstance).map(source -> origin((Attribute) source)).orElse(column);
+    return of(column)
+        .filter(Attribute.class::isInstance)
+        .map(source -> origin((Attribute) source))
+        .orElse(column);
   }
 
   /** The expression as the user wrote it, but with columns under their first names. */
@@ -89,7 +93,8 @@ final class Definitions {
   LogicalPlan provide(AttributeSet columns, LogicalPlan plan) {
     Map<Boolean, List<Alias>> ready =
         behind(columns, plan.outputSet()).stream()
-            .collect(Collectors.partitioningBy(each -> each.references().subsetOf(plan.outputSet())));
+            .collect(
+                Collectors.partitioningBy(each -> each.references().subsetOf(plan.outputSet())));
     List<Alias> next = ready.getOrDefault(true, List.of());
     return next.isEmpty()
         ? plan

@@ -1,31 +1,32 @@
 package dev.sash.over.streaming;
-import org.apache.spark.sql.types.DatetimeType;
-import scala.Option;
-import org.apache.spark.sql.catalyst.expressions.Size;
-import dev.sash.stream.Packing;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.IsNotNull;
-import org.apache.spark.sql.catalyst.expressions.Cast;
-import org.apache.spark.sql.types.IntegralType;
-import org.apache.spark.sql.catalyst.expressions.SessionWindow;
+
 import dev.sash.aggregate.GroupingKeys;
-import org.apache.spark.sql.catalyst.expressions.RowOrdering;
-import org.apache.spark.sql.internal.SQLConf;
-import dev.sash.catalyst.Structs;
-import java.util.List;
 import dev.sash.catalyst.Projections;
 import dev.sash.catalyst.Scala;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
-import org.apache.spark.sql.types.DataType;
+import dev.sash.catalyst.Structs;
+import dev.sash.stream.Packing;
+import java.util.List;
 import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
-import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.And;
-import org.apache.spark.sql.types.DataTypes;
-
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.catalyst.expressions.RowOrdering;
+import org.apache.spark.sql.catalyst.expressions.SessionWindow;
+import org.apache.spark.sql.catalyst.expressions.Size;
 import org.apache.spark.sql.catalyst.expressions.TimeWindow;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DatetimeType;
+import org.apache.spark.sql.types.IntegralType;
+import scala.Option;
+
 /**
  * COUNT(DISTINCT) in a stream's time windows, as the size of a set. Spark keeps the set in its own
  * state until the window closes. Checkpoints hold its elements, so their form must not change.

@@ -1,31 +1,32 @@
 package dev.sash.over.streaming;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.UnixTimestamp;
-import org.apache.spark.sql.catalyst.expressions.Coalesce;
-import org.apache.spark.sql.catalyst.expressions.Greatest;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.MicrosToTimestamp;
-import org.apache.spark.sql.catalyst.expressions.Add;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.catalyst.expressions.Cast;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.expressions.UnixMicros;
-import org.apache.spark.sql.catalyst.expressions.Least;
-import org.apache.spark.sql.catalyst.expressions.UnixSeconds;
-import dev.sash.catalyst.Errors;
-import java.util.Optional;
-import dev.sash.stream.ManifestText;
-import dev.sash.catalyst.Scala;
-import org.apache.spark.sql.types.TimestampType;
-import org.apache.spark.sql.catalyst.expressions.Subtract;
-import org.apache.spark.sql.types.LongType;
-import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
-import org.apache.spark.sql.types.DataTypes;
-import java.util.concurrent.TimeUnit;
-import org.apache.spark.sql.catalyst.expressions.Pmod;
-import org.apache.spark.sql.catalyst.expressions.UnixMillis;
 
+import dev.sash.catalyst.Errors;
+import dev.sash.catalyst.Scala;
+import dev.sash.stream.ManifestText;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.apache.spark.sql.catalyst.expressions.Add;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.Coalesce;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Greatest;
+import org.apache.spark.sql.catalyst.expressions.Least;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.MicrosToTimestamp;
+import org.apache.spark.sql.catalyst.expressions.Pmod;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.Subtract;
+import org.apache.spark.sql.catalyst.expressions.UnixMicros;
+import org.apache.spark.sql.catalyst.expressions.UnixMillis;
+import org.apache.spark.sql.catalyst.expressions.UnixSeconds;
+import org.apache.spark.sql.catalyst.expressions.UnixTimestamp;
+import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.LongType;
+import org.apache.spark.sql.types.TimestampType;
+
 /**
  * The first ORDER BY key of a window on a stream.
  *
@@ -82,7 +83,9 @@ record EventOrder(Attribute time, long unit) {
         || (key instanceof Cast && key.dataType() instanceof LongType)) {
       return SECOND;
     }
-    return key instanceof UnixMillis ? TimeUnit.MILLISECONDS.toMicros(1) : key instanceof UnixMicros ? 1 : 0;
+    return key instanceof UnixMillis
+        ? TimeUnit.MILLISECONDS.toMicros(1)
+        : key instanceof UnixMicros ? 1 : 0;
   }
 
   /** The last moment of a row's unit, after which the row can get no more peers. */
@@ -95,8 +98,8 @@ record EventOrder(Attribute time, long unit) {
   }
 
   /**
-   * The time that Spark compares with its watermark, to drop and count late rows. A row with no time
-   * is late. Spark's watermark starts at 0, and a head start must make no row late for that.
+   * The time that Spark compares with its watermark, to drop and count late rows. A row with no
+   * time is late. Spark's watermark starts at 0, and a head start must make no row late for that.
    */
   Expression lateness(long headStart) {
     Expression known =

@@ -1,40 +1,37 @@
 package dev.sash.over.streaming;
-import dev.sash.over.streaming.exec.Extent;
-import org.apache.spark.sql.types.DayTimeIntervalType;
-import org.apache.spark.sql.catalyst.expressions.Rank;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import java.util.function.UnaryOperator;
-import org.apache.spark.sql.catalyst.expressions.DenseRank;
-import org.apache.spark.sql.catalyst.expressions.RangeFrame;
-import org.apache.spark.sql.catalyst.expressions.UnboundedFollowing;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
-import dev.sash.over.framing.Frame;
-import org.apache.spark.sql.internal.SQLConf;
+
 import dev.sash.catalyst.Columns;
-import java.time.ZoneOffset;
-import java.util.IntSummaryStatistics;
-import org.apache.spark.sql.catalyst.expressions.RowFrame;
 import dev.sash.catalyst.Errors;
-import java.util.Optional;
-import org.apache.spark.sql.catalyst.util.DateTimeUtils;
-import dev.sash.over.function.Call;
-import java.time.Instant;
-import java.util.stream.Stream;
-import org.apache.spark.sql.types.YearMonthIntervalType;
-import org.apache.spark.sql.catalyst.expressions.CurrentRow$;
-import org.apache.spark.sql.catalyst.expressions.RowFrame$;
-import org.apache.spark.sql.catalyst.expressions.RangeFrame$;
-import org.apache.spark.sql.catalyst.expressions.UnboundedFollowing$;
-import java.time.zone.ZoneRules;
-import java.time.zone.ZoneOffsetTransition;
-import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
+import dev.sash.over.framing.Frame;
 import dev.sash.over.framing.RangeOffsets;
-import org.apache.spark.unsafe.types.CalendarInterval;
-import org.apache.spark.sql.types.DataTypes;
-import java.util.concurrent.TimeUnit;
+import dev.sash.over.function.Call;
+import dev.sash.over.streaming.exec.Extent;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
+import java.util.IntSummaryStatistics;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.CurrentRow$;
+import org.apache.spark.sql.catalyst.expressions.DenseRank;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.RangeFrame$;
+import org.apache.spark.sql.catalyst.expressions.Rank;
+import org.apache.spark.sql.catalyst.expressions.RowFrame$;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
+import org.apache.spark.sql.catalyst.expressions.UnboundedFollowing$;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DayTimeIntervalType;
+import org.apache.spark.sql.types.YearMonthIntervalType;
+import org.apache.spark.unsafe.types.CalendarInterval;
 
 /** Reads a call's frame for a stream, or refuses it. */
 final class Extents {
@@ -104,8 +101,8 @@ final class Extents {
       return new Extent.Edge(fixed, fixed, null, false);
     }
     SortOrder time = Columns.ascending(new BoundReference(0, DataTypes.TimestampType, false));
-    long shortMonths = offset.months * 28 * DAY;
-    long longMonths = offset.months * 31 * DAY;
+    long shortMonths = offset.months * 28L * DAY;
+    long longMonths = offset.months * 31L * DAY;
     return new Extent.Edge(
         fixed + Math.min(shortMonths, longMonths) - slack,
         fixed + Math.max(shortMonths, longMonths) + slack,

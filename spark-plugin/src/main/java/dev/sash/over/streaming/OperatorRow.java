@@ -1,20 +1,21 @@
 package dev.sash.over.streaming;
-import java.util.List;
-import java.util.HashSet;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
-import java.util.regex.Pattern;
-import dev.sash.over.function.Call;
-import org.apache.spark.sql.types.StructType;
+
 import dev.sash.catalyst.Scala;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import java.util.Set;
-import org.apache.spark.sql.types.DataTypes;
-import java.util.Locale;
+import dev.sash.over.function.Call;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
 
 /** The fields of the rows that one window holds. The time comes first, and each value once. */
 final class OperatorRow {

@@ -1,17 +1,18 @@
 package dev.sash.over.streaming;
-import org.apache.spark.sql.catalyst.optimizer.InlineCTE;
+
 import dev.sash.catalyst.Errors;
-import java.util.Optional;
-import org.apache.spark.sql.streaming.OutputMode;
 import dev.sash.catalyst.Scala;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.Objects;
-import org.apache.spark.unsafe.types.CalendarInterval;
-import org.apache.spark.sql.catalyst.plans.logical.AnalysisHelper;
 import java.util.Locale;
-import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.optimizer.InlineCTE;
+import org.apache.spark.sql.catalyst.plans.logical.AnalysisHelper;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationDef;
+import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.streaming.OutputMode;
+import org.apache.spark.unsafe.types.CalendarInterval;
 
 /**
  * Replaces a stream's windows by stateful operators. It works on the analysed query, so that what

@@ -1,17 +1,18 @@
 package dev.sash.over.streaming;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import dev.sash.catalyst.Scala;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import scala.collection.immutable.Seq;
-import org.apache.spark.sql.catalyst.expressions.ExpressionSet;
+
 import dev.sash.catalyst.JavaLogicalPlan;
+import dev.sash.catalyst.Scala;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.ExpressionSet;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.UnaryNode;
 import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
 
 /**
  * Passes its rows on, and says whether they are a stream. Spark refuses a window whose child is one
- * before an extension sees that the stream starts. So a fence below the window says no and one above
- * says yes, and until the start, analysis goes on with Spark's own operator.
+ * before an extension sees that the stream starts. So a fence below the window says no and one
+ * above says yes, and until the start, analysis goes on with Spark's own operator.
  */
 public final class StreamFence extends JavaLogicalPlan implements UnaryNode {
   private static final long serialVersionUID = 1L;

@@ -1,10 +1,11 @@
 package dev.sash.over.streaming;
+
 import dev.sash.catalyst.Setting;
-import org.apache.spark.sql.catalyst.util.IntervalUtils;
-import org.apache.spark.unsafe.types.CalendarInterval;
-import org.apache.spark.sql.internal.SQLConf;
 import dev.sash.over.streaming.exec.Extent;
 import java.util.concurrent.TimeUnit;
+import org.apache.spark.sql.catalyst.util.IntervalUtils;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.unsafe.types.CalendarInterval;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** The settings of OVER on a stream, which are read when it starts. */

@@ -1,58 +1,59 @@
 package dev.sash.over.streaming;
-import dev.sash.stream.Packing;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
-import dev.sash.catalyst.Constants;
-import dev.sash.over.streaming.exec.Extent;
-import org.apache.spark.sql.catalyst.trees.TreePattern;
-import java.util.stream.Collectors;
-import dev.sash.catalyst.Condition;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.Alias;
-import java.util.LinkedHashMap;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.catalyst.expressions.WindowExpression;
+
 import dev.sash.aggregate.GroupingKeys;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.types.Metadata;
-import org.apache.spark.sql.catalyst.expressions.RowNumber;
-import org.apache.spark.sql.catalyst.expressions.NthValue;
-import org.apache.spark.sql.internal.SQLConf;
-import dev.sash.stream.ManifestEntry;
 import dev.sash.catalyst.Columns;
-import org.apache.spark.sql.catalyst.optimizer.DecimalAggregates;
-import dev.sash.over.streaming.function.StreamCall;
-import java.util.List;
-import dev.sash.over.streaming.function.StreamMethod;
-import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
-import dev.sash.over.streaming.exec.OverProgram;
-import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import dev.sash.catalyst.Condition;
+import dev.sash.catalyst.Constants;
 import dev.sash.catalyst.Errors;
-import java.util.Optional;
-import dev.sash.stream.ManifestText;
 import dev.sash.catalyst.Scala;
-import dev.sash.over.streaming.exec.OverProcessor;
 import dev.sash.over.function.Call;
-import org.apache.spark.sql.catalyst.expressions.AggregateWindowFunction;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
-import org.apache.spark.sql.catalyst.plans.logical.Project;
-import java.util.ArrayList;
 import dev.sash.over.plan.Calls;
+import dev.sash.over.streaming.exec.Extent;
+import dev.sash.over.streaming.exec.OverProcessor;
+import dev.sash.over.streaming.exec.OverProgram;
+import dev.sash.over.streaming.function.StreamCall;
+import dev.sash.over.streaming.function.StreamMethod;
+import dev.sash.stream.ManifestEntry;
+import dev.sash.stream.ManifestText;
+import dev.sash.stream.Packing;
+import dev.sash.stream.StatefulPlan;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.AggregateWindowFunction;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.optimizer.ReplaceExpressions;
-import java.util.Map;
+import org.apache.spark.sql.catalyst.expressions.NthValue;
+import org.apache.spark.sql.catalyst.expressions.RowNumber;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
-import org.apache.spark.unsafe.types.CalendarInterval;
-import org.apache.spark.sql.types.DataTypes;
-import dev.sash.stream.StatefulPlan;
-
-import org.apache.spark.sql.catalyst.plans.logical.Window;
-import scala.jdk.javaapi.OptionConverters;
+import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.WindowFunction;
-import java.util.function.Predicate;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.apache.spark.sql.catalyst.optimizer.DecimalAggregates;
+import org.apache.spark.sql.catalyst.optimizer.ReplaceExpressions;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.Window;
+import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.CalendarInterval;
+import scala.jdk.javaapi.OptionConverters;
+
 /** Calls that share their keys and order, which one stateful operator evaluates. */
 final class StreamWindow {
   /** Rows beyond a filter's limit are dropped as they arrive, if the rest fit in the key's row. */
@@ -71,7 +72,8 @@ final class StreamWindow {
     this.window = window;
     this.written = written;
     this.definitions = definitions;
-    this.order = CurrentOrigin.withOrigin(window.origin(), () -> EventOrder.of(window, definitions));
+    this.order =
+        CurrentOrigin.withOrigin(window.origin(), () -> EventOrder.of(window, definitions));
     this.columns = asInBatch(written);
     this.calls = Call.in(columns);
     for (Call call : calls) {
@@ -170,15 +172,19 @@ final class StreamWindow {
 
   /** The operator, which gives the kept columns of its input and of its results. */
   LogicalPlan plan(LogicalPlan input, AttributeSet kept, Readers readers) {
-    List<Expression> keys = Scala.list(window.partitionSpec()).stream().map(StreamWindow::storedKey).toList();
-    List<Attribute> copied = Scala.list(input.output()).stream().filter(kept::contains).distinct().toList();
+    List<Expression> keys =
+        Scala.list(window.partitionSpec()).stream().map(StreamWindow::storedKey).toList();
+    List<Attribute> copied =
+        Scala.list(input.output()).stream().filter(kept::contains).distinct().toList();
     OperatorRow row = new OperatorRow(order.lastMoment());
     OverProgram program = program(row, keys, input, copied, readers);
 
-    Alias lateness = Columns.alias(order.lateness(program.headStart()), "time", order.time().metadata());
+    Alias lateness =
+        Columns.alias(order.lateness(program.headStart()), "time", order.time().metadata());
     List<NamedExpression> projection = new ArrayList<>(List.of(lateness));
     for (Expression value : row.values().subList(1, row.size())) {
-      projection.add(Columns.alias(value, program.row().apply(projection.size()).name(), Metadata.empty()));
+      projection.add(
+          Columns.alias(value, program.row().apply(projection.size()).name(), Metadata.empty()));
     }
     if (program.headStart() > 0 || order.unit() > 1) {
       projection.add(Columns.alias(order.lastMoment(), "_time", Metadata.empty()));
@@ -189,7 +195,8 @@ final class StreamWindow {
       keyType = keyType.add("key" + keyType.size(), key.dataType());
     }
 
-    List<Attribute> produced = new ArrayList<>(List.of(Columns.fresh("time", DataTypes.TimestampType, true)));
+    List<Attribute> produced =
+        new ArrayList<>(List.of(Columns.fresh("time", DataTypes.TimestampType, true)));
     List<NamedExpression> output = new ArrayList<>();
     copied.forEach(column -> output.add(Columns.standingFor(column, produce(column, produced))));
     output.addAll(Calls.replaced(Scala.seq(columns), call -> produce(call.window(), produced)));
@@ -206,7 +213,9 @@ final class StreamWindow {
   /** The store compares keys byte for byte, and in Avro cannot write a null in an array. */
   private static Expression storedKey(Expression value) {
     Expression key = GroupingKeys.of(value);
-    return OverProgram.holdsCollections(key.dataType()) ? new Packing(key, key.dataType(), true) : key;
+    return OverProgram.holdsCollections(key.dataType())
+        ? new Packing(key, key.dataType(), true)
+        : key;
   }
 
   private static Attribute produce(Expression value, List<Attribute> produced) {
@@ -215,9 +224,16 @@ final class StreamWindow {
   }
 
   private OverProgram program(
-      OperatorRow row, List<Expression> keys, LogicalPlan input, List<Attribute> copied, Readers readers) {
-    List<SortOrder> sort = new ArrayList<>(List.of(Columns.ascending(row.field(order.lastMoment()))));
-    Scala.list(window.orderSpec()).stream().skip(1).forEach(key -> sort.add((SortOrder) row.argument(key)));
+      OperatorRow row,
+      List<Expression> keys,
+      LogicalPlan input,
+      List<Attribute> copied,
+      Readers readers) {
+    List<SortOrder> sort =
+        new ArrayList<>(List.of(Columns.ascending(row.field(order.lastMoment()))));
+    Scala.list(window.orderSpec()).stream()
+        .skip(1)
+        .forEach(key -> sort.add((SortOrder) row.argument(key)));
     List<OverProgram.Framed> framed = new ArrayList<>();
     for (Call call : calls) {
       StreamCall bound =
@@ -234,19 +250,33 @@ final class StreamWindow {
     AttributeSet used = references().$plus$plus(Columns.set(Scala.seq(copied)));
     List<Integer> ties =
         Scala.list(input.output()).stream()
-            .filter(column -> used.contains(column) && !isKey.test(column) && isHeld(column, copied, row))
+            .filter(
+                column ->
+                    used.contains(column) && !isKey.test(column) && isHeld(column, copied, row))
             .map(column -> row.field(column).ordinal())
             .toList();
     List<Integer> sources = new ArrayList<>(List.of(0));
     for (Attribute column : copied) {
       sources.add(
           isKey.test(column)
-              ? row.size() + IntStream.range(0, keys.size()).filter(key -> keys.get(key).semanticEquals(column)).findFirst().orElseThrow()
+              ? row.size()
+                  + IntStream.range(0, keys.size())
+                      .filter(key -> keys.get(key).semanticEquals(column))
+                      .findFirst()
+                      .orElseThrow()
               : row.field(column).ordinal());
     }
     long silence = Math.min(idleTimeout, extents().mapToLong(Extent::reach).max().orElseThrow());
     return new OverProgram(
-        row.type(), framedFields, sort, ties, sources, framed, silence, headStart(readers), firstRows(readers));
+        row.type(),
+        framedFields,
+        sort,
+        ties,
+        sources,
+        framed,
+        silence,
+        headStart(readers),
+        firstRows(readers));
   }
 
   private static boolean isHeld(Attribute column, List<Attribute> copied, OperatorRow row) {
@@ -258,12 +288,17 @@ final class StreamWindow {
     Alias only = written.get(0);
     if (written.size() > 1
         || idleTimeout != Extent.UNBOUNDED
-        || !(only.child() instanceof WindowExpression call && call.windowFunction() instanceof RowNumber)) {
+        || !(only.child() instanceof WindowExpression call
+            && call.windowFunction() instanceof RowNumber)) {
       return 0;
     }
     long limit =
         readers.limits().entrySet().stream()
-            .filter(each -> definitions.origin(only.toAttribute().withExprId(each.getKey())).semanticEquals(only.toAttribute()))
+            .filter(
+                each ->
+                    definitions
+                        .origin(only.toAttribute().withExprId(each.getKey()))
+                        .semanticEquals(only.toAttribute()))
             .mapToLong(Map.Entry::getValue)
             .min()
             .orElse(0);
@@ -277,11 +312,15 @@ final class StreamWindow {
     meaning.put("calls", text());
     meaning.put("key", key.catalogString());
     meaning.put("row", program.row().catalogString());
-    meaning.put("columns", texts(row.values().stream().filter(Attribute.class::isInstance).toList()));
-    meaning.put("methods", program.calls().stream().map(each -> each.call().method()).toList().toString());
-    meaning.put("idle key timeout", idleTimeout == Extent.UNBOUNDED ? "off" : duration(idleTimeout));
+    meaning.put(
+        "columns", texts(row.values().stream().filter(Attribute.class::isInstance).toList()));
+    meaning.put(
+        "methods", program.calls().stream().map(each -> each.call().method()).toList().toString());
+    meaning.put(
+        "idle key timeout", idleTimeout == Extent.UNBOUNDED ? "off" : duration(idleTimeout));
     meaning.put("delay for later operators", duration(program.headStart()));
-    meaning.put("row limit", program.firstRows() == 0 ? "none" : String.valueOf(program.firstRows()));
+    meaning.put(
+        "row limit", program.firstRows() == 0 ? "none" : String.valueOf(program.firstRows()));
     if (extents().anyMatch(Extent::followsCalendar)) {
       meaning.put("time zone", SQLConf.get().sessionLocalTimeZone());
     }
@@ -303,14 +342,20 @@ final class StreamWindow {
   private String text(Call call) {
     Expression function = call.function();
     String text;
-    if (function instanceof AggregateFunction aggregate && !(function instanceof AggregateWindowFunction)) {
-      text = ManifestText.of(definitions.written(aggregate.toAggregateExpression(call.distinct(), OptionConverters.toScala(call.filter()))));
+    if (function instanceof AggregateFunction aggregate
+        && !(function instanceof AggregateWindowFunction)) {
+      text =
+          ManifestText.of(
+              definitions.written(
+                  aggregate.toAggregateExpression(
+                      call.distinct(), OptionConverters.toScala(call.filter()))));
     } else {
       // A rank's arguments are the ORDER BY keys, which its SQL leaves out.
       text = ManifestText.of(definitions.written(function));
     }
     boolean hasFrame = function instanceof NthValue || !(function instanceof WindowFunction);
-    return hasFrame && call.window().windowSpec().frameSpecification() instanceof SpecifiedWindowFrame frame
+    return hasFrame
+            && call.window().windowSpec().frameSpecification() instanceof SpecifiedWindowFrame frame
         ? text + " " + Call.describe((SpecifiedWindowFrame) folded(frame))
         : text;
   }

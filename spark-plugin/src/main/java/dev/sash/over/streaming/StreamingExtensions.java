@@ -1,4 +1,5 @@
 package dev.sash.over.streaming;
+
 import org.apache.spark.sql.SparkSessionExtensions;
 
 /** The rules of OVER on a stream. */

@@ -1,27 +1,28 @@
 package dev.sash.over.streaming;
-import java.util.Collections;
-import org.apache.spark.sql.catalyst.expressions.ExprId;
-import java.util.function.Predicate;
-import java.util.Comparator;
-import org.apache.spark.sql.catalyst.expressions.Alias;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import dev.sash.catalyst.Columns;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.View;
-import org.apache.spark.sql.catalyst.expressions.AttributeSet;
-import java.util.Optional;
-import dev.sash.catalyst.Scala;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.function.BiFunction;
-import org.apache.spark.sql.catalyst.plans.logical.Project;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 
+import dev.sash.catalyst.Columns;
+import dev.sash.catalyst.Scala;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
+import org.apache.spark.sql.catalyst.plans.logical.View;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
+
 /**
  * Windows with only projections between them, as one SELECT or a row of {@code withColumn} makes.
  * Calls with the same keys and order become one operator, and those that wait longest come last.
@@ -90,7 +91,10 @@ final class WindowChain {
     AttributeSet all = next.columns();
     Readers ofInput =
         new Readers(
-            definitions.inputs(all, input.outputSet()), Map.of(), next.stateful(), next.headStart());
+            definitions.inputs(all, input.outputSet()),
+            Map.of(),
+            next.stateful(),
+            next.headStart());
     LogicalPlan plan = planInput.apply(input, ofInput);
     plan = definitions.provide(definitions.inputs(all, given), plan);
     for (int index = 0; index < stages.size(); index++) {
@@ -101,7 +105,9 @@ final class WindowChain {
       if (readers.stateful()) {
         stage.checkOtherTimes(kept);
       } else {
-        stages.subList(index + 1, stages.size()).forEach(later -> stage.checkOtherTimes(later.time()));
+        stages
+            .subList(index + 1, stages.size())
+            .forEach(later -> stage.checkOtherTimes(later.time()));
       }
       plan = stage.plan(plan, kept, above[index]);
     }

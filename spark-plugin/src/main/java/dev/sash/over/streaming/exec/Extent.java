@@ -1,8 +1,9 @@
 package dev.sash.over.streaming.exec;
-import org.jspecify.annotations.Nullable;
+
 import java.io.Serializable;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.jspecify.annotations.Nullable;
 
 /** What decides a call's frames on a stream. Calls with equal extents share their framing. */
 public sealed interface Extent extends Serializable {
@@ -56,7 +57,9 @@ public sealed interface Extent extends Serializable {
     if (this instanceof Range range) {
       return Math.max(0, range.upper.most);
     } else if (this instanceof Rows rows) {
-      return rows.upper <= 0 ? 0 : silence >= UNBOUNDED / rows.upper ? UNBOUNDED : rows.upper * silence;
+      return rows.upper <= 0
+          ? 0
+          : silence >= UNBOUNDED / rows.upper ? UNBOUNDED : rows.upper * silence;
     }
     return UNBOUNDED;
   }

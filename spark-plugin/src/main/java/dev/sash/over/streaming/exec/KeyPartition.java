@@ -1,20 +1,21 @@
 package dev.sash.over.streaming.exec;
-import java.util.List;
-import dev.sash.over.streaming.function.StreamMethod;
-import dev.sash.over.streaming.state.KeyState;
-import java.util.Map;
-import dev.sash.over.streaming.state.PagedLog;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.Collection;
-import dev.sash.stream.KeyAlarm;
-import org.apache.spark.sql.catalyst.expressions.BaseOrdering;
-import dev.sash.over.streaming.function.StreamFunction;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
+
 import dev.sash.over.streaming.function.StreamCall;
+import dev.sash.over.streaming.function.StreamFunction;
+import dev.sash.over.streaming.function.StreamMethod;
 import dev.sash.over.streaming.state.Counter;
+import dev.sash.over.streaming.state.KeyState;
+import dev.sash.over.streaming.state.PagedLog;
+import dev.sash.stream.KeyAlarm;
 import dev.sash.stream.StoredRows;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.BaseOrdering;
+import org.jspecify.annotations.Nullable;
 
 /** The current key's rows that the watermark has put in order, and their window functions. */
 final class KeyPartition {
@@ -46,10 +47,12 @@ final class KeyPartition {
       StreamFraming framing =
           shared.computeIfAbsent(
               group.get(0).extent(),
-              extent -> StreamFraming.of(extent, framed, order, state.within("frame" + shared.size())));
+              extent ->
+                  StreamFraming.of(extent, framed, order, state.within("frame" + shared.size())));
       List<StreamCall> calls = group.stream().map(OverProgram.Framed::call).toList();
       KeyState own = state.within("function" + evaluations.size());
-      evaluations.add(new Evaluation(framing, calls.get(0).method().newFunction(calls, framed, own)));
+      evaluations.add(
+          new Evaluation(framing, calls.get(0).method().newFunction(calls, framed, own)));
     }
     framings = List.copyOf(shared.values());
   }
@@ -118,7 +121,9 @@ final class KeyPartition {
     for (int column = 0; column < copied.length; column++) {
       int field = copied[column];
       output[column] =
-          field < rowFields ? StoredRows.field(row, field) : StoredRows.field(key, field - rowFields);
+          field < rowFields
+              ? StoredRows.field(row, field)
+              : StoredRows.field(key, field - rowFields);
     }
     return output;
   }

@@ -1,16 +1,17 @@
 package dev.sash.over.streaming.exec;
-import org.apache.spark.sql.catalyst.InternalRow;
+
+import dev.sash.stream.ManifestEntry;
 import dev.sash.stream.RowProcessor;
-import org.apache.spark.sql.streaming.TimerValues;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.streaming.ExpiredTimerInfo;
 import org.apache.spark.sql.streaming.OutputMode;
-import java.util.Objects;
-import dev.sash.stream.ManifestEntry;
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 import org.apache.spark.sql.streaming.TimeMode;
-
+import org.apache.spark.sql.streaming.TimerValues;
+import org.jspecify.annotations.Nullable;
 import scala.collection.Iterator;
+
 /** One window as Spark's stateful operator calls it. Each task has its own copy. */
 public final class OverProcessor extends RowProcessor {
   private static final long serialVersionUID = 1L;

@@ -1,24 +1,25 @@
 package dev.sash.over.streaming.exec;
-import org.apache.spark.sql.types.MapType;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.ArrayType;
-import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.catalyst.expressions.Expression;
+
+import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Orderings;
+import dev.sash.catalyst.Scala;
+import dev.sash.over.streaming.function.StreamCall;
+import dev.sash.stream.Packing;
+import dev.sash.stream.StoredRows;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.BaseOrdering;
-import dev.sash.catalyst.Scala;
-import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.RowOrdering;
-import java.io.Serializable;
-import java.util.Comparator;
-import dev.sash.catalyst.Columns;
-import dev.sash.stream.Packing;
-import dev.sash.over.streaming.function.StreamCall;
-import dev.sash.stream.StoredRows;
-import java.util.Arrays;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructType;
 
 /**
  * One window of a stream. A row of its output is the time, the copied columns, then the calls.
@@ -82,7 +83,8 @@ public record OverProgram(
       return found != 0
           ? found
           : Arrays.compare(
-              (byte[]) bytes.eval(StoredRows.row(left)), (byte[]) bytes.eval(StoredRows.row(right)));
+              (byte[]) bytes.eval(StoredRows.row(left)),
+              (byte[]) bytes.eval(StoredRows.row(right)));
     };
   }
 }

@@ -1,20 +1,21 @@
 package dev.sash.over.streaming.exec;
-import dev.sash.stream.StateVariable;
+
 import dev.sash.over.streaming.state.KeyState;
 import dev.sash.stream.HeldRows;
-import org.apache.spark.sql.streaming.StatefulProcessorHandle;
-import org.apache.spark.sql.catalyst.InternalRow;
 import dev.sash.stream.KeyAlarm;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.types.DataTypes;
+import dev.sash.stream.StateVariable;
 import java.util.Comparator;
-import java.util.PriorityQueue;
-import org.jspecify.annotations.Nullable;
 import java.util.NoSuchElementException;
+import java.util.PriorityQueue;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.streaming.StatefulProcessorHandle;
 import org.apache.spark.sql.streaming.ValueState;
-
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 import scala.collection.AbstractIterator;
 import scala.collection.Iterator;
+
 /** Brings one key after another up to the watermark, with one read and one write of its row. */
 final class OverTask {
   /** A key's row has the alarm and the two fields of the held rows before its cells. */
@@ -100,7 +101,8 @@ final class OverTask {
 
   private void save(long watermark) {
     long event = Math.min(held.nextTime(), partition.dueTime());
-    alarm.set(event == KeyAlarm.NEVER ? event : Math.max(1, event - program.headStart()), watermark);
+    alarm.set(
+        event == KeyAlarm.NEVER ? event : Math.max(1, event - program.headStart()), watermark);
     if (event != KeyAlarm.NEVER || partition.size() > 0) {
       InternalRow stored = cells.save(FIRST_CELL);
       stored.setLong(0, alarm.millis());

@@ -1,10 +1,11 @@
 package dev.sash.over.streaming.exec;
+
+import dev.sash.over.streaming.state.Counter;
 import dev.sash.over.streaming.state.KeyState;
 import dev.sash.over.streaming.state.PagedLog;
-import org.apache.spark.sql.catalyst.InternalRow;
 import dev.sash.stream.KeyAlarm;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.BaseOrdering;
-import dev.sash.over.streaming.state.Counter;
 
 /** Finds each row's frame in turn, as soon as the rows so far and the watermark decide it. */
 abstract class StreamFraming {

@@ -1,6 +1,4 @@
-/**
- * Runs one window on a stream: orders a key's rows, finds their frames and emits them.
- */
+/** Runs one window on a stream: orders a key's rows, finds their frames and emits them. */
 @NullMarked
 package dev.sash.over.streaming.exec;
 

@@ -1,14 +1,15 @@
 package dev.sash.over.streaming.function;
-import dev.sash.over.streaming.state.ValueTree;
-import dev.sash.over.streaming.state.KeyState;
+
 import dev.sash.catalyst.Orderings;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.jspecify.annotations.Nullable;
+import dev.sash.over.streaming.state.KeyState;
+import dev.sash.over.streaming.state.ValueTree;
 import dev.sash.stream.StoredRows;
 import java.util.Arrays;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** The distinct values of a call's arguments in the rows that pass its FILTER. */
 final class ArgumentTree {

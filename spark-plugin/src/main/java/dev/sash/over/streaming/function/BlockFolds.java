@@ -1,19 +1,20 @@
 package dev.sash.over.streaming.function;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.sash.over.streaming.state.KeyState;
+
 import dev.sash.aggregate.AggregateDriver;
-import dev.sash.over.streaming.state.PagedLog;
 import dev.sash.over.streaming.state.Cell;
+import dev.sash.over.streaming.state.KeyState;
+import dev.sash.over.streaming.state.PagedLog;
 import dev.sash.over.streaming.state.Pager;
+import dev.sash.stream.StoredRows;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.util.ArrayData;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.types.DataTypes;
-import java.util.ArrayList;
 import org.apache.spark.sql.types.DataType;
-import dev.sash.stream.StoredRows;
-import java.util.Arrays;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Mergeable aggregates over a sliding frame, in amortised O(1) for a row.

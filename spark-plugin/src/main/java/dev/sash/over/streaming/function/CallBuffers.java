@@ -1,13 +1,14 @@
 package dev.sash.over.streaming.function;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+
 import dev.sash.aggregate.AggregateDriver;
-import org.apache.spark.sql.catalyst.InternalRow;
-import dev.sash.catalyst.Scala;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.types.DataType;
-import java.util.stream.Stream;
 import dev.sash.aggregate.FilteredAggregate;
+import dev.sash.catalyst.Scala;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** Spark's own aggregate functions for some calls, which share one buffer. */
 class CallBuffers {

@@ -1,14 +1,15 @@
 package dev.sash.over.streaming.function;
-import java.util.List;
-import dev.sash.over.streaming.state.KeyState;
-import dev.sash.over.streaming.state.ValueTree;
-import dev.sash.over.streaming.state.PagedLog;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
+
 import dev.sash.catalyst.Scala;
+import dev.sash.over.streaming.state.KeyState;
+import dev.sash.over.streaming.state.PagedLog;
+import dev.sash.over.streaming.state.ValueTree;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 
 /**
  * DISTINCT and COLLECT_SET from a tree of the frame's values. A count is the tree's size, a set is
@@ -28,7 +29,8 @@ final class DistinctValues extends MovingFunction implements ValueTree.Summarise
     counts = function instanceof Count;
     arguments = Scala.list(function.children());
     folds =
-        new Regrouping(List.of(new StreamCall(call.method(), function, null, false, call.column())));
+        new Regrouping(
+            List.of(new StreamCall(call.method(), function, null, false, call.column())));
     buffer = folds.driver.newBuffer();
     boolean merges = !counts && !(function instanceof CollectSet);
     values = new ArgumentTree(call, state, merges ? folds.storedType() : null);

@@ -1,9 +1,10 @@
 package dev.sash.over.streaming.function;
+
+import dev.sash.over.streaming.state.Counter;
 import dev.sash.over.streaming.state.KeyState;
 import dev.sash.over.streaming.state.PagedLog;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
-import dev.sash.over.streaming.state.Counter;
 
 /** A function that is told of each row which enters its frame, and of each which leaves. */
 abstract class MovingFunction implements StreamFunction {

@@ -1,13 +1,14 @@
 package dev.sash.over.streaming.function;
+
+import dev.sash.over.streaming.state.Counter;
 import dev.sash.over.streaming.state.KeyState;
 import dev.sash.over.streaming.state.PagedLog;
+import dev.sash.stream.StoredRows;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NthValue;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import dev.sash.over.streaming.state.Counter;
-import dev.sash.stream.StoredRows;
 
 /**
  * NTH_VALUE over a frame that loses rows, and LAG with IGNORE NULLS over all earlier rows. Both
@@ -47,7 +48,8 @@ final class QueuedValues extends MovingFunction {
   @Override
   void write(long row, @Nullable Object[] output) {
     if (queue.end() - first.value >= wanted) {
-      output[call.column()] = StoredRows.field(queue.get(first.value + (isLag ? 0 : wanted - 1)), 0);
+      output[call.column()] =
+          StoredRows.field(queue.get(first.value + (isLag ? 0 : wanted - 1)), 0);
     } else if (isLag) {
       output[call.column()] = call.argument(2).eval(rows.get(row));
     }

@@ -1,10 +1,11 @@
 package dev.sash.over.streaming.function;
-import java.util.List;
-import dev.sash.over.streaming.state.PagedLog;
+
 import dev.sash.catalyst.Orderings;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.TreeSet;
+import dev.sash.over.streaming.state.PagedLog;
+import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 
 /** Any aggregate over any frame, which is folded anew for each row, as Spark does in a batch. */

@@ -1,11 +1,12 @@
 package dev.sash.over.streaming.function;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+
+import dev.sash.over.streaming.state.Cell;
 import dev.sash.over.streaming.state.KeyState;
 import dev.sash.over.streaming.state.PagedLog;
+import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
-import dev.sash.over.streaming.state.Cell;
 import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 
 /** Any aggregate over frames that start with their partition. It stores its buffer, and no row. */
 final class RunningBuffer extends MovingFunction implements Cell {

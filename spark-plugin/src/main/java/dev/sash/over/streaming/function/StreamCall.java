@@ -1,13 +1,14 @@
 package dev.sash.over.streaming.function;
+
+import dev.sash.aggregate.FilteredAggregate;
+import dev.sash.catalyst.Columns;
+import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
-import java.io.Serializable;
-import dev.sash.catalyst.Columns;
-import org.jspecify.annotations.Nullable;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import dev.sash.aggregate.FilteredAggregate;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A call whose arguments are constants, or fields of the rows that frames hold.

@@ -1,4 +1,5 @@
 package dev.sash.over.streaming.function;
+
 import org.jspecify.annotations.Nullable;
 
 /** Evaluates calls for each row of a key in turn. What must last, it keeps in cells. */

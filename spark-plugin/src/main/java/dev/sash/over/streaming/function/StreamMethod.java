@@ -1,18 +1,19 @@
 package dev.sash.over.streaming.function;
-import java.util.List;
-import dev.sash.over.streaming.state.KeyState;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import dev.sash.over.streaming.state.PagedLog;
-import java.util.Optional;
-import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import dev.sash.over.function.holistic.Collected;
-import dev.sash.over.function.Call;
-import java.util.Set;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
+
 import dev.sash.over.framing.Frame;
-import java.util.EnumSet;
 import dev.sash.over.function.Algorithm;
+import dev.sash.over.function.Call;
+import dev.sash.over.function.holistic.Collected;
+import dev.sash.over.streaming.state.KeyState;
+import dev.sash.over.streaming.state.PagedLog;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 
 /** The ways to evaluate a call on a stream. Manifests record the choice, as each has its state. */
 public enum StreamMethod {

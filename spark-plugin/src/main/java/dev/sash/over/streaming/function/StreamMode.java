@@ -1,16 +1,17 @@
 package dev.sash.over.streaming.function;
-import dev.sash.over.streaming.state.ValueTree;
+
+import dev.sash.catalyst.Columns;
+import dev.sash.catalyst.Orderings;
 import dev.sash.over.streaming.state.KeyState;
 import dev.sash.over.streaming.state.PagedLog;
-import dev.sash.catalyst.Orderings;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Mode;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.types.DataTypes;
-import dev.sash.catalyst.Columns;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.catalyst.expressions.Expression;
+import dev.sash.over.streaming.state.ValueTree;
 import dev.sash.stream.StoredRows;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Mode;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** MODE, from a tree that counts the values and one that orders them by their counts. */
 final class StreamMode extends MovingFunction {

@@ -1,7 +1,8 @@
 package dev.sash.over.streaming.function;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.catalyst.expressions.Expression;
+
 import dev.sash.over.streaming.state.PagedLog;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.jspecify.annotations.Nullable;
 
 /** LAG and LEAD, whose frame is the one row that they read, or empty. */
 final class StreamOffset implements StreamFunction {

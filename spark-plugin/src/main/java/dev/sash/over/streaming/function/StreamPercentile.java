@@ -1,27 +1,28 @@
 package dev.sash.over.streaming.function;
-import dev.sash.over.streaming.state.KeyState;
-import org.apache.spark.sql.catalyst.expressions.aggregate.PercentileDisc;
-import java.util.Comparator;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.catalyst.expressions.Expression;
+
 import dev.sash.catalyst.Interpolation;
 import dev.sash.catalyst.Orderings;
-import org.apache.spark.sql.catalyst.util.ArrayData;
-import org.apache.spark.sql.types.Decimal;
-import org.apache.spark.sql.types.StructType;
 import dev.sash.memory.ValueLayout;
-import dev.sash.over.streaming.state.ValueTree;
+import dev.sash.over.streaming.state.KeyState;
 import dev.sash.over.streaming.state.PagedLog;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.types.ArrayType;
-import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.sql.catalyst.expressions.aggregate.ApproximatePercentile;
-import org.apache.spark.sql.types.DataType;
+import dev.sash.over.streaming.state.ValueTree;
 import dev.sash.stream.StoredRows;
-import java.util.Objects;
-import org.apache.spark.sql.catalyst.util.GenericArrayData;
-import org.apache.spark.sql.catalyst.expressions.aggregate.PercentileBase;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Objects;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.ApproximatePercentile;
+import org.apache.spark.sql.catalyst.expressions.aggregate.PercentileBase;
+import org.apache.spark.sql.catalyst.expressions.aggregate.PercentileDisc;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** MEDIAN and the percentiles, which select ranks in a tree of the frame's values. */
 final class StreamPercentile extends MovingFunction {

@@ -1,12 +1,13 @@
 package dev.sash.over.streaming.function;
-import org.apache.spark.sql.catalyst.expressions.DenseRank;
+
+import dev.sash.catalyst.Orderings;
+import dev.sash.over.streaming.state.Counter;
 import dev.sash.over.streaming.state.KeyState;
 import dev.sash.over.streaming.state.PagedLog;
-import dev.sash.catalyst.Orderings;
 import org.apache.spark.sql.catalyst.expressions.BaseOrdering;
+import org.apache.spark.sql.catalyst.expressions.DenseRank;
 import org.apache.spark.sql.catalyst.expressions.RowNumber;
 import org.jspecify.annotations.Nullable;
-import dev.sash.over.streaming.state.Counter;
 
 /** ROW_NUMBER, which needs no state, and RANK and DENSE_RANK, whose frame is the previous row. */
 final class StreamRank implements StreamFunction {

@@ -1,4 +1,5 @@
 package dev.sash.over.streaming.state;
+
 import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 

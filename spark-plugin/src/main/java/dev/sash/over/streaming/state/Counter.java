@@ -1,7 +1,8 @@
 package dev.sash.over.streaming.state;
+
 import org.apache.spark.sql.types.DataType;
-import org.jspecify.annotations.Nullable;
 import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
 
 /** A stored number, which starts at zero. */
 public final class Counter implements Cell {

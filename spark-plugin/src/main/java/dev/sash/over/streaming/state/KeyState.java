@@ -1,17 +1,18 @@
 package dev.sash.over.streaming.state;
+
+import dev.sash.stream.StateVariable;
+import dev.sash.stream.StoredRows;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.spark.sql.streaming.StatefulProcessorHandle;
 import org.apache.spark.sql.catalyst.InternalRow;
-import dev.sash.stream.StateVariable;
-import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.types.DataTypes;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import java.util.LinkedHashMap;
-import dev.sash.stream.StoredRows;
+import org.apache.spark.sql.streaming.StatefulProcessorHandle;
 import org.apache.spark.sql.streaming.ValueState;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The cells of one window. Their names, types and order are the stored format: to change any of
@@ -31,7 +32,11 @@ public final class KeyState {
   }
 
   private KeyState(
-      StatefulProcessorHandle handle, boolean hasCollections, Map<String, Cell> named, List<Cell> cells, String prefix) {
+      StatefulProcessorHandle handle,
+      boolean hasCollections,
+      Map<String, Cell> named,
+      List<Cell> cells,
+      String prefix) {
     this.handle = handle;
     this.hasCollections = hasCollections;
     this.named = named;

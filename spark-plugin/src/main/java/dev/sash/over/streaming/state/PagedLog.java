@@ -1,15 +1,16 @@
 package dev.sash.over.streaming.state;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+
+import dev.sash.stream.StoredRows;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.types.DataTypes;
-import java.util.ArrayList;
-import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
-import dev.sash.stream.StoredRows;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rows by position, added at one end and released at the other. The newest few are stored with the

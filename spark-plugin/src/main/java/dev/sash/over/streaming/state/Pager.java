@@ -1,9 +1,10 @@
 package dev.sash.over.streaming.state;
+
+import dev.sash.stream.StoredRows;
 import java.util.List;
-import org.apache.spark.sql.streaming.MapState;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
-import dev.sash.stream.StoredRows;
+import org.apache.spark.sql.streaming.MapState;
 
 /** The current key's numbered pages of rows. */
 public final class Pager {

@@ -1,14 +1,15 @@
 package dev.sash.over.streaming.state;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.types.DataTypes;
-import java.util.Comparator;
-import java.util.ArrayList;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.catalyst.util.GenericArrayData;
+
 import dev.sash.stream.StoredRows;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Values in order, each with its number of rows: a B+ tree whose root is stored with the key, and
