@@ -1,4 +1,5 @@
 package dev.sash.aggregate;
+import java.util.ArrayList;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -171,14 +172,15 @@ class AggregateDriverTest {
                                         : part))
                         .eval(results))
             .toArray();
-    Map<String, String> actual = new LinkedHashMap<>();
-    Map<String, String> sparks = new LinkedHashMap<>();
-    for (NamedExpression column : Scala.list(readers.projectList())) {
-      Expression read = Projections.bind((Expression) column, plan.output());
-      String name = actual.size() + " " + column.name();
-      sparks.put(name, expected.getString(actual.size()));
-      actual.put(name, Objects.toString(read.eval(new GenericInternalRow(values)), null));
-    }
-    assertThat(actual).containsAllEntriesOf(sparks);
+    List<String> differences = new ArrayList<>();
+for (int index = 0; index < expected.size(); index++) {
+  NamedExpression column = readers.projectList().apply(index);
+  Expression read = Projections.bind((Expression) column, plan.output());
+  String actual = Objects.toString(read.eval(new GenericInternalRow(values)), null);
+  if (!Objects.equals(actual, expected.getString(index))) {
+    differences.add("%s is %s, not %s".formatted(column.name(), actual, expected.get(index)));
+  }
+}
+assertThat(differences).isEmpty();
   }
 }

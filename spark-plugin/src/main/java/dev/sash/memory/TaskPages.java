@@ -182,7 +182,8 @@ public final class TaskPages extends MemoryConsumer implements Pages {
       acquireMemory(needed - getUsed() + GRANT_BYTES);
       if (held.get() > getUsed() + OVERDRAFT_BYTES) {
         spillNow();
-        acquireMemory(Math.max(0, held.get() - getUsed()));
+        // Spark refuses a request for nothing.
+acquireMemory(Math.max(1, held.get() - getUsed()));
       }
     }
     return held.get() <= getUsed() + OVERDRAFT_BYTES;
