@@ -48,6 +48,12 @@ SELECT id, k, v x FROM keyed_2m DISTRIBUTE BY k;
 SELECT max(delay) OVER (PARTITION BY origin ORDER BY date RANGE BETWEEN INTERVAL 1 DAY PRECEDING AND CURRENT ROW) x FROM flights;
 -- workload: flights-distinct
 SELECT count(DISTINCT destination) OVER (PARTITION BY origin ORDER BY date RANGE BETWEEN INTERVAL 7 DAYS PRECEDING AND CURRENT ROW) x FROM flights;
+-- workload: flights-ewma
+SELECT ewma(delay, half_life => INTERVAL 1 DAY) OVER (PARTITION BY origin ORDER BY date /* check: , delay */) x FROM flights;
+-- workload: flights-interpolate
+SELECT interpolate(IF(delay % 3 = 0, NULL, delay)) OVER (PARTITION BY origin ORDER BY date /* check: , delay */) x FROM flights;
+-- workload: flights-groups
+SELECT max(delay) OVER (PARTITION BY origin ORDER BY date GROUPS 100 PRECEDING) x FROM flights;
 -- workload: flights-floor
 SELECT origin, date, delay x FROM flights DISTRIBUTE BY origin;
 

@@ -20,6 +20,15 @@ SELECT count(*), min(id) FROM (
 WHERE n = 1;
 --> 70 | 6930
 
+-- case: decay, interpolation, GROUPS and EXCLUDE
+-- plan: decaying mean
+CREATE TEMPORARY VIEW series AS
+SELECT id, ewma(id, alpha => 1) OVER w latest, interpolate(IF(id % 3 = 0, id, NULL)) OVER w line,
+       count(*) OVER (PARTITION BY id % 7 ORDER BY id DIV 14 GROUPS 1 PRECEDING EXCLUDE TIES) present
+FROM range(0, 7000, 1, 4) WINDOW w AS (PARTITION BY id % 7 ORDER BY id);
+SELECT count_if(latest = id), count_if(line = id), sum(present) FROM series;
+--> 7000 | 6988 | 20972
+
 -- case: sliced windows
 -- plan: SashCombineSlices
 SELECT count(*), sum(n), max(n) FROM (

@@ -13,6 +13,7 @@ public final class Main {
           new SortSuite(),
           new EverydaySuite(),
           new SpreadSuite(),
+          new SeriesSuite(),
           new TpcdsSuite(),
           new TimeWindowSuite(),
           new StreamSuite(),

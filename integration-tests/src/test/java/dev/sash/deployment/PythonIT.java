@@ -64,6 +64,14 @@ class PythonIT {
   }
 
   @Test
+  @Tag("pyspark")
+  void ewmaAgreesWithPandas() throws Exception {
+    Path script = Deployment.ROOT.resolve("integration-tests/src/test/python/ewma_and_pandas.py");
+    assertThat(launcher(new Deployment("pandas"), "spark-submit").with(script).output())
+        .contains("8 columns agree with pandas", "runs in Python");
+  }
+
+  @Test
   @Tag("connect")
   void runsTheExampleFromAConnectClient() throws Exception {
     Deployment deployment = new Deployment("connect");

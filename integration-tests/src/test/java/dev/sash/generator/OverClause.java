@@ -87,7 +87,7 @@ record OverClause(String sql, boolean total, boolean narrow, List<Call> calls) {
         partition + orderBy(dice, List.of(key)) + " RANGE " + frame, total, false, WITH_FRAME);
   }
 
-  private static String frame(Dice dice, List<Integer> distances, String offset) {
+  static String frame(Dice dice, List<Integer> distances, String offset) {
     int one = dice.pick(distances) * (dice.chance(20) ? 1 : -1);
     int other = dice.chance(50) ? dice.pick(distances) * (dice.chance(30) ? -1 : 1) : 0;
     return "BETWEEN %s AND %s"

@@ -38,6 +38,14 @@ enum WindowStep {
     }
   },
 
+  /** What Spark lacks, against what it has that means the same. */
+  SERIES {
+    @Override
+    Relation apply(Dice dice, Relation input) {
+      return SeriesStep.apply(dice, input);
+    }
+  },
+
   TOP {
     @Override
     Relation apply(Dice dice, Relation input) {

@@ -17,6 +17,11 @@ class CasesTest {
   }
 
   @TestFactory
+  Stream<DynamicTest> series() {
+    return CaseFile.tests("series-frames.sql");
+  }
+
+  @TestFactory
   Stream<DynamicTest> edges() {
     return CaseFile.tests("frame-edges.sql");
   }

@@ -78,7 +78,7 @@ final class Windows {
     return (rows ? "ROWS" : "RANGE") + " BETWEEN " + lower + " AND " + upper;
   }
 
-  private static String bound(String form, int offset) {
+  static String bound(String form, int offset) {
     return offset == 0
         ? "CURRENT ROW"
         : form.formatted(Math.abs(offset)) + (offset < 0 ? " PRECEDING" : " FOLLOWING");

@@ -1,6 +1,7 @@
 package dev.sash.catalyst;
 
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.parser.ParameterContext;
 import org.apache.spark.sql.catalyst.parser.ParseException;
@@ -23,6 +24,14 @@ public abstract class ForwardingParser extends SparkSqlParser {
           "parseExpression",
           "parseMultipartIdentifier");
 
+  /** Where the Dataset API and Spark Connect turn {@code call_function} into an expression. */
+  private static final Pattern FUNCTION_NAME_READERS =
+      Pattern.compile(
+          ".*(ColumnNodeToExpressionConverter\\..*|SparkConnectPlanner\\..*transform(Call|Unresolved)Function.*)");
+
+  /** Other extensions' parsers may stand between the caller and this one. */
+  private static final int NEAR_FRAMES = 16;
+
   protected final ParserInterface next;
 
   protected ForwardingParser(ParserInterface next) {
@@ -31,43 +40,54 @@ public abstract class ForwardingParser extends SparkSqlParser {
 
   /** A call to the next parser. */
   protected interface Parse<T> {
-    T run() throws ParseException;
+    T run(String sql) throws ParseException;
   }
 
   /** Parses a statement. {@code byNext} asks the next parser, with the statement's parameters. */
   protected abstract LogicalPlan parseStatement(String sql, Parse<LogicalPlan> byNext);
 
-  protected static <T> T unchecked(Parse<T> parse) {
+  protected static <T> T unchecked(Parse<T> parse, String sql) {
     try {
-      return parse.run();
+      return parse.run(sql);
     } catch (ParseException failure) {
       throw Errors.unchecked(failure);
     }
   }
 
+  /** Whether the name that is being parsed is a function's. Tables' names come the same way. */
+  protected static boolean isAskedForFunctionName() {
+    return StackWalker.getInstance()
+        .walk(
+            frames ->
+                frames
+                    .limit(NEAR_FRAMES)
+                    .map(frame -> frame.getClassName() + "." + frame.getMethodName())
+                    .anyMatch(FUNCTION_NAME_READERS.asMatchPredicate()));
+  }
+
   @Override
   public final LogicalPlan parsePlan(String sql) {
-    return parseStatement(sql, () -> next.parsePlan(sql));
+    return parseStatement(sql, next::parsePlan);
   }
 
   /** Spark 4.0 has neither this method nor its parameter's class, and never links them. */
   @Override
   public final LogicalPlan parsePlanWithParameters(String sql, ParameterContext parameters) {
-    return parseStatement(sql, () -> next.parsePlanWithParameters(sql, parameters));
+    return parseStatement(sql, text -> next.parsePlanWithParameters(text, parameters));
   }
 
   @Override
   public LogicalPlan parseQuery(String sql) {
-    return unchecked(() -> next.parseQuery(sql));
+    return unchecked(next::parseQuery, sql);
   }
 
   @Override
   public Expression parseExpression(String sql) {
-    return unchecked(() -> next.parseExpression(sql));
+    return unchecked(next::parseExpression, sql);
   }
 
   @Override
   public Seq<String> parseMultipartIdentifier(String sql) {
-    return unchecked(() -> next.parseMultipartIdentifier(sql));
+    return unchecked(next::parseMultipartIdentifier, sql);
   }
 }

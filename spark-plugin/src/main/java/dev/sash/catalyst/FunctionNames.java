@@ -2,14 +2,12 @@ package dev.sash.catalyst;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import org.apache.commons.lang3.reflect.ConstructorUtils;
 import org.apache.spark.sql.catalyst.analysis.ExpressionWithUnresolvedIdentifier;
 import org.apache.spark.sql.catalyst.analysis.Star;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction;
@@ -18,32 +16,19 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
-import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 import scala.Product;
 import scala.collection.immutable.Seq;
-import scala.jdk.javaapi.CollectionConverters;
 
-/**
- * Finds and replaces the function names in what a parser returns.
- *
- * <p>Catalyst's transforms do not enter a parsed plan's CTEs or the query of a command such as
- * EXPLAIN, so this walks the constructor arguments of every node. Copying a node from them also
- * avoids the constructors, which differ between Spark versions.
- */
+/** Finds and replaces the function names in what a parser returns. */
 public final class FunctionNames {
-  private final UnaryOperator<Object> change;
-
-  private FunctionNames(UnaryOperator<Object> change) {
-    this.change = change;
-  }
+  private FunctionNames() {}
 
   /** A name that IDENTIFIER computes is replaced when Spark has computed it. */
   public static <T extends TreeNode<T>> T replace(T tree, UnaryOperator<List<String>> rename) {
-    return transform(
+    return ParsedTrees.transform(
         tree,
         node -> {
           if (!(node instanceof ExpressionWithUnresolvedIdentifier computed)) {
@@ -66,7 +51,7 @@ public final class FunctionNames {
    */
   public static LogicalPlan deferGroups(LogicalPlan plan, Predicate<List<String>> chosen) {
     Set<String> grouped = new HashSet<>();
-    transform(
+    ParsedTrees.transform(
         plan,
         node -> {
           if (node instanceof Aggregate aggregate) {
@@ -79,18 +64,23 @@ public final class FunctionNames {
           }
           return node;
         });
-    return transform(
+    return ParsedTrees.transform(
         plan,
         node ->
-            node instanceof UnresolvedFunction call
-                    && grouped.contains(folded(call))
-                    // Spark expands a star only directly inside a function.
-                    && !call.children().exists(Star.class::isInstance)
-                ? new ExpressionWithUnresolvedIdentifier(
-                    Literal.create("deferred", DataTypes.StringType),
-                    call.children(),
-                    (name, children) -> call.withNewChildren(children))
+            node instanceof UnresolvedFunction call && grouped.contains(folded(call))
+                ? deferred(call, UnaryOperator.identity())
                 : node);
+  }
+
+  /** The call written with IDENTIFIER, so that it is renamed when its statement is analysed. */
+  public static Expression deferred(UnresolvedFunction call, UnaryOperator<List<String>> rename) {
+    // Spark expands a star only directly inside a function.
+    return call.children().exists(Star.class::isInstance)
+        ? (Expression) renamed(call, rename)
+        : new ExpressionWithUnresolvedIdentifier(
+            Literal.create("deferred", DataTypes.StringType),
+            call.children(),
+            (name, children) -> (Expression) renamed(call.withNewChildren(children), rename));
   }
 
   private static String folded(UnresolvedFunction call) {
@@ -102,59 +92,10 @@ public final class FunctionNames {
     if (!(node instanceof UnresolvedFunction || node instanceof UnresolvedFunctionName)) {
       return node;
     }
-    @Nullable Object[] parts = parts((Product) node);
+    @Nullable Object[] parts = ParsedTrees.parts((Product) node);
     List<String> name = Scala.list((Seq<String>) requireNonNull(parts[0]));
     List<String> renamed = rename.apply(name);
     parts[0] = Scala.seq(renamed);
-    return renamed.equals(name) ? node : copy(node, parts);
-  }
-
-  /** Returns the tree itself if no node changes. */
-  @SuppressWarnings("unchecked") // A plan stays a plan, and an expression an expression.
-  private static <T extends TreeNode<T>> T transform(T tree, UnaryOperator<Object> change) {
-    return (T) requireNonNull(new FunctionNames(change).visit(tree));
-  }
-
-  private static @Nullable Object[] parts(Product product) {
-    Object[] parts = new Object[product.productArity()];
-    Arrays.setAll(parts, product::productElement);
-    return parts;
-  }
-
-  @SuppressWarnings("ReferenceEquality") // Comparing trees deeply would be quadratic.
-  private @Nullable Object visit(@Nullable Object value) {
-    @Nullable Object[] parts;
-    if (value instanceof Seq<?> sequence) {
-      parts = CollectionConverters.asJava(sequence).toArray();
-    } else if (value instanceof Product product
-        && !(value instanceof Literal || value instanceof DataType)) {
-      parts = parts(product);
-    } else {
-      return value;
-    }
-    boolean changed = false;
-    for (int index = 0; index < parts.length; index++) {
-      Object visited = visit(parts[index]);
-      changed |= visited != parts[index];
-      parts[index] = visited;
-    }
-    Object node = changed ? copy(value, parts) : value;
-    return node instanceof TreeNode<?> tree
-        ? CurrentOrigin.withOrigin(tree.origin(), () -> change.apply(tree))
-        : node;
-  }
-
-  private static Object copy(Object original, @Nullable Object[] parts) {
-    if (original instanceof TreeNode<?> node) {
-      return node.makeCopy(parts);
-    }
-    if (original instanceof Seq) {
-      return Scala.seqOf(parts);
-    }
-    try {
-      return ConstructorUtils.invokeConstructor(original.getClass(), parts);
-    } catch (ReflectiveOperationException failure) {
-      throw new IllegalStateException("Cannot copy a " + original.getClass().getName(), failure);
-    }
+    return renamed.equals(name) ? node : ParsedTrees.copy(node, parts);
   }
 }

@@ -1,12 +1,16 @@
 package dev.sash.over;
 
+import dev.sash.catalyst.ParserSubclasses;
 import dev.sash.catalyst.PhysicalRules;
+import dev.sash.over.function.series.SeriesFunctions;
 import dev.sash.over.plan.AdmitFramedAggregates;
 import dev.sash.over.plan.CountCollectedSets;
 import dev.sash.over.plan.PlanWindows;
 import dev.sash.over.plan.ShareWindows;
 import dev.sash.over.spread.PlanSpread;
 import dev.sash.over.spread.SpreadHotKeys;
+import dev.sash.over.syntax.OverParser;
+import dev.sash.over.syntax.ResolveFrames;
 import dev.sash.over.top.DropIdlePartialTops;
 import dev.sash.over.top.PlanTops;
 import dev.sash.over.whole.ForgetTotals;
@@ -15,9 +19,15 @@ import org.apache.spark.sql.SparkSessionExtensions;
 
 /** The rules of the OVER operator. */
 public final class OverExtensions {
+  private static final ParserSubclasses<OverParser> PARSERS =
+      new ParserSubclasses<>(OverParser.class);
+
   private OverExtensions() {}
 
   public static void install(SparkSessionExtensions extensions) {
+    extensions.injectParser(PARSERS::create);
+    extensions.injectResolutionRule(session -> new ResolveFrames());
+    SeriesFunctions.install(extensions);
     extensions.injectResolutionRule(session -> AdmitFramedAggregates.inWindows());
     extensions.injectPostHocResolutionRule(session -> AdmitFramedAggregates.inFailedQueries());
     extensions.injectOptimizerRule(session -> new CountCollectedSets());

@@ -3,7 +3,6 @@ package dev.sash.custom.ddl;
 import dev.sash.catalyst.ForwardingParser;
 import dev.sash.catalyst.FunctionNames;
 import dev.sash.catalyst.Scala;
-import java.util.regex.Pattern;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedFunctionName;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedIdentifier;
@@ -23,14 +22,6 @@ import scala.collection.immutable.Seq;
  * any rule of an extension is sure to run.
  */
 public class WindowFunctionParser extends ForwardingParser {
-  /** Where the Dataset API and Spark Connect turn {@code call_function} into an expression. */
-  private static final Pattern FUNCTION_NAME_READERS =
-      Pattern.compile(
-          ".*(ColumnNodeToExpressionConverter\\..*|SparkConnectPlanner\\..*transform(Call|Unresolved)Function.*)");
-
-  /** Other extensions' parsers may stand between the caller and this one. */
-  private static final int NEAR_FRAMES = 12;
-
   private final WindowFunctionCatalog catalog;
 
   public WindowFunctionParser(SparkSession session, ParserInterface next) {
@@ -40,7 +31,7 @@ public class WindowFunctionParser extends ForwardingParser {
 
   @Override
   protected LogicalPlan parseStatement(String sql, Parse<LogicalPlan> byNext) {
-    return Statements.parse(sql).orElseGet(() -> refreshed(linked(unchecked(byNext))));
+    return Statements.parse(sql).orElseGet(() -> refreshed(linked(unchecked(byNext, sql))));
   }
 
   /** A script is parsed at once, but its USE and SET PATH change what its later names mean. */
@@ -79,14 +70,6 @@ public class WindowFunctionParser extends ForwardingParser {
   @Override
   public Seq<String> parseMultipartIdentifier(String sql) {
     Seq<String> name = super.parseMultipartIdentifier(sql);
-    boolean isFunction =
-        StackWalker.getInstance()
-            .walk(
-                frames ->
-                    frames
-                        .limit(NEAR_FRAMES)
-                        .map(frame -> frame.getClassName() + "." + frame.getMethodName())
-                        .anyMatch(FUNCTION_NAME_READERS.asMatchPredicate()));
-    return isFunction ? Scala.seq(catalog.link(Scala.list(name))) : name;
+    return isAskedForFunctionName() ? Scala.seq(catalog.link(Scala.list(name))) : name;
   }
 }

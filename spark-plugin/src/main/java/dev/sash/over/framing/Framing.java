@@ -17,10 +17,15 @@ public abstract class Framing {
 
   private final Partitions partitions;
   private long partition;
-  private long batchStart;
+  long batchStart;
 
   Framing(Partitions partitions) {
     this.partitions = partitions;
+  }
+
+  /** The rows of the frames, in order. With EXCLUDE they are not all from start to end. */
+  public Piece[] pieces() {
+    return new Piece[] {new Piece(starts, ends)};
   }
 
   /** Whether the frames of a batch, from its first row to this position, are now known. */

@@ -7,9 +7,14 @@ import dev.sash.over.function.holistic.ModeFunctionFrame;
 import dev.sash.over.function.holistic.SlidingWindowPercentileFunctionFrame;
 import dev.sash.over.function.holistic.TopRowsFunctionFrame;
 import dev.sash.over.function.ranking.DistributionFunctionFrame;
+import dev.sash.over.function.ranking.ExcludingNthValueFunctionFrame;
 import dev.sash.over.function.ranking.NthValueFunctionFrame;
 import dev.sash.over.function.ranking.OffsetWindowFunctionFrame;
 import dev.sash.over.function.ranking.RankFunctionFrame;
+import dev.sash.over.function.series.Ewma;
+import dev.sash.over.function.series.EwmaFunctionFrame;
+import dev.sash.over.function.series.Interpolate;
+import dev.sash.over.function.series.InterpolationFunctionFrame;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -27,6 +32,8 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.ImperativeAggregate;
 /** The ways to evaluate a call. The first that accepts it is used, and the last takes any. */
 public enum Algorithm {
   OFFSET("offset"),
+  INTERPOLATION("nearest values"),
+  DECAY("decaying mean"),
   RANK("running"),
   DISTRIBUTION("partition size"),
   TWO_HEAPS("two heaps"),
@@ -37,6 +44,7 @@ public enum Algorithm {
   LIST("queue"),
   RUNNING("running"),
   DISTINCT_ROWS("distinct rows"),
+  NTH_OF_PIECES("queues of positions"),
   NTH_VALUE("offset"),
   TOP_ROWS("top rows"),
   MONOTONIC_DEQUE("monotonic deque"),
@@ -73,7 +81,7 @@ public enum Algorithm {
 
   /** Whether a result is a value of some row, which is copied as {@link Argument#copy} says. */
   public boolean selectsRow() {
-    return this == OFFSET || this == NTH_VALUE || this == MONOTONIC_DEQUE;
+    return this == OFFSET || this == NTH_OF_PIECES || this == NTH_VALUE || this == MONOTONIC_DEQUE;
   }
 
   private boolean accepts(Call call) {
@@ -84,6 +92,8 @@ public enum Algorithm {
                 && !(function instanceof SizeBasedWindowFunction));
     return switch (this) {
       case OFFSET -> OffsetWindowFunctionFrame.accepts(function);
+      case INTERPOLATION -> function instanceof Interpolate;
+      case DECAY -> function instanceof Ewma;
       case RANK -> RankFunctionFrame.accepts(function);
       case DISTRIBUTION -> DistributionFunctionFrame.accepts(function);
       case TWO_HEAPS -> SlidingWindowPercentileFunctionFrame.suitsHeaps(call);
@@ -94,11 +104,13 @@ public enum Algorithm {
       case LIST -> ListFunctionFrame.accepts(call);
       case RUNNING -> foldable && call.frame().onlyGrows();
       case DISTINCT_ROWS -> DistinctRowsFunctionFrame.accepts(call);
+      case NTH_OF_PIECES -> function instanceof NthValue && call.frame().excludes();
       case NTH_VALUE -> function instanceof NthValue;
       case TOP_ROWS -> TopRowsFunctionFrame.accepts(function);
       case MONOTONIC_DEQUE -> SlidingWindowMinMaxFunctionFrame.accepts(function);
       case EXACT_SUM -> SlidingWindowSumFunctionFrame.accepts(function);
-      case MOMENTS -> SlidingWindowMomentsFunctionFrame.accepts(function);
+      case MOMENTS ->
+          SlidingWindowMomentsFunctionFrame.accepts(function) && !call.frame().excludes();
       case TWO_STACKS -> SlidingWindowMergeFunctionFrame.accepts(function);
       case SUFFIXES -> false;
       case NAIVE -> foldable;
@@ -109,6 +121,8 @@ public enum Algorithm {
   public List<FunctionFrame> newFrames(List<Call> calls, FrameContext context) {
     return switch (this) {
       case OFFSET -> each(calls, context, OffsetWindowFunctionFrame::new);
+      case INTERPOLATION -> each(calls, context, InterpolationFunctionFrame::new);
+      case DECAY -> each(calls, context, EwmaFunctionFrame::new);
       case RANK -> each(calls, context, RankFunctionFrame::new);
       case DISTRIBUTION -> each(calls, context, DistributionFunctionFrame::new);
       case TWO_HEAPS, COUNTED_TREE ->
@@ -119,6 +133,7 @@ public enum Algorithm {
       case LIST -> each(calls, context, ListFunctionFrame::new);
       case RUNNING -> together(calls, context, RunningWindowFunctionFrame::new);
       case DISTINCT_ROWS -> each(calls, context, DistinctRowsFunctionFrame::new);
+      case NTH_OF_PIECES -> each(calls, context, ExcludingNthValueFunctionFrame::new);
       case NTH_VALUE -> each(calls, context, NthValueFunctionFrame::new);
       case TOP_ROWS -> each(calls, context, TopRowsFunctionFrame::new);
       case MONOTONIC_DEQUE -> each(calls, context, SlidingWindowMinMaxFunctionFrame::new);

@@ -3,7 +3,10 @@ package dev.sash.over.function;
 import dev.sash.aggregate.FilteredAggregate;
 import dev.sash.catalyst.Projections;
 import dev.sash.catalyst.Scala;
+import dev.sash.over.framing.ExtendedFrameType;
 import dev.sash.over.framing.Frame;
+import dev.sash.over.function.series.Ewma;
+import dev.sash.over.function.series.Interpolate;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,13 +56,13 @@ public record Call(
   private static final Frame WHOLE_PARTITION =
       new Frame(true, UnboundedPreceding$.MODULE$, UnboundedFollowing$.MODULE$, Optional.empty());
 
-  static Call of(WindowExpression window) {
+  public static Call of(WindowExpression window) {
     Expression called =
         window.windowFunction() instanceof Carried carried
             ? carried.function()
             : window.windowFunction();
     if (!(called instanceof AggregateExpression aggregate)) {
-      return new Call(window, called, Optional.empty(), false, false);
+      return new Call(window, called, Optional.empty(), false, isOnlySash(called, window));
     }
     Optional<Expression> filter = Scala.optional(aggregate.filter());
     return aggregate.aggregateFunction() instanceof FramedAggregate framed
@@ -69,7 +72,18 @@ public record Call(
             filter,
             framed.distinct() && !ignoresRepeats(framed.function()),
             true)
-        : new Call(window, aggregate.aggregateFunction(), filter, false, false);
+        : new Call(
+            window,
+            aggregate.aggregateFunction(),
+            filter,
+            false,
+            isOnlySash(aggregate.aggregateFunction(), window));
+  }
+
+  private static boolean isOnlySash(Expression function, WindowExpression window) {
+    return function instanceof Ewma
+        || function instanceof Interpolate
+        || ExtendedFrameType.isUsedBy(window.windowSpec());
   }
 
   /** Those from which Spark's optimiser drops DISTINCT, and a sketch of a set. */
@@ -107,6 +121,9 @@ public record Call(
 
   /** A function of the partition's size has the whole partition, whatever frame Spark gave it. */
   public Frame frame() {
+    if (function instanceof Interpolate interpolate) {
+      return interpolate.frame();
+    }
     return function instanceof SizeBasedWindowFunction ? WHOLE_PARTITION : Frame.of(window);
   }
 
@@ -173,7 +190,9 @@ public record Call(
   public boolean hasSmallBuffer() {
     return !distinct
         && !forcesNaive()
-        && (function instanceof DeclarativeAggregate || function instanceof HyperLogLogPlusPlus);
+        && (function instanceof DeclarativeAggregate
+            || function instanceof HyperLogLogPlusPlus
+            || function instanceof Ewma);
   }
 
   public FilteredAggregate aggregate() {
@@ -203,13 +222,16 @@ public record Call(
             .sql();
     return (function instanceof AggregateWindowFunction && !(function instanceof NthValue))
             || function instanceof FrameLessOffsetWindowFunction
+            || function instanceof Interpolate
         ? call
         : call + " " + describe((SpecifiedWindowFrame) window.windowSpec().frameSpecification());
   }
 
   public static String describe(SpecifiedWindowFrame frame) {
+    ExtendedFrameType type = ExtendedFrameType.of(frame.frameType());
     return "%s BETWEEN %s AND %s"
-        .formatted(frame.frameType().sql(), describe(frame.lower()), describe(frame.upper()));
+            .formatted(type.unit(), describe(frame.lower()), describe(frame.upper()))
+        + (type.excludes() ? " EXCLUDE " + type.exclusion().sql() : "");
   }
 
   /** Spark prints 3 PRECEDING as -3 FOLLOWING. */

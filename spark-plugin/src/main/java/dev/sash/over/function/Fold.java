@@ -4,6 +4,7 @@ import dev.sash.aggregate.AggregateDriver;
 import dev.sash.aggregate.DistinctSet;
 import dev.sash.memory.BatchBuffer;
 import dev.sash.over.framing.Argument;
+import dev.sash.over.framing.Piece;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.LongPredicate;
@@ -77,11 +78,13 @@ public final class Fold {
     }
   }
 
-  /** Starts anew with the rows of a range, and evaluates them. */
-  public void rescan(long start, long end) {
+  /** Starts anew with the rows of one frame of a batch, and evaluates them. */
+  public void rescan(Piece[] pieces, int index) {
     clear();
-    for (long position = start; position < end; position++) {
-      add(position);
+    for (Piece piece : pieces) {
+      for (long position = piece.starts[index]; position < piece.ends[index]; position++) {
+        add(position);
+      }
     }
     evaluate();
   }

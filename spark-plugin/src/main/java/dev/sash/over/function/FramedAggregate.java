@@ -1,27 +1,19 @@
 package dev.sash.over.function;
 
-import dev.sash.catalyst.JavaProduct;
 import dev.sash.catalyst.Scala;
-import java.io.Serializable;
 import java.util.List;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.PercentileBase;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
-import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
 /**
  * An aggregate in a window that Spark's analyser would refuse. The wrapper hides it from that
  * check, and only {@code SashWindow} evaluates it.
  */
-public final class FramedAggregate extends AggregateFunction implements JavaProduct, Serializable {
+public final class FramedAggregate extends OpaqueAggregate {
   private static final long serialVersionUID = 1L;
 
   private final Expression function;
@@ -91,31 +83,6 @@ public final class FramedAggregate extends AggregateFunction implements JavaProd
   }
 
   @Override
-  public StructType aggBufferSchema() {
-    return new StructType();
-  }
-
-  @Override
-  public Seq<AttributeReference> aggBufferAttributes() {
-    return Scala.seqOf();
-  }
-
-  @Override
-  public Seq<AttributeReference> inputAggBufferAttributes() {
-    return Scala.seqOf();
-  }
-
-  @Override
-  public Object eval(InternalRow row) {
-    throw unevaluable();
-  }
-
-  @Override
-  public ExprCode doGenCode(CodegenContext context, ExprCode result) {
-    throw unevaluable();
-  }
-
-  @Override
   public String sql(boolean isDistinct) {
     return function instanceof PercentileBase percentile
         ? name + (distinct ? "(DISTINCT " : "(") + percentile.child().sql() + ")"
@@ -125,19 +92,5 @@ public final class FramedAggregate extends AggregateFunction implements JavaProd
   @Override
   public String toAggString(boolean isDistinct) {
     return ((AggregateFunction) function).toAggString(distinct);
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return JavaProduct.equal(this, other);
-  }
-
-  @Override
-  public int hashCode() {
-    return super.hashCode();
-  }
-
-  private IllegalStateException unevaluable() {
-    return new IllegalStateException("Only SashWindow evaluates " + sql(distinct));
   }
 }

@@ -1,10 +1,16 @@
 package dev.sash.over.function;
 
+import dev.sash.over.framing.Piece;
+
 /** Evaluates window functions over the frames of a batch. */
 public abstract class FunctionFrame {
 
   protected final long[] starts;
   protected final long[] ends;
+
+  /** The rows of the frames. Without EXCLUDE, the one piece is from start to end. */
+  protected final Piece[] pieces;
+
   protected final Slots results;
   protected final int field;
 
@@ -14,6 +20,7 @@ public abstract class FunctionFrame {
   protected FunctionFrame(FrameContext context) {
     starts = context.framing().starts;
     ends = context.framing().ends;
+    pieces = context.framing().pieces();
     results = context.results();
     field = context.field();
   }

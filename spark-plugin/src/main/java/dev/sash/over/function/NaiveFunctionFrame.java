@@ -16,10 +16,10 @@ final class NaiveFunctionFrame extends FunctionFrame {
   @Override
   public void evaluate(long first, int count) {
     for (index = 0; index < count; index++) {
-      if (starts[index] != start || ends[index] != end) {
+      if (starts[index] != start || ends[index] != end || pieces.length > 1) {
         start = starts[index];
         end = ends[index];
-        fold.rescan(start, end);
+        fold.rescan(pieces, index);
       }
       fold.write(results.at(index), field);
     }

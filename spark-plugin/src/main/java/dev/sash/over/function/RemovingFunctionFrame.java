@@ -3,21 +3,26 @@ package dev.sash.over.function;
 import dev.sash.aggregate.DistinctSet;
 import dev.sash.memory.BatchBuffer;
 import dev.sash.over.framing.Argument;
+import dev.sash.over.framing.Piece;
+import java.util.Arrays;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.jspecify.annotations.Nullable;
 
-/** For state from which a row can be removed exactly. Rows leave in the order that they entered. */
+/**
+ * For state from which a row can be removed exactly. Rows leave a piece in the order that they
+ * entered it.
+ */
 public abstract class RemovingFunctionFrame extends FunctionFrame {
   /** The frame that the state is of. */
   protected long start;
 
   protected long end;
 
-  private final Argument entering;
-  private final Argument leaving;
-  private final BatchBuffer.Cursor enteringRows;
-  private final BatchBuffer.Cursor leavingRows;
+  /** Which of the pieces a row is being added to or removed from. */
+  protected int piece;
+
+  private final Range[] ranges;
   private final @Nullable DistinctSet distinct;
   private final boolean onlyGrows;
 
@@ -27,10 +32,8 @@ public abstract class RemovingFunctionFrame extends FunctionFrame {
    */
   protected RemovingFunctionFrame(Call call, Expression value, FrameContext context) {
     super(context);
-    entering = context.argument(call.filtered(value));
-    leaving = context.argument(call.filtered(value));
-    enteringRows = context.rows().cursor();
-    leavingRows = context.rows().cursor();
+    ranges = new Range[pieces.length];
+    Arrays.setAll(ranges, each -> new Range(pieces[each], call.filtered(value), context));
     distinct = call.distinct() ? context.distinctSet(call) : null;
     onlyGrows = call.frame().onlyGrows();
   }
@@ -49,11 +52,11 @@ public abstract class RemovingFunctionFrame extends FunctionFrame {
   }
 
   protected final InternalRow enteringRow(long position) {
-    return enteringRows.at(position);
+    return ranges[piece].enteringRows.at(position);
   }
 
   protected final InternalRow leavingRow(long position) {
-    return leavingRows.at(position);
+    return ranges[piece].leavingRows.at(position);
   }
 
   @Override
@@ -63,18 +66,15 @@ public abstract class RemovingFunctionFrame extends FunctionFrame {
       if (changed) {
         restart();
       }
-      for (; start < starts[index]; start++) {
-        if (leaving.read(start) && (distinct == null || distinct.remove(leavingRow(start)))) {
-          remove(leaving, start);
-          changed = true;
-        }
+      // A row that moves between pieces is never in both.
+      for (piece = 0; piece < ranges.length; piece++) {
+        changed |= ranges[piece].shrink();
       }
-      for (; end < ends[index]; end++) {
-        if (entering.read(end) && (distinct == null || distinct.add(enteringRow(end)))) {
-          add(entering, end);
-          changed = true;
-        }
+      for (piece = 0; piece < ranges.length; piece++) {
+        changed |= ranges[piece].grow();
       }
+      start = starts[index];
+      end = ends[index];
       results.at(index);
       write(changed);
     }
@@ -90,7 +90,52 @@ public abstract class RemovingFunctionFrame extends FunctionFrame {
     if (distinct != null) {
       distinct.clear();
     }
-    start = starts[index];
-    end = start;
+    for (Range range : ranges) {
+      range.from = range.to;
+    }
+  }
+
+  /** The rows of one piece that the state has. */
+  private final class Range {
+    private final Piece wanted;
+    private final Argument entering;
+    private final Argument leaving;
+    private final BatchBuffer.Cursor enteringRows;
+    private final BatchBuffer.Cursor leavingRows;
+    private long from;
+    private long to;
+
+    Range(Piece wanted, Expression value, FrameContext context) {
+      this.wanted = wanted;
+      entering = context.argument(value);
+      leaving = context.argument(value);
+      enteringRows = context.rows().cursor();
+      leavingRows = context.rows().cursor();
+    }
+
+    boolean shrink() {
+      boolean changed = false;
+      long first = wanted.starts[index];
+      for (long stop = Math.min(first, to); from < stop; from++) {
+        if (leaving.read(from) && (distinct == null || distinct.remove(leavingRows.at(from)))) {
+          remove(leaving, from);
+          changed = true;
+        }
+      }
+      from = first;
+      to = Math.max(to, first);
+      return changed;
+    }
+
+    boolean grow() {
+      boolean changed = false;
+      for (long stop = wanted.ends[index]; to < stop; to++) {
+        if (entering.read(to) && (distinct == null || distinct.add(enteringRows.at(to)))) {
+          add(entering, to);
+          changed = true;
+        }
+      }
+      return changed;
+    }
   }
 }

@@ -4,7 +4,9 @@ import dev.sash.catalyst.Projections;
 import dev.sash.memory.BatchBuffer;
 import dev.sash.memory.ValueLayout;
 import dev.sash.over.framing.Argument;
+import dev.sash.over.framing.Piece;
 import dev.sash.sliding.MonotonicDeque;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.LongPredicate;
@@ -26,12 +28,8 @@ import org.jspecify.annotations.Nullable;
  * all equal. The deque holds positions, and the values stay in their rows.
  */
 final class SlidingWindowMinMaxFunctionFrame extends FunctionFrame {
-  private final MonotonicDeque deque;
-
+  private final Contest[] contests;
   private final Argument value;
-
-  /** Null in the rows that cannot be selected. */
-  private final Argument key;
 
   /** Applied to a long key: the first makes all keys equal, the second reverses their order. */
   private final long keyMask;
@@ -39,10 +37,10 @@ final class SlidingWindowMinMaxFunctionFrame extends FunctionFrame {
   private final long keyFlip;
   private final boolean latestWins;
 
-  /** For keys that are not longs: whether the entering row beats the one at a position. */
-  private final @Nullable LongPredicate beats;
+  private final boolean greatest;
 
-  private long end;
+  /** For keys that are not longs. */
+  private final @Nullable BaseOrdering ordering;
 
   static boolean accepts(Expression function) {
     return function instanceof Min
@@ -56,28 +54,30 @@ final class SlidingWindowMinMaxFunctionFrame extends FunctionFrame {
     super(context);
     Expression function = call.function();
     boolean positional = function instanceof First || function instanceof Last;
-    boolean greatest = function instanceof Max || function instanceof MaxBy;
+    greatest = function instanceof Max || function instanceof MaxBy;
     Expression keyExpression = key(call);
-    deque = new MonotonicDeque(context.pages());
 
     value = context.argument(call.arguments().get(0));
-    key = context.argument(call.filtered(keyExpression));
+
     keyMask = positional ? 0 : -1;
     keyFlip = greatest ? -1 : 0;
     latestWins = function instanceof MaxMinBy || function instanceof Last;
-    beats =
-        key.layout() == ValueLayout.OBJECT ? comparison(keyExpression, greatest, context) : null;
+    ordering =
+        ValueLayout.of(keyExpression.dataType()) == ValueLayout.OBJECT
+            ? Projections.ordering(List.of(keyExpression), context.input())
+            : null;
+    contests = new Contest[pieces.length];
+    Arrays.setAll(
+        contests, piece -> new Contest(pieces[piece], call.filtered(keyExpression), context));
   }
 
   @Override
   public void evaluate(long first, int count) {
     for (index = 0; index < count; index++) {
-      long start = starts[index];
-      deque.removeBefore(start);
-      for (end = Math.max(end, start); end < ends[index]; end++) {
-        add();
+      long winner = contests[0].slide();
+      for (int piece = 1; piece < contests.length; piece++) {
+        winner = contests[piece].challenge(winner);
       }
-      long winner = deque.winner();
       if (winner == MonotonicDeque.NONE) {
         results.at(index).setNullAt(field);
       } else {
@@ -86,25 +86,68 @@ final class SlidingWindowMinMaxFunctionFrame extends FunctionFrame {
     }
   }
 
-  private void add() {
-    if (!key.read(end)) {
-      return;
-    }
-    if (beats == null) {
-      deque.add(end, (key.key() & keyMask) ^ keyFlip, latestWins);
-    } else {
-      deque.add(end, beats);
-    }
-  }
+  /** Finds the winner of one piece. */
+  private final class Contest {
+    private final Piece piece;
+    private final MonotonicDeque deque;
 
-  private LongPredicate comparison(Expression compared, boolean greatest, FrameContext context) {
-    BaseOrdering ordering = Projections.ordering(List.of(compared), context.input());
-    BatchBuffer.Cursor entering = context.rows().cursor();
-    BatchBuffer.Cursor rivals = context.rows().cursor();
-    return position -> {
-      int order = ordering.compare(entering.at(end), rivals.at(position));
-      return order == 0 ? latestWins : order > 0 == greatest;
-    };
+    /** Null in the rows that cannot be selected. */
+    private final Argument key;
+
+    private final Argument challenger;
+    private final Argument holder;
+    private final BatchBuffer.Cursor laterRows;
+    private final BatchBuffer.Cursor earlierRows;
+    private long end;
+    private final LongPredicate enteringBeats = rival -> beats(end, rival);
+
+    Contest(Piece piece, Expression keys, FrameContext context) {
+      this.piece = piece;
+      deque = new MonotonicDeque(context.pages());
+      key = context.argument(keys);
+      challenger = context.argument(keys);
+      holder = context.argument(keys);
+      laterRows = context.rows().cursor();
+      earlierRows = context.rows().cursor();
+    }
+
+    long slide() {
+      long start = piece.starts[index];
+      deque.removeBefore(start);
+      for (end = Math.max(end, start); end < piece.ends[index]; end++) {
+        if (!key.read(end)) {
+          continue;
+        }
+        if (ordering == null) {
+          deque.add(end, rank(key), latestWins);
+        } else {
+          deque.add(end, enteringBeats);
+        }
+      }
+      return deque.winner();
+    }
+
+    /** The better of its own winner and that of the earlier pieces. */
+    long challenge(long earlier) {
+      long own = slide();
+      return own != MonotonicDeque.NONE && (earlier == MonotonicDeque.NONE || beats(own, earlier))
+          ? own
+          : earlier;
+    }
+
+    private boolean beats(long later, long earlier) {
+      if (ordering != null) {
+        int order = ordering.compare(laterRows.at(later), earlierRows.at(earlier));
+        return order == 0 ? latestWins : order > 0 == greatest;
+      }
+      challenger.read(later);
+      holder.read(earlier);
+      return rank(challenger) == rank(holder) ? latestWins : rank(challenger) < rank(holder);
+    }
+
+    private long rank(Argument row) {
+      return (row.key() & keyMask) ^ keyFlip;
+    }
   }
 
   private static Expression key(Call call) {

@@ -1,8 +1,12 @@
 package dev.sash.over.plan;
 
 import dev.sash.catalyst.Scala;
+import dev.sash.over.framing.ExtendedFrameType;
 import dev.sash.over.function.FramedAggregate;
+import dev.sash.over.function.OpaqueAggregate;
+import dev.sash.over.function.series.Ewma;
 import org.apache.spark.sql.catalyst.analysis.AnalysisContext;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.PythonFuncExpression;
 import org.apache.spark.sql.catalyst.expressions.RowOrdering;
 import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
@@ -20,7 +24,10 @@ import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
 
-/** Wraps DISTINCT, and WITHIN GROUP over an ordered frame, before Spark's analyser refuses them. */
+/**
+ * Wraps DISTINCT, and WITHIN GROUP over an ordered frame, before Spark's analyser refuses them. It
+ * hides a call with EXCLUDE from Spark in the same way.
+ */
 public final class AdmitFramedAggregates extends Rule<LogicalPlan> {
   private final boolean afterResolution;
 
@@ -66,6 +73,10 @@ public final class AdmitFramedAggregates extends Rule<LogicalPlan> {
               if (expression instanceof SubqueryExpression subquery) {
                 return subquery.withNewPlan(admitIn(subquery.plan()));
               }
+              // A stream drops the rows that have no time.
+ if (ready && expression instanceof Alias column && !operator.isStreaming()) {
+                return Ewma.nullWithoutTime(column);
+              }
               return ready
                       && expression instanceof WindowExpression window
                       && window.windowFunction() instanceof AggregateExpression call
@@ -80,6 +91,13 @@ public final class AdmitFramedAggregates extends Rule<LogicalPlan> {
     AggregateFunction function = call.aggregateFunction();
     if (call.isDistinct()) {
       return takesDistinct(function);
+    }
+    if (function instanceof OpaqueAggregate) {
+      return false;
+    } else if (window.frameSpecification() instanceof SpecifiedWindowFrame frame
+        && ExtendedFrameType.of(frame.frameType()).excludes()) {
+      // Spark's operator would take an unbounded frame for the whole partition, whatever its type.
+      return true;
     }
     // Spark answers these over a whole, unordered partition.
     boolean whole =

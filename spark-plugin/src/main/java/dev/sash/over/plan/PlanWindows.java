@@ -1,7 +1,10 @@
 package dev.sash.over.plan;
 
+import dev.sash.catalyst.Condition;
+import dev.sash.catalyst.Errors;
 import dev.sash.catalyst.Fallbacks;
 import dev.sash.catalyst.Scala;
+import dev.sash.over.framing.ExtendedFrameType;
 import dev.sash.over.function.Call;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,6 +50,9 @@ public final class PlanWindows extends SparkStrategy {
           Call.in(List.of(result)).stream()
               .flatMap(call -> admission.refusal(call).map(why -> reason(call, why)).stream())
               .toList();
+      if (!refusals.isEmpty()) {
+        Call.in(List.of(result)).forEach(call -> refuseUnlessSparkCan(call, admission));
+      }
       (refusals.isEmpty() ? taken : left).add(result);
       reasons.addAll(refusals);
     }
@@ -70,6 +76,20 @@ public final class PlanWindows extends SparkStrategy {
     return new ProjectExec(
         Scala.<NamedExpression>seq(Scala.list(window.output())),
         new WindowExec(Scala.seq(left), window.partitionSpec(), window.orderSpec(), sash));
+  }
+
+  private static void refuseUnlessSparkCan(Call call, Admission admission) {
+    if (ExtendedFrameType.isUsedBy(call.window().windowSpec())) {
+      throw Errors.analysis(
+          Condition.INVALID_QUERY,
+          "Cannot evaluate %s: %s."
+              .formatted(
+                  call.describe(),
+                  admission
+                      .refusal(call)
+                      .orElse("another call in its column needs Spark's operator")),
+          call.window().origin());
+    }
   }
 
   private static String reason(Call call, String why) {

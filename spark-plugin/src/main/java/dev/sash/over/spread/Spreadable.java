@@ -45,6 +45,8 @@ final class Spreadable {
       return Optional.of("stays on Spark, as " + refusal.get());
     } else if (!call.window().deterministic() || SubqueryExpression.hasSubquery(call.window())) {
       return Optional.of("cannot be evaluated twice");
+    } else if (!call.frame().isPlain()) {
+      return Optional.of("has GROUPS or EXCLUDE");
     } else if (Ranks.has(function)
         || function instanceof HasHalo
         || function instanceof FrameLessOffsetWindowFunction) {

@@ -7,6 +7,7 @@ import dev.sash.over.function.FrameContext;
 import dev.sash.over.function.RemovingFunctionFrame;
 import dev.sash.over.function.Slots;
 import dev.sash.sliding.SlidingRegisters;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.aggregate.HyperLogLogPlusPlus;
@@ -47,7 +48,7 @@ public final class ApproximateCountFunctionFrame extends RemovingFunctionFrame {
   private final AggregateDriver driver;
   private final Probe probe = new Probe();
   private final Slots buffer;
-  private final SlidingRegisters registers;
+  private final SlidingRegisters[] registers;
   private boolean isEmpty = true;
   private boolean stale = true;
   private long estimate;
@@ -61,14 +62,15 @@ public final class ApproximateCountFunctionFrame extends RemovingFunctionFrame {
     super(call, call.arguments().get(0), context);
     driver = context.driver(List.of(call));
     buffer = new Slots(1, driver.layout().types().size());
-    registers = new SlidingRegisters(buffer.numFields() * REGISTERS_PER_WORD);
+    registers = new SlidingRegisters[pieces.length];
+    Arrays.setAll(registers, each -> new SlidingRegisters(buffer.numFields() * REGISTERS_PER_WORD));
   }
 
   @Override
   protected void add(Argument value, long position) {
     driver.update(probe, enteringRow(position));
     isEmpty = false;
-    if (registers.add(probe.register, probe.number, position)) {
+    if (registers[piece].add(probe.register, probe.number, position)) {
       copyRegister();
     }
   }
@@ -76,7 +78,7 @@ public final class ApproximateCountFunctionFrame extends RemovingFunctionFrame {
   @Override
   protected void remove(Argument value, long position) {
     driver.update(probe, leavingRow(position));
-    if (registers.remove(probe.register, probe.number, position)) {
+    if (registers[piece].remove(probe.register, probe.number, position)) {
       copyRegister();
     }
   }
@@ -84,7 +86,7 @@ public final class ApproximateCountFunctionFrame extends RemovingFunctionFrame {
   @Override
   protected void clear() {
     if (!isEmpty) {
-      registers.clear();
+      Arrays.stream(registers).forEach(SlidingRegisters::clear);
       driver.initialize(buffer);
       isEmpty = true;
       stale = true;
@@ -103,8 +105,12 @@ public final class ApproximateCountFunctionFrame extends RemovingFunctionFrame {
   private void copyRegister() {
     int word = probe.register / REGISTERS_PER_WORD;
     int shift = (probe.register % REGISTERS_PER_WORD) * REGISTER_BITS;
-    long others = buffer.getLong(word) & ~(REGISTER_MASK << shift);
-    buffer.setLong(word, others | ((long) registers.get(probe.register) << shift));
-    stale = true;
+    long greatest = 0;
+    for (SlidingRegisters each : registers) {
+      greatest = Math.max(greatest, each.get(probe.register));
+    }
+    long before = buffer.getLong(word);
+    buffer.setLong(word, (before & ~(REGISTER_MASK << shift)) | (greatest << shift));
+    stale |= buffer.getLong(word) != before;
   }
 }

@@ -77,7 +77,7 @@ abstract class BestRowsFunctionFrame extends RemovingFunctionFrame {
   @Override
   protected final void write(boolean changed) {
     if (changed && end - start <= NARROW_ROWS && isTied()) {
-      fold.rescan(start, end);
+      fold.rescan(pieces, index);
       rescanned = true;
     } else if (changed && (findWinners() || rescanned)) {
       fold.clear();

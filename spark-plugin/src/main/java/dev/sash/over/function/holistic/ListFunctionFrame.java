@@ -20,7 +20,7 @@ public final class ListFunctionFrame extends RemovingFunctionFrame {
   private GenericArrayData list = new GenericArrayData(new Object[0]);
 
   public static boolean accepts(Call call) {
-    return call.function() instanceof CollectList && !call.distinct();
+    return call.function() instanceof CollectList && !call.distinct() && !call.frame().excludes();
   }
 
   public ListFunctionFrame(Call call, FrameContext context) {

@@ -41,7 +41,7 @@ public final class ModeFunctionFrame extends BestRowsFunctionFrame {
     if (number == 0) {
       numbers.put(enteringRow(position), tally.number());
     }
-    tally.position = position;
+    tally.position = Math.max(tally.position, position);
     tallies.increase(tally);
   }
 

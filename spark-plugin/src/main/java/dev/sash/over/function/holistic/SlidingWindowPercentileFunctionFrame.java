@@ -68,6 +68,7 @@ public final class SlidingWindowPercentileFunctionFrame extends RemovingFunction
     return accepts(call)
         && percentages(call).length == 1
         && !call.distinct()
+        && !call.frame().excludes()
         && call.hasAtMostRows(MOST_ROWS_IN_HEAPS);
   }
 

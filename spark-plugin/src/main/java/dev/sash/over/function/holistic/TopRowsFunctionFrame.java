@@ -7,9 +7,11 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Iterator;
+import java.util.List;
 import java.util.NavigableSet;
 import java.util.Queue;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 
@@ -19,7 +21,8 @@ public final class TopRowsFunctionFrame extends BestRowsFunctionFrame {
 
   private final int wanted;
   private final Comparator<Object> order;
-  private final Queue<Contender> byAge = new ArrayDeque<>();
+  private final List<Queue<Contender>> byAge =
+      Stream.<Queue<Contender>>generate(ArrayDeque::new).limit(pieces.length).toList();
   private final NavigableSet<Contender> byKey;
   private long[] winners = {};
 
@@ -45,20 +48,20 @@ public final class TopRowsFunctionFrame extends BestRowsFunctionFrame {
   @Override
   protected void add(Argument value, long position) {
     Contender contender = new Contender(hold(position), position);
-    byAge.add(contender);
+    byAge.get(piece).add(contender);
     byKey.add(contender);
   }
 
   @Override
   protected void remove(Argument value, long position) {
-    Contender oldest = byAge.remove();
+    Contender oldest = byAge.get(piece).remove();
     byKey.remove(oldest);
     release(oldest.key());
   }
 
   @Override
   void clearValues() {
-    byAge.clear();
+    byAge.forEach(Queue::clear);
     byKey.clear();
   }
 

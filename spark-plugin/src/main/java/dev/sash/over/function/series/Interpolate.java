@@ -1,0 +1,88 @@
+package dev.sash.over.function.series;
+
+import dev.sash.catalyst.Scala;
+import dev.sash.over.framing.Frame;
+import dev.sash.over.function.HasHalo;
+import dev.sash.over.function.OpaqueAggregate;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
+
+/** {@code interpolate}. Its window has the whole partition, of which it reads two rows. */
+public final class Interpolate extends OpaqueAggregate implements HasHalo {
+  private static final long serialVersionUID = 1L;
+
+  final Expression value;
+  final Expression key;
+  final double maxGap;
+  private final String options;
+
+  /**
+   * Makes a call.
+   *
+   * @param maxGap in the units in which the key is stored
+   * @param options the other arguments as SQL
+   */
+  public Interpolate(Expression value, Expression key, double maxGap, String options) {
+    this.value = value;
+    this.key = key;
+    this.maxGap = maxGap;
+    this.options = options;
+  }
+
+  /** From the nearest value before the row to the nearest after it. */
+  public Frame frame() {
+    Expression one = Literal.create(1, DataTypes.IntegerType);
+    return new Frame(true, Literal.create(-1, DataTypes.IntegerType), one, Optional.of(value));
+  }
+
+  @Override
+  public Expression counted() {
+    return value;
+  }
+
+  @Override
+  public List<Object> elements() {
+    return List.of(value, key, maxGap, options);
+  }
+
+  @Override
+  public Seq<Expression> children() {
+    return Scala.seqOf(value, key);
+  }
+
+  @Override
+  public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
+    return new Interpolate(children.head(), children.last(), maxGap, options);
+  }
+
+  @Override
+  public DataType dataType() {
+    return DataTypes.DoubleType;
+  }
+
+  @Override
+  public boolean nullable() {
+    return true;
+  }
+
+  @Override
+  public String prettyName() {
+    return "interpolate";
+  }
+
+  @Override
+  public String sql(boolean isDistinct) {
+    return "interpolate(" + value.sql() + options + ")";
+  }
+
+  @Override
+  public String toAggString(boolean isDistinct) {
+    return "interpolate(" + value + options + ")";
+  }
+}

@@ -1,0 +1,40 @@
+package dev.sash.over.function.series;
+
+import dev.sash.catalyst.BuiltInFunctions;
+import java.util.List;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
+
+/** Registers the functions. The parser adds the prefix, unless the name is a user's. */
+public final class SeriesFunctions {
+  public static final String PREFIX = "sash_";
+  public static final List<String> NAMES = List.of("ewma", "interpolate");
+
+  private SeriesFunctions() {}
+
+  public static void install(SparkSessionExtensions extensions) {
+    BuiltInFunctions.inject(
+        extensions,
+        describe(
+            Ewma.class,
+            "ewma(value, alpha => a | span => n | half_life => rows or interval[, adjust => false])"
+                + " OVER (... ORDER BY key [frame]) - The exponentially weighted mean of the frame,"
+                + " by default of the rows so far. An interval decays by the key."),
+        EwmaOptions::call);
+    BuiltInFunctions.inject(
+        extensions,
+        describe(
+            Interpolate.class,
+            "interpolate(value[, max_gap => distance]) OVER (... ORDER BY key) - The value, or for"
+                + " a null the straight line between the nearest values on either side, if their"
+                + " keys are at most max_gap apart."),
+        InterpolateOptions::call);
+    extensions.injectResolutionRule(session -> new BindSeriesCalls());
+  }
+
+  private static ExpressionInfo describe(Class<?> type, String usage) {
+    String name = PREFIX + usage.substring(0, usage.indexOf('('));
+    return new ExpressionInfo(
+        type.getName(), null, name, usage, "", "", "", "window_funcs", "", "", "built-in");
+  }
+}
