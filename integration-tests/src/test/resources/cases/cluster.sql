@@ -42,6 +42,13 @@ GROUP BY window(timestamp_seconds(id * 3600), '1 month', timezone => 'Asia/Tokyo
 --> 1969-12-31 15:00:00 | 735
 --> 1970-01-31 15:00:00 | 665
 
+-- case: filled windows, in each row's zone
+-- plan: SashFill
+SELECT count(*), count_if(n = 0) FROM (
+  SELECT count(*) n FROM (SELECT id, '+0' || id % 2 zone FROM range(0, 2000, 1, 4))
+  GROUP BY zone, window(id * 3600, '1 hour', timezone => zone, fill => true));
+--> 3998 | 1998
+
 -- case: a window function
 -- plan: SashWindowFunction
 CREATE TEMPORARY WINDOW FUNCTION ad AS 'dev.sash.examples.AdSumWindowFunction';

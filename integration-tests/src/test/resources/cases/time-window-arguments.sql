@@ -173,9 +173,9 @@ SELECT window(localtimestamp(), '1 day', timezone => 'Asia/Tokyo');
 SELECT window(now(), '1 month', origin => 'payday');
 -- error: 'payday' is not a local timestamp
 
--- case: a zone from a column
-SELECT window(ts, '1 day', timezone => zone) FROM VALUES (now(), 'UTC') t(ts, zone);
--- error: `timezone` must be a constant
+-- case: an origin from a column
+SELECT window(ts, '1 day', origin => ts) FROM VALUES (now()) t(ts);
+-- error: `origin` must be a constant
 
 -- case: a null zone
 SELECT window(now(), '1 day', timezone => NULL);

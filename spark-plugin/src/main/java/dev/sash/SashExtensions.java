@@ -1,4 +1,5 @@
 package dev.sash;
+import dev.sash.time.fill.FillExtensions;
 
 import dev.sash.catalyst.ResolveVariableArguments;
 import dev.sash.catalyst.Switches;
@@ -28,6 +29,7 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
     TimeExtensions.install(extensions);
     WindowFunctions.install(extensions);
     StreamingExtensions.install(extensions);
+    FillExtensions.install(extensions);
     StatefulRules.install(extensions);
     ReplaceSorts.install(extensions);
     ExchangeExtensions.install(extensions);

@@ -40,14 +40,27 @@ final class TimeWindowSuite implements Suite {
   /** Too many buffers for Spark to generate code for, and the least overlap that there is. */
   private static final String MANY_AGGREGATES =
       IntStream.range(0, 200)
-          .mapToObj(index -> "sum(v + %d) x%1$d".formatted(index))
+          .mapToObj(index -> "sum(v + %d)".formatted(index))
           .collect(
               Collectors.joining(
-                  ", ",
-                  "SELECT window, k, ",
-                  " FROM (SELECT timestamp_seconds(id DIV 4) ts, id % 20 k, id % 999 v"
-                      + " FROM range(0, 50000, 1, 2))"
+                  " + ", "SELECT window, k, ", " x FROM (SELECT timestamp_seconds(id DIV 4) ts, id % 20 k, id % 999 v"
+                      + " FROM range(0, 100000, 1, 2))"
                       + " GROUP BY window(ts, '2 minutes', '1 minute'), k"));
+
+  private static final String FILLED =
+      "SELECT origin, window.start, count(*) n, avg(delay) x FROM flights"
+          + " GROUP BY origin, window(date, '10 minutes', fill => true)";
+
+  /** The same rows as people get them from Spark. */
+  private static final String CALENDAR_JOIN =
+      """
+      WITH counted AS (
+        SELECT origin, window.start, count(*) n, avg(delay) x FROM flights
+        GROUP BY origin, window(date, '10 minutes')),
+      calendar AS (
+        SELECT origin, explode(sequence(min(start), max(start), INTERVAL 10 MINUTES)) start
+        FROM counted GROUP BY origin)
+      SELECT origin, start, coalesce(n, 0) n, x FROM calendar LEFT JOIN counted USING (origin, start)""";
 
   private static final String MILLION_KEYS =
       "SELECT window, k, avg(v), max(v) x FROM (SELECT timestamp_seconds(id DIV 10000) ts,"
@@ -78,6 +91,11 @@ final class TimeWindowSuite implements Suite {
     compare(bench, new Workload("hop-200-aggregates", MANY_AGGREGATES), 1);
     compare(bench, new Workload("hop-distinct", DISTINCT), 1);
     compare(bench, Workloads.get("flights-hop-distinct"), 3);
+
+    bench.faster(
+        bench.job(new Workload("flights-fill", FILLED), SASH, "SashFill"),
+        bench.job(new Workload("flights-fill", CALENDAR_JOIN), SPARK),
+        2);
 
     Workload hopping = Workloads.get("hop-1h").named(STREAM);
     MicroBatches sparks = stream(bench, hopping, SPARK);

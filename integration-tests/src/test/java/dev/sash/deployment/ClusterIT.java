@@ -31,6 +31,8 @@ class ClusterIT {
           "dev.sash.custom.ParserChainTest",
           "dev.sash.custom.StreamQueryTest",
           "dev.sash.time.FileStreamTest",
+"dev.sash.time.FilledStreamTest#aSilentKeyShowsAsTheWatermarkPassesAndIsThenForgotten",
+"dev.sash.time.FilledStreamTest#equalsTheBatchUpToTheWatermark(java.lang.String)",
           "dev.sash.time.RealTimeStreamTest",
           "dev.sash.time.TimeWindowPlanningTest#theFlagCountsWhenAQueryIsPlannedNotWhenItsViewIsMade(java.lang.String)",
           "dev.sash.time.BatchDifferentialTest#theDatasetApi",

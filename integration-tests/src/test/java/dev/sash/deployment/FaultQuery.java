@@ -43,6 +43,14 @@ record FaultQuery(String name, String evidence, String sql) {
           """
           SELECT key, window.end time, max(n) greatest, sum(n) total FROM events
           GROUP BY key, window(ts, '1 day', timezone => 'Asia/Tokyo')""");
+  static final FaultQuery GAPS =
+      new FaultQuery(
+          "gaps",
+          "SashFill",
+          """
+          SELECT key, window.end time, count(*) events, sum(n) total
+          FROM (SELECT *, IF(key % 2 = 0, 'Asia/Kathmandu', 'UTC') zone FROM events)
+          GROUP BY key, zone, window(ts, '20 minutes', timezone => zone, max_gap => '1 hour')""");
   static final FaultQuery FUNCTION =
       new FaultQuery(
           "function",

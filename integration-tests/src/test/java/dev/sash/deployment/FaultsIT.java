@@ -67,7 +67,7 @@ class FaultsIT {
       driver.output(Tripwire.KILLED);
     }
     assertThat(driver.output())
-        .contains("slices is intact", "days is intact", "function is intact")
+        .contains("slices is intact", "gaps is intact", "days is intact", "function is intact")
         .contains("SashCombineSlices", "Asia/Tokyo", "TransformWithState");
   }
 }

@@ -17,7 +17,7 @@ import org.apache.spark.sql.streaming.Trigger;
  */
 public final class KilledDriver {
   static final List<FaultQuery> STREAMS =
-      List.of(FaultQuery.SLICES, FaultQuery.DAYS, FaultQuery.FUNCTION);
+      List.of(FaultQuery.SLICES, FaultQuery.DAYS, FaultQuery.GAPS, FaultQuery.FUNCTION);
 
   private static final int FILES = 5;
   private static final int ROWS_IN_FILE = 4000;
@@ -56,8 +56,8 @@ public final class KilledDriver {
 
   private static StreamingQuery run(FaultQuery query, Dataset<Row> stream, String run)
       throws Exception {
-    // A window function needs RocksDB. The others keep Spark's default, so that both are tested.
-    String store = query.equals(FaultQuery.FUNCTION) ? "RocksDB" : "HDFSBacked";
+    // A window function and a fill need RocksDB. The others keep Spark's default, so that both are tested.
+    String store = List.of(FaultQuery.FUNCTION, FaultQuery.GAPS).contains(query) ? "RocksDB" : "HDFSBacked";
     stream
         .sparkSession()
         .conf()

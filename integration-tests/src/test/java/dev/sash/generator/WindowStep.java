@@ -80,38 +80,7 @@ enum WindowStep {
   TIME_WINDOW {
     @Override
     Relation apply(Dice dice, Relation input) {
-      if (input.with(TIME).isEmpty()) {
-        return OVER.apply(dice, input);
-      }
-      Field time = dice.pick(input.with(TIME));
-      String grid =
-          dice.oneOf(
-              "'2 hours', '1 hour'",
-              "'1 hour'",
-              "'1 day', '3 hours'",
-              "'50 minutes', '20 minutes'",
-              "'3 hours', '30 minutes', '10 minutes'",
-              "'45 minutes', '45 minutes', '-5 minutes'");
-      List<Field> keys =
-          OverClause.partitionKeys(dice.part("keys"), input).stream().filter(Field::isKey).toList();
-      Field count = Field.of(dice.name("c"), ORDERED, SMALL, INTEGRAL);
-      Field start = time.named(dice.name("s"));
-      List<String> items =
-          new ArrayList<>(List.of("count(*) AS " + count, "window.start AS " + start));
-      List<Field> fields = new ArrayList<>(List.of(count, start));
-      for (Dice call : dice.parts("call", 4, 55)) {
-        Bound bound = Call.pick(call, Call.AGGREGATES, input, false, true);
-        boolean filtered = bound.sql().endsWith(") $w") && call.chance(25);
-        items.add(bound.item(filtered ? "FILTER (WHERE " + PlainStep.test(call, input) + ")" : ""));
-        fields.add(bound.field());
-      }
-      List<Object> groups = new ArrayList<>(keys);
-      groups.add("window(%s, %s)".formatted(time, grid));
-      keys.forEach(key -> items.add(key.name()));
-      Relation grouped =
-          input.through("SELECT " + list(items) + " FROM %s GROUP BY " + list(groups));
-      return new Relation(
-          grouped.from(), concat(fields, keys), concat(List.of(start), keys), fields, true);
+      return input.with(TIME).isEmpty() ? OVER.apply(dice, input) : TimeWindowStep.apply(dice, input);
     }
   };
 

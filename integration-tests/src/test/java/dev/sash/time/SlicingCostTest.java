@@ -1,4 +1,5 @@
 package dev.sash.time;
+import org.junit.jupiter.params.provider.CsvSource;
 
 import static org.apache.spark.sql.functions.udaf;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -62,15 +63,13 @@ class SlicingCostTest {
         .isBetween(200 * 8000L, 80_000_000L);
   }
 
-  @Test
-  void aDistinctValueReachesEachOfItsWindowsOnce() {
-    Dataset<Row> query =
-        spark.sql(
-            "SELECT count(DISTINCT id % 3) FROM range(9000)"
+  @ParameterizedTest
+@CsvSource({"sum, 3", "count, 1"})
+void aDistinctValueReachesEachOfItsWindowsOnceOrIsOnlyCounted(String function, int rowsPerWindow) { Dataset<Row> query = spark.sql("SELECT " + function + "(DISTINCT id % 3) FROM range(9000)"
                 + " GROUP BY window(id DIV 30, '100 seconds', '1 second')");
     assertThat(query.collectAsList()).hasSize(399).containsOnly(RowFactory.create(3L));
     assertThat(Plans.metric(Plans.named("SashCombineSlices", query).get(0), "numOutputRows"))
-        .isEqualTo(3 * 399);
+        .isEqualTo(rowsPerWindow * 399L);
   }
 
   @Test

@@ -1,13 +1,14 @@
 package dev.sash.time;
+import dev.sash.time.column.Grids;
 
 import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Switches;
 import dev.sash.grid.FixedGrid;
 import dev.sash.time.call.DefinedGrid;
-import dev.sash.time.call.OverlappingWindows;
-import dev.sash.time.call.TimeExpression;
-import dev.sash.time.call.TumblingWindow;
+import dev.sash.time.column.OverlappingWindows;
+import dev.sash.time.column.TimeExpression;
+import dev.sash.time.column.TumblingWindow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -48,7 +49,7 @@ final class FollowTimeWindowFlag extends Rule<LogicalPlan> {
       return operator;
     }
     if (operator instanceof Project project) {
-      return withFirstColumn(project, new TumblingWindow(call.time(), call.grid()));
+      return withFirstColumn(project, new TumblingWindow(call.time(), Grids.of(call.grid())));
     }
     Expand copies = (Expand) operator.children().head();
     List<NamedExpression> columns = new ArrayList<>(List.of(copies.output().head()));
@@ -59,7 +60,7 @@ final class FollowTimeWindowFlag extends Rule<LogicalPlan> {
     LogicalPlan rows = new Filter(new IsNotNull(call.time()), copies.child());
     return new Project(
         Scala.seq(columns),
-        new OverlappingWindows(call.time(), call.grid()).generate(copies.output().head(), rows));
+        new OverlappingWindows(call.time(), Grids.of(call.grid())).generate(copies.output().head(), rows));
   }
 
   /** Both of Sash's plans end in a projection that has the window first. */

@@ -1,4 +1,5 @@
 package dev.sash.custom.analysis;
+import dev.sash.catalyst.ResolvedSubqueries;
 
 import dev.sash.catalyst.Scala;
 import org.apache.spark.sql.catalyst.analysis.AnalysisContext;
@@ -17,23 +18,7 @@ import scala.Option;
 public final class RewriteWindowCalls extends Rule<LogicalPlan> {
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
-    return plan.resolveOperatorsUp(Scala.rule(node -> rewrite(inSubqueries(node))));
-  }
-
-  /**
-   * A command such as MERGE copies its source into a subquery while the source is being resolved.
-   * That subquery is never analysed on its own.
-   */
-  private LogicalPlan inSubqueries(LogicalPlan node) {
-    if (!node.containsPattern(TreePattern.PLAN_EXPRESSION())) {
-      return node;
-    }
-    return node.transformExpressionsUp(
-        Scala.rule(
-            part ->
-                part instanceof SubqueryExpression subquery && subquery.plan().resolved()
-                    ? subquery.withNewPlan(apply(subquery.plan()))
-                    : part));
+    return ResolvedSubqueries.resolveOperatorsUp(plan, RewriteWindowCalls::rewrite);
   }
 
   /**

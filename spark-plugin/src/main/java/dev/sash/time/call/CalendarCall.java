@@ -1,6 +1,12 @@
 package dev.sash.time.call;
+import dev.sash.time.column.ByZone;
+import dev.sash.stream.ManifestText;
+import dev.sash.catalyst.Constants;
+import org.jspecify.annotations.Nullable;
+import dev.sash.grid.CalendarShape;
 
-import dev.sash.catalyst.Scala;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import  dev.sash.catalyst.Scala;
 import dev.sash.grid.CumulativeGrid;
 import dev.sash.grid.Grid;
 import dev.sash.grid.LocalOrigin;
@@ -43,44 +49,45 @@ final class CalendarCall {
     }
   }
 
+  /** UTC stands for the zones of the rows. */
   ZoneId zone() {
     return zone;
   }
 
-  DefinedGrid repeating(Span size, Span slide, Span startTime) {
+  Optional<Expression> zoneOfRow() {
+    return arguments.has("timezone") && !Constants.isConstant(arguments.get("timezone")) ? Optional.of(arguments.get("timezone")) : Optional.empty();
+  }
+
+  CalendarShape repeating(Span size, Span slide, Span startTime) {
     checkLengths(size, "slide", slide);
     if (size.elapsed() != slide.elapsed()) {
       throw mixedKinds(size, "slide", slide);
     }
     WindowLimits.checkFits(arguments, size, "slide", slide);
     checkRange("startTime", startTime);
-    LocalOrigin origin = origin(slide);
-    LocalOrigin first = new LocalOrigin(origin.time(), zone).plus(startTime);
-    return defined(origin.grid(size, slide, startTime), size, origin)
-        .with("slide", slide)
-        .with("startTime", startTime)
-        .formerly(first.grid(size, slide), first.local());
+    return new CalendarShape(size, slide, false, startTime, origin());
   }
 
-  DefinedGrid cumulative(Span size, Span step) {
+  CalendarShape cumulative(Span size, Span step) {
     checkLengths(size, "step", step);
     if (size.elapsed() && !step.elapsed()) {
       throw mixedKinds(size, "step", step);
     }
     WindowLimits.checkFits(arguments, size, "step", step);
-    LocalOrigin origin = origin(size);
-    LocalOrigin first = new LocalOrigin(origin.time(), zone);
-    return defined(new CumulativeGrid(origin.grid(size, size), step), size, origin)
-        .with("step", step)
-        .formerly(new CumulativeGrid(first.grid(size, size), step), first.local());
+    return new CalendarShape(size, step, true, Span.micros(0), origin());
   }
 
-  private DefinedGrid defined(Grid grid, Span size, LocalOrigin origin) {
+  DefinedGrid define(CalendarShape shape) {
+    LocalOrigin origin = shape.originIn(zone);
     ZoneId plain = zone.normalized();
-    return DefinedGrid.of(arguments.function(), grid)
-        .with("timezone", plain.equals(ZoneOffset.UTC) ? "UTC" : plain)
-        .with("size", size)
-        .with("origin", origin.time().atZone(origin.zone()).toOffsetDateTime());
+    DefinedGrid call =
+        DefinedGrid.of(arguments.function(), shape.in(zone))
+            .with("timezone", zoneOfRow().map(column -> "from " + ManifestText.of(column)).orElse(plain.equals(ZoneOffset.UTC) ? "UTC" : plain.toString()))
+            .with("size", shape.size())
+            .with("origin", origin.time().atZone(origin.zone()).toOffsetDateTime());
+    call = shape.cumulative() ? call.with("step", shape.advance()) : call.with("slide", shape.advance()).with("startTime", shape.startTime());
+    LocalOrigin first = new LocalOrigin(origin.time(), zone).plus(shape.startTime());
+    return zoneOfRow().isPresent() ? call : call.formerly(shape.from(first, Span.micros(0)), first.local());
   }
 
   private void checkLengths(Span size, String name, Span advance) {
@@ -107,14 +114,14 @@ final class CalendarCall {
     return span.elapsed() ? "elapsed time" : "a calendar duration";
   }
 
-  private LocalOrigin origin(Span slide) {
+  private @Nullable LocalDateTime origin() {
     if (!arguments.has("origin")) {
-      return LocalOrigin.byDefault(slide, zone);
+      return null;
     }
     Literal origin = arguments.constant("origin");
     return localTime(origin)
         .filter(time -> time.getYear() >= 1 && time.getYear() <= 9999)
-        .map(time -> new LocalOrigin(time, zone))
+        
         .orElseThrow(
             () ->
                 arguments.error(
@@ -146,23 +153,18 @@ final class CalendarCall {
   }
 
   private ZoneId namedZone() {
-    Literal given = arguments.constant("timezone");
-    String name = given.value().toString().strip();
-    try {
-      return ZoneId.of(
-          ZoneId.getAvailableZoneIds().stream()
-              .filter(name::equalsIgnoreCase)
-              .findFirst()
-              .orElseGet(() -> DateTimeUtils.getZoneId(name).getId()));
-    } catch (DateTimeException unknown) {
-      throw arguments.error(
-          "%s is not a time zone. Give a region such as 'Europe/London', or an offset such as"
-              + " '+05:30'.",
-          given.sql());
+    Expression column = zoneOfRow().orElse(null);
+    if (column == null) {
+      Literal given = arguments.constant("timezone");
+      return ByZone.parse(given.value().toString()).orElseThrow(() -> arguments.error("%s", ByZone.unknown(given.sql())));
     }
+    if (!(column.dataType() instanceof StringType) || !column.deterministic()) {
+      throw arguments.error("`timezone` must be a deterministic string such as 'Europe/London', but it is %s of type %s.", column.sql(), column.dataType().sql());
+    }
+    return ZoneOffset.UTC;
   }
 
-  private static ZoneId sessionZone() {
+  static ZoneId sessionZone() {
     return DateTimeUtils.getZoneId(SQLConf.get().sessionLocalTimeZone());
   }
 }

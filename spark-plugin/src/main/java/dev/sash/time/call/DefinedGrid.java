@@ -1,4 +1,6 @@
 package dev.sash.time.call;
+import dev.sash.time.column.TumblingWindow;
+import dev.sash.time.column.OverlappingWindows;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.grid.FixedGrid;

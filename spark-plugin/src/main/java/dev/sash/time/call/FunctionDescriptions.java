@@ -14,8 +14,14 @@ public final class FunctionDescriptions {
   private static final String CALENDAR =
       """
         * timezone - By name only. The zone whose calendar is followed. Default: the session's.
+          It may be a column, and rows with a null zone are then dropped.
         * origin - By name only. A local timestamp at which a window starts. Default: midnight of
           2000-01-01 for months, else of Monday 2000-01-03.
+        * fill - By name only, in a GROUP BY. If true, each key also gets the empty windows between
+          its first and its last window with rows. The next three imply it.
+        * fill_from, fill_to - By name only. The empty windows are those that overlap this range.
+        * max_gap - By name only. The empty windows are those that start less than this long after
+          the end of a window with rows. A stream needs it.
       """;
 
   private static final String MODES =

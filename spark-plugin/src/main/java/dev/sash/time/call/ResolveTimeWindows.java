@@ -1,4 +1,9 @@
 package dev.sash.time.call;
+import org.apache.spark.sql.catalyst.expressions.And;
+import dev.sash.time.fill.RequestedFill;
+import dev.sash.time.column.TumblingWindow;
+import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
+import dev.sash.time.column.OverlappingWindows;
 
 import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
@@ -42,11 +47,16 @@ public final class ResolveTimeWindows extends Rule<LogicalPlan> {
     // Spark's rule refuses more than one.
     if (operator.children().size() != 1
         || windows.size() != 1
-        || !windows.get(0).time().resolved()) {
+        || !windows.get(0).childrenResolved()) {
       return operator;
     }
     LogicalPlan input = withWindowColumn(windows.get(0), operator.children().head());
     Attribute column = input.output().head();
+    TimeWindow call = windows.get(0);
+    if (call.fill().isPresent()) {
+      LogicalPlan rows = input;
+      input = CurrentOrigin.withOrigin(call.origin(), () -> RequestedFill.under(operator, call.fill().get(), call.grids(), rows));
+    }
     return operator
         .transformExpressions(
             Scala.rule(
@@ -64,10 +74,10 @@ public final class ResolveTimeWindows extends Rule<LogicalPlan> {
             .withMetadata(time instanceof Attribute column ? column.metadata() : Metadata.empty())
             .putBoolean(org.apache.spark.sql.catalyst.expressions.TimeWindow.marker(), true)
             .build();
-    LogicalPlan rows = new Filter(new IsNotNull(time), child);
+    LogicalPlan rows = new Filter(Scala.list(window.children()).stream().<Expression>map(IsNotNull::new).reduce(And::new).orElseThrow(), child);
     Attribute generated = Columns.fresh(COLUMN, window.dataType(), true).withMetadata(metadata);
     NamedExpression column = generated;
-    if (window.grid().tumbling()) {
+    if (window.grids().model().tumbling()) {
       column = Columns.as(generated, window.as(TumblingWindow::new));
     } else {
       rows = window.as(OverlappingWindows::new).generate(generated, rows);

@@ -1,4 +1,8 @@
 package dev.sash.time.call;
+import dev.sash.time.column.DayStart;
+import dev.sash.time.column.Grids;
+import dev.sash.time.column.EpochSeconds;
+import dev.sash.time.fill.FillRequest;
 
 import dev.sash.catalyst.Scala;
 import java.time.ZoneId;
@@ -31,10 +35,14 @@ record TimeArgument(Expression given) {
         : this;
   }
 
+  TimeArgument withDatesIn(Expression zone) {
+    return given.dataType() instanceof DateType ? new TimeArgument(new DayStart(given, zone)) : this;
+  }
+
   /** Sash's window, or Spark's to report a type that is no time. */
-  Expression window(DefinedGrid grid) {
+  Expression window(DefinedGrid call, Grids grids, Optional<FillRequest> fill) {
     return converted()
-        .map(time -> TimeWindow.sparksOver(grid.mark(new TimeWindow(time, grid.grid()))))
+        .map(time -> TimeWindow.sparksOver(call.mark(new TimeWindow(time, grids, Option.apply(fill.orElse(null))))))
         .orElseGet(() -> TimeWindow.sparksOver(given));
   }
 

@@ -1,6 +1,11 @@
 package dev.sash.time.call;
+import dev.sash.catalyst.Scala;
+import dev.sash.time.column.GridExpression;
+import dev.sash.time.fill.FillRequest;
+import dev.sash.time.column.Grids;
 
-import dev.sash.grid.Grid;
+import scala.Option;
+import  dev.sash.grid.Grid;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -18,14 +23,15 @@ import org.apache.spark.sql.types.DataType;
  * rules then count it when they refuse two windows in one operator, whichever kinds they are, but
  * never rewrite it, because its time never resolves.
  */
-public final class TimeWindow extends TimeExpression {
+public final class TimeWindow extends GridExpression {
   private static final long serialVersionUID = 1L;
 
-  private final Grid grid;
 
-  public TimeWindow(Expression time, Grid grid) {
-    super(time, grid);
-    this.grid = grid;
+  private final Option<FillRequest> fill;
+
+ public TimeWindow(Expression time, Grids grids, Option<FillRequest> fill) {
+ super(time, grids, fill);
+ this.fill = fill;
   }
 
   static org.apache.spark.sql.catalyst.expressions.TimeWindow sparksOver(Expression time) {
@@ -39,20 +45,20 @@ public final class TimeWindow extends TimeExpression {
         : Optional.empty();
   }
 
-  Grid grid() {
-    return grid;
-  }
+  Optional<FillRequest> fill() {
+ return Scala.optional(fill);
+ }
 
   /** The expression that computes this one, with its place in the query and its definition. */
-  <T extends TimeExpression> T as(BiFunction<Expression, Grid, T> constructor) {
-    T computed = CurrentOrigin.withOrigin(origin(), () -> constructor.apply(time(), grid));
+  <T extends GridExpression> T as(BiFunction<Expression, Grids, T> constructor) {
+    T computed = CurrentOrigin.withOrigin(origin(), () -> constructor.apply(time(), grids()));
     computed.copyTagsFrom(this);
     return computed;
   }
 
   @Override
-  public Expression withTime(Expression newTime) {
-    return new TimeWindow(newTime, grid);
+  public Expression with(Expression newTime, Grids newGrids) {
+    return new TimeWindow(newTime, newGrids, fill);
   }
 
   @Override
@@ -76,7 +82,7 @@ public final class TimeWindow extends TimeExpression {
   }
 
   @Override
-  public Object eval(InternalRow row) {
+  protected Object evaluate(Object time, Grid grid) {
     throw notResolved();
   }
 

@@ -1,4 +1,8 @@
 package dev.sash.time.call;
+import dev.sash.time.column.Grids;
+import java.util.Optional;
+import dev.sash.grid.CalendarShape;
+import dev.sash.time.fill.FillRequest;
 
 import dev.sash.catalyst.Constants;
 import dev.sash.catalyst.Scala;
@@ -65,8 +69,7 @@ public final class TimeWindowCalls {
           time.timestamp(), sizeMicros, slideMicros, origin);
     }
     WindowLimits.checkFits(arguments, Span.micros(sizeMicros), "slide", Span.micros(slideMicros));
-    return time.window(
-        DefinedGrid.ofEpoch(new FixedGrid(sizeMicros, slideMicros, origin), sparksToo));
+    return epochWindow(arguments, time, DefinedGrid.ofEpoch(new FixedGrid(sizeMicros, slideMicros, origin), sparksToo));
   }
 
   public static Expression cumulateWindow(Seq<Expression> given) {
@@ -86,15 +89,22 @@ public final class TimeWindowCalls {
     WindowLimits.checkPositive(arguments, "step", growth);
     WindowLimits.checkFits(arguments, period, "step", growth);
     Grid grid = new CumulativeGrid(new FixedGrid(period.amount(), period.amount(), 0), growth);
-    return time.window(
-        DefinedGrid.of(arguments.function(), grid).with("size", period).with("step", growth));
+    return epochWindow(arguments, time, DefinedGrid.of(arguments.function(), grid).with("size", period).with("step", growth));
   }
 
-  private static Expression calendarWindow(
-      TimeWindowArguments arguments, TimeArgument time, Function<CalendarCall, DefinedGrid> grid) {
+  private static Expression epochWindow(TimeWindowArguments arguments, TimeArgument time, DefinedGrid call) {
+    ZoneId zone = new CalendarCall(arguments, time.type()).zone();
+    return time.window(call, Grids.of(call.grid()), new FillArguments(arguments, time.type(), zone).read(false));
+  }
+
+  private static Expression calendarWindow(TimeWindowArguments arguments, TimeArgument time, Function<CalendarCall, CalendarShape> reader) {
     CalendarCall rules = new CalendarCall(arguments, time.type());
-    ZoneId zone = rules.zone();
-    return time.withDatesIn(zone).window(grid.apply(rules));
+    CalendarShape shape = reader.apply(rules);
+    DefinedGrid call = rules.define(shape);
+    Optional<FillRequest> fill = new FillArguments(arguments, time.type(), rules.zone()).read(true);
+    return rules.zoneOfRow()
+        .map(zone -> time.withDatesIn(zone).window(call, Grids.byZone(shape, zone), fill))
+        .orElseGet(() -> time.withDatesIn(rules.zone()).window(call, Grids.of(call.grid()), fill));
   }
 
   private static CalendarInterval duration(TimeWindowArguments arguments, String parameter) {

@@ -1,4 +1,5 @@
 package dev.sash.time.slicing;
+import dev.sash.time.column.Grids;
 
 import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
@@ -29,18 +30,19 @@ import scala.collection.immutable.Seq;
  */
 final class CopiedRows<P extends QueryPlan<P>> {
   private final PlanOperators<P> operators;
-  private final Grid grid;
+  
   private final Attribute window;
   private final Attribute slice;
   private final Map<ExprId, Expression> windowColumns = new HashMap<>();
   private final List<Expression> windowConditions = new ArrayList<>();
+  private Grids grids;
   private P rows;
 
   private CopiedRows(PlanOperators<P> operators, PlanOperators.Copies copies, P source) {
     this.operators = operators;
-    this.grid = copies.generator().grid();
+    this.grids = copies.generator().grids();
     this.window = copies.window();
-    NamedExpression start = Columns.named("slice", new SliceStart(copies.generator().time(), grid));
+    NamedExpression start = Columns.named("slice", new SliceStart(copies.generator().time(), grids));
     this.slice = start.toAttribute();
     this.rows =
         operators.project(Columns.concat(Scala.list(source.output()), List.of(start)), source);
@@ -112,12 +114,15 @@ final class CopiedRows<P extends QueryPlan<P>> {
         windowColumns.put(column.exprId(), value);
       } else {
         kept.add(column);
+ if (grids.operands().stream().anyMatch(value::semanticEquals)) {
+ grids = grids.withOperands(List.of(column.toAttribute()));
+ }
       }
     }
     rows = operators.project(Scala.seq(kept), rows);
   }
 
-  private void filter(Expression condition) {
+  private void filter(Expression condition) throws CannotSlice {
     int applied = windowConditions.size();
     for (Expression conjunct : conjuncts(inlined(condition)).toList()) {
       if (readsWindow(conjunct)) {
@@ -132,12 +137,15 @@ final class CopiedRows<P extends QueryPlan<P>> {
   }
 
   /** A Bloom filter is left out: it changes no result, and takes its subquery in no other form. */
-  private void dropUnwantedRows(int conditionsApplied) {
-    if (windowConditions.size() > conditionsApplied) {
+  private void dropUnwantedRows(int conditionsApplied) throws CannotSlice {
+ if (windowConditions.size() > conditionsApplied) {
+ if (!grids.operands().stream().allMatch(zone -> zone.references().subsetOf(rows.outputSet()))) {
+ throw CannotSlice.withoutZone();
+ }
       windowConditions.stream()
           .filter(condition -> !(condition instanceof BloomFilterMightContain))
           .reduce(And::new)
-          .map(all -> InWantedWindow.of(slice, grid, window, all))
+          .map(all -> InWantedWindow.of(slice, grids, window, all))
           .ifPresent(wanted -> rows = operators.filter(wanted, rows));
     }
   }
@@ -185,9 +193,10 @@ final class CopiedRows<P extends QueryPlan<P>> {
     return inlined(expression).references().contains(window);
   }
 
-  Grid grid() {
-    return grid;
-  }
+  /** With the zone as the {@link #rows} have it, if they still do. */
+ Grids grids() {
+ return grids;
+ }
 
   Attribute window() {
     return window;

@@ -1,4 +1,5 @@
 package dev.sash.time.slicing;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 
 import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
@@ -19,12 +20,15 @@ import org.apache.spark.sql.catalyst.plans.logical.Project;
 /**
  * Slices an aggregation with DISTINCT. The distinct arguments become further keys, so the slices
  * give each value once for each window that holds it, and Spark aggregates those. No set of values
- * is ever held, and every step spills.
+ * is ever held, and every step spills. A count alone needs only the runs of windows that hold each value.
  *
  * <p>Where DISTINCT aggregates have different arguments or a FILTER, Spark's optimiser has already
  * made two plain aggregations of them, and the lower is sliced like any other.
  */
 final class DistinctSlicing {
+  /** A task that counts has two longs for each window of a block: a megabyte at this overlap. */
+  private static final long MOST_COUNTED_OVERLAP = 4096;
+
   private final List<AggregateExpression> distinct;
   private final List<AggregateExpression> others;
 
@@ -55,12 +59,18 @@ final class DistinctSlicing {
   /** The groups and the aggregates' results. */
   LogicalPlan slice(List<NamedExpression> groups, LogicalPlan copies) throws CannotSlice {
     List<Attribute> values = arguments.values().stream().map(NamedExpression::toAttribute).toList();
-    Slicing<LogicalPlan> slicing =
-        new Slicing<>(
+    LogicalPlan rows = new Project(Columns.concat(Scala.list(copies.output()), arguments.values()), copies);
+ Slicing<LogicalPlan> slicing = new Slicing<>(
             Scala.list(Columns.<NamedExpression>concat(groups, values)),
-            others,
-            new Project(Columns.concat(Scala.list(copies.output()), arguments.values()), copies),
+            others, rows,
             new PlanOperators.Logical());
+    if (isOnlyACount() && slicing.grids().model().overlap() <= MOST_COUNTED_OVERLAP) {
+      try {
+        return SliceAggregates.fromSlices(new Slicing<>(groups, List.of(), rows, new PlanOperators.Logical()), values, true, List.of(distinct.get(0).resultAttribute()));
+      } catch (CannotSlice valueIsNeededAsKey) {
+        // It is the zone, or a filter on the windows reads it.
+      }
+    }
     return new SashDistinctAggregate(
         Scala.seq(groups.stream().map(NamedExpression::toAttribute).toList()),
         Scala.seq(values),
@@ -72,6 +82,10 @@ final class DistinctSlicing {
             Columns.<AggregateExpression>concat(others, distinct),
             AggregateExpression::resultAttribute),
         SliceAggregates.fromSlices(slicing, false));
+  }
+
+  private boolean isOnlyACount() {
+    return others.isEmpty() && distinct.size() == 1 && distinct.get(0).aggregateFunction() instanceof Count count && !count.children().exists(Expression::foldable);
   }
 
   private Expression column(Expression argument) {

@@ -1,9 +1,11 @@
 package dev.sash.time.slicing;
+import dev.sash.time.column.GridExpression;
+import dev.sash.time.column.Grids;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.grid.Grid;
-import dev.sash.time.call.TimeExpression;
-import dev.sash.time.call.WindowRow;
+import dev.sash.time.column.TimeExpression;
+import dev.sash.time.column.WindowRow;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -26,13 +28,12 @@ import org.jspecify.annotations.Nullable;
  * Whether any window of a slice passes a filter. Spark drops a row whose copies all fail, and then
  * evaluates nothing more on it, so slicing must too.
  */
-public final class InWantedWindow extends TimeExpression {
+public final class InWantedWindow extends GridExpression {
   private static final long serialVersionUID = 1L;
   private static final int REMEMBERED = 4096;
 
-  private record Verdict(long slice, boolean wanted) {}
+  private record Verdict(Grid grid, long slice, boolean wanted) {}
 
-  private final Grid grid;
   private final Expression condition;
   private final boolean readsKeys;
   private transient @Nullable Search search;
@@ -43,14 +44,13 @@ public final class InWantedWindow extends TimeExpression {
    * @param operands a struct of the slice, and of what else the condition reads
    * @param condition bound to the window, followed by the operands
    */
-  public InWantedWindow(Expression operands, Grid grid, Expression condition, boolean readsKeys) {
-    super(operands, grid, condition, readsKeys);
-    this.grid = grid;
+  public InWantedWindow(Expression operands, Grids grids, Expression condition, boolean readsKeys) {
+    super(operands, grids, condition, readsKeys);
     this.condition = condition;
     this.readsKeys = readsKeys;
   }
 
-  static Expression of(Attribute slice, Grid grid, Attribute window, Expression condition) {
+  static Expression of(Attribute slice, Grids grids, Attribute window, Expression condition) {
     List<Expression> operands = new ArrayList<>(List.of(slice));
     Expression bound =
         condition.transformDown(
@@ -66,20 +66,25 @@ public final class InWantedWindow extends TimeExpression {
                   return new BoundReference(operands.size(), part.dataType(), true);
                 }));
     boolean readsKeys = condition.references().size() > 1;
-    return new InWantedWindow(CreateStruct.apply(Scala.seq(operands)), grid, bound, readsKeys);
+    return new InWantedWindow(CreateStruct.apply(Scala.seq(operands)), grids, bound, readsKeys);
   }
 
-  public boolean of(InternalRow operands) {
+  public boolean of(InternalRow operands, Grid grid) {
     if (search == null) {
       search = new Search();
     }
-    return !operands.isNullAt(0) && search.wanted(operands);
+    return !operands.isNullAt(0) && search.wanted(operands, grid);
   }
 
   @Override
-  public Object eval(InternalRow row) {
-    return of((InternalRow) time().eval(row));
-  }
+  protected Object evaluate(Object operands, Grid grid) {
+ return of((InternalRow) operands, grid);
+ }
+
+ @Override
+ public Object ofNull() {
+ return false;
+ }
 
   @Override
   public ExprCode doGenCode(CodegenContext context, ExprCode result) {
@@ -87,8 +92,8 @@ public final class InWantedWindow extends TimeExpression {
   }
 
   @Override
-  public Expression withTime(Expression operands) {
-    return new InWantedWindow(operands, grid, condition, readsKeys);
+  public Expression with(Expression operands, Grids newGrids) {
+    return new InWantedWindow(operands, newGrids, condition, readsKeys);
   }
 
   @Override
@@ -113,21 +118,22 @@ public final class InWantedWindow extends TimeExpression {
     private final JoinedRow joined = new JoinedRow();
     private final @Nullable Verdict[] recent = new Verdict[REMEMBERED];
 
-    boolean wanted(InternalRow operands) {
-      if (readsKeys) {
-        return anyPasses(operands);
+    @SuppressWarnings("ReferenceEquality") // A task has one grid for each zone.
+ boolean wanted(InternalRow operands, Grid grid) {
+ if (readsKeys) {
+ return anyPasses(operands, grid);
       }
       long slice = operands.getLong(0);
       int place = Murmur3_x86_32.hashLong(slice, 0) & (REMEMBERED - 1);
       Verdict verdict = recent[place];
-      if (verdict == null || verdict.slice != slice) {
-        verdict = new Verdict(slice, anyPasses(operands));
+      if (verdict == null || verdict.slice != slice || verdict.grid != grid) {
+        verdict = new Verdict(grid, slice, anyPasses(operands, grid));
         recent[place] = verdict;
       }
       return verdict.wanted;
     }
 
-    private boolean anyPasses(InternalRow operands) {
+    private boolean anyPasses(InternalRow operands, Grid grid) {
       long slice = operands.getLong(0);
       long first = grid.first(slice);
       for (long window = grid.last(slice); window >= first; window--) {

@@ -1,6 +1,6 @@
 package dev.sash.time.slicing;
 
-import dev.sash.time.call.OverlappingWindows;
+import dev.sash.time.column.OverlappingWindows;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Predicate;

@@ -40,7 +40,7 @@ public final class SashCombineSlices extends JavaLogicalPlan {
 
   @Override
   public Statistics stats() {
-    return SashCopiedRows.multiplied(child.stats(), combination.grid().overlap());
+    return SashCopiedRows.multiplied(child.stats(), combination.grids().model().overlap());
   }
 
   @Override

@@ -78,18 +78,21 @@ public final class SliceAggregates extends Rule<LogicalPlan> {
 
   /** The groups, and the aggregates' results if complete, or else their buffers. */
   static LogicalPlan fromSlices(Slicing<LogicalPlan> slicing, boolean complete) {
-    CopiedRows<LogicalPlan> input = slicing.input();
     List<AggregateExpression> aggregates = slicing.aggregates();
-    SashSliceAggregate slices =
-        SashSliceAggregate.of(slicing.keysAndSlice(), aggregates, input.rows());
-    Attribute block = Columns.fresh("block", SliceBlocks.TYPE, false);
     List<Attribute> values =
         complete
             ? aggregates.stream().map(AggregateExpression::resultAttribute).toList()
             : SashSliceAggregate.freshBuffers(aggregates);
-    Combination combination =
-        slicing.combination(slices.buffers(), Optional.of(block), complete, values);
-    LogicalPlan blocks = new SliceBlocks(input.slice(), input.grid()).generate(block, slices);
+    return fromSlices(slicing, List.of(), complete, values);
+  }
+
+  /** The groups and these values. See {@link Combination#Combination}. */
+  static LogicalPlan fromSlices(Slicing<LogicalPlan> slicing, List<Attribute> counted, boolean complete, List<Attribute> values) {
+    CopiedRows<LogicalPlan> input = slicing.input();
+    SashSliceAggregate slices = SashSliceAggregate.of(Scala.list(Columns.concat(slicing.keysAndSlice(), counted)), slicing.aggregates(), input.rows());
+    Attribute block = Columns.fresh("block", SliceBlocks.TYPE, false);
+    Combination combination = slicing.combination(counted, slices.buffers(), Optional.of(block), complete, values);
+    LogicalPlan blocks = new SliceBlocks(input.slice(), slicing.grids()).generate(block, slices);
     return slicing.asGroups(new SashCombineSlices(combination, blocks), values);
   }
 

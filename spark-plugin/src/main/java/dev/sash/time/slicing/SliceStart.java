@@ -1,7 +1,9 @@
 package dev.sash.time.slicing;
+import dev.sash.time.column.GridExpression;
+import dev.sash.time.column.Grids;
 
 import dev.sash.grid.Grid;
-import dev.sash.time.call.TimeExpression;
+import dev.sash.time.column.TimeExpression;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
@@ -10,17 +12,15 @@ import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /** The start of a time's slice. It lies in the same windows as the time, so it can stand for it. */
-public final class SliceStart extends TimeExpression {
+public final class SliceStart extends GridExpression {
   private static final long serialVersionUID = 1L;
 
-  private final Grid grid;
 
-  public SliceStart(Expression time, Grid grid) {
-    super(time, grid);
-    this.grid = grid;
+  public SliceStart(Expression time, Grids grids) {
+    super(time, grids);
   }
 
-  public long of(long time) {
+  public long of(long time, Grid grid) {
     try {
       return grid.slice(time);
     } catch (ArithmeticException overflow) {
@@ -29,8 +29,8 @@ public final class SliceStart extends TimeExpression {
   }
 
   @Override
-  public @Nullable Object eval(InternalRow row) {
-    return time().eval(row) instanceof Long time ? of(time) : null;
+  protected Object evaluate(Object time, Grid grid) {
+    return of((long) time, grid);
   }
 
   @Override
@@ -39,8 +39,8 @@ public final class SliceStart extends TimeExpression {
   }
 
   @Override
-  public Expression withTime(Expression newTime) {
-    return new SliceStart(newTime, grid);
+  public Expression with(Expression newTime, Grids newGrids) {
+    return new SliceStart(newTime, newGrids);
   }
 
   @Override
@@ -48,10 +48,7 @@ public final class SliceStart extends TimeExpression {
     return time().dataType();
   }
 
-  @Override
-  public boolean nullable() {
-    return time().nullable();
-  }
+  
 
   @Override
   public String prettyName() {

@@ -1,4 +1,6 @@
 package dev.sash.time.slicing;
+import dev.sash.time.column.Grids;
+import dev.sash.aggregate.DetachedFunctions;
 
 import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
@@ -42,6 +44,9 @@ final class Slicing<P extends QueryPlan<P>> {
   private final List<AggregateExpression> aggregates;
   private final List<NamedExpression> keys = new ArrayList<>();
 
+ /** With one of the {@link #keys()} as the zone, if rows have their own. */
+ private final Grids grids;
+
   Slicing(
       List<NamedExpression> groups,
       List<AggregateExpression> aggregates,
@@ -62,7 +67,8 @@ final class Slicing<P extends QueryPlan<P>> {
     }
     findKeys();
     requireConditionsOnGroups();
-  }
+ this.grids = input.grids().ofColumns(keys).orElseThrow(CannotSlice::withoutZone);
+ }
 
   private static void requireMergeable(AggregateExpression aggregate) throws CannotSlice {
     CopiedRows.requireDeterministic(aggregate);
@@ -89,7 +95,7 @@ final class Slicing<P extends QueryPlan<P>> {
       }
     }
     // Two calendar or cumulative windows can share a bound.
-    if (bounds.size() < (input.grid() instanceof FixedGrid ? 1 : 2)) {
+    if (bounds.size() < (input.grids().model() instanceof FixedGrid ? 1 : 2)) {
       throw new CannotSlice("a group can span several windows. Group by the window itself");
     }
   }
@@ -134,6 +140,10 @@ final class Slicing<P extends QueryPlan<P>> {
     return keys.stream().map(NamedExpression::toAttribute).toList();
   }
 
+  Grids grids() {
+ return grids;
+ }
+
   /** What to aggregate the rows by. */
   List<NamedExpression> keysAndSlice() {
     return Scala.list(Columns.concat(keys, List.of(input.slice())));
@@ -158,15 +168,13 @@ final class Slicing<P extends QueryPlan<P>> {
   }
 
   /** See {@link Combination#Combination}. */
-  Combination combination(
-      List<Attribute> buffers,
+  Combination combination(List<Attribute> counted, List<Attribute> buffers,
       Optional<Attribute> block,
       boolean complete,
       List<Attribute> values) {
-    return new Combination(
-        input.grid(),
+    return new Combination(grids.boundTo(Columns.concat(block.stream().toList(), keys())),
         Scala.seq(block.stream().toList()),
-        Scala.seq(keys()),
+        Scala.seq(keys()), Scala.seq(counted),
         input.slice(),
         Scala.seq(buffers),
         mergingFunctions(),
@@ -176,27 +184,6 @@ final class Slicing<P extends QueryPlan<P>> {
   }
 
   Seq<AggregateFunction> mergingFunctions() {
-    return Scala.seq(aggregates.stream().map(each -> detached(each.aggregateFunction())).toList());
-  }
-
-  /**
-   * Merging reads no arguments, and Spark must not try to supply them. Those that differ still do,
-   * as {@code listagg} lays out its buffer by whether it is ordered by its own argument.
-   */
-  private AggregateFunction detached(AggregateFunction function) {
-    AttributeSet rowColumns = input.rows().outputSet();
-    List<Expression> known = new ArrayList<>();
-    return (AggregateFunction)
-        function.transformDown(
-            Scala.rule(
-                part -> {
-                  if (!(part instanceof PlanExpression
-                      || (part instanceof Attribute column && rowColumns.contains(column)))) {
-                    return part;
-                  }
-                  known.add(part.canonicalized());
-                  return new BoundReference(
-                      known.indexOf(part.canonicalized()), part.dataType(), part.nullable());
-                }));
+    return Scala.seq(aggregates.stream().map(each -> DetachedFunctions.of(each.aggregateFunction(), input.rows().outputSet()::contains)).toList());
   }
 }

@@ -1,9 +1,10 @@
 package dev.sash.time.slicing;
+import dev.sash.time.column.Grids;
 
 import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Substitution;
-import dev.sash.time.call.TumblingWindow;
+import dev.sash.time.column.TumblingWindow;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -25,7 +26,8 @@ final class TumblingGroups {
       for (NamedExpression column : Scala.list(input.projectList())) {
         if (Columns.value(column) instanceof TumblingWindow window
             && aggregate.groupingExpressions().exists(column.toAttribute()::semanticEquals)) {
-          return byStart(aggregate, input, column, window);
+          List<NamedExpression> keys = Scala.list(input.projectList()).stream().filter(each -> aggregate.groupingExpressions().exists(each.toAttribute()::semanticEquals)).toList();
+          return window.grids().ofColumns(keys).map(grids -> byStart(aggregate, input, column, window, grids)).orElse(aggregate);
         }
       }
     }
@@ -33,10 +35,10 @@ final class TumblingGroups {
   }
 
   private static LogicalPlan byStart(
-      Aggregate aggregate, Project input, NamedExpression column, TumblingWindow window) {
+      Aggregate aggregate, Project input, NamedExpression column, TumblingWindow window, Grids ofGroups) {
     Attribute struct = column.toAttribute();
-    NamedExpression start = Columns.named("slice", new SliceStart(window.time(), window.grid()));
-    Expression rebuilt = window.withTime(start.toAttribute());
+    NamedExpression start = Columns.named("slice", new SliceStart(window.time(), window.grids()));
+    Expression rebuilt = window.with(start.toAttribute(), ofGroups);
     List<NamedExpression> results =
         Scala.list(aggregate.aggregateExpressions()).stream()
             .map(

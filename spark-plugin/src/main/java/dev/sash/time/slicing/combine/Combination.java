@@ -1,4 +1,11 @@
 package dev.sash.time.slicing.combine;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import java.time.ZoneOffset;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.apache.spark.sql.catalyst.expressions.Predicate$;
+import  dev.sash.time.column.Grids;
+import dev.sash.catalyst.JavaSpecification;
 
 import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.JavaExpression;
@@ -19,16 +26,16 @@ import scala.collection.immutable.Seq;
 
 /**
  * How slices become windows: the columns that are read, the functions that merge them, and the
- * columns that are written. Like Spark's {@code WindowSpecDefinition}, it is an expression only so
- * that Catalyst can see and rename those columns.
+ * columns that are written.
  */
-public final class Combination extends JavaExpression {
+public final class Combination extends JavaSpecification {
   private static final long serialVersionUID = 1L;
 
-  private final Grid grid;
+  private final Grids grids;
   private final Seq<Attribute> block;
   private final Seq<Attribute> keys;
-  private final Attribute slice;
+  private final Seq<Attribute> counted;
+ private final Attribute slice;
   private final Seq<Attribute> buffers;
   private final Seq<AggregateFunction> functions;
   private final Expression wanted;
@@ -36,26 +43,27 @@ public final class Combination extends JavaExpression {
   private final Seq<Attribute> produced;
 
   /**
+   * @param grids bound to the block, if there is one, and the keys
    * @param block the column of {@link SliceBlocks}, if a task has all the slices of its windows
+   * @param counted if there are any, the one result is the number of their distinct values
    * @param wanted a condition on the keys and the window. Other windows are not computed.
    * @param complete whether it computes results, and not buffers for Spark to merge
    * @param produced the window, then the results or the buffers
    */
   public Combination(
-      Grid grid,
-      Seq<Attribute> block,
-      Seq<Attribute> keys,
-      Attribute slice,
+      Grids grids, Seq<Attribute> block,
+      Seq<Attribute> keys, Seq<Attribute> counted, Attribute slice,
       Seq<Attribute> buffers,
       Seq<AggregateFunction> functions,
       Expression wanted,
       boolean complete,
       Seq<Attribute> produced) {
-    super(grid, block, keys, slice, buffers, functions, wanted, complete, produced);
-    this.grid = grid;
+    super(grids, block, keys, counted, slice, buffers, functions, wanted, complete, produced);
+    this.grids = grids;
     this.block = block;
     this.keys = keys;
-    this.slice = slice;
+    this.counted = counted;
+ this.slice = slice;
     this.buffers = buffers;
     this.functions = functions;
     this.wanted = wanted;
@@ -63,8 +71,8 @@ public final class Combination extends JavaExpression {
     this.produced = produced;
   }
 
-  public Grid grid() {
-    return grid;
+  public Grids grids() {
+ return grids;
   }
 
   boolean complete() {
@@ -84,8 +92,31 @@ public final class Combination extends JavaExpression {
     return slice;
   }
 
-  Expression wanted() {
-    return wanted;
+  int sliceColumn(Seq<Attribute> columns) {
+    return Scala.list(Scala.mapped(columns, Attribute::exprId)).indexOf(slice.exprId());
+  }
+
+  List<Attribute> counted() {
+    return Scala.list(counted);
+  }
+
+  /** Reads a row of the {@link #series}. */
+  Function<InternalRow, Grid> gridOfSeries() {
+    return grids.reader(ZoneOffset.UTC, grids::in, origin());
+  }
+
+  /** Reads the series and then the window. */
+  Predicate<InternalRow> wantedWindow() {
+    return wanted.equals(Literal.TrueLiteral()) ? row -> true : Predicate$.MODULE$.create(wanted, seriesAndProduced())::eval;
+  }
+
+  /** Reads the series and then what is {@link #produced}. */
+  UnsafeProjection outputOfWindow() {
+    return UnsafeProjection.create(Scala.seq(Scala.list(output())), seriesAndProduced());
+  }
+
+  private Seq<Attribute> seriesAndProduced() {
+    return Columns.concat(series(), Scala.list(produced));
   }
 
   List<Attribute> buffers() {
@@ -107,16 +138,15 @@ public final class Combination extends JavaExpression {
   @Override
   public Seq<Expression> children() {
     return Columns.concat(
-        series(), List.of(slice), buffers(), functions(), List.of(wanted), Scala.list(produced));
+        series(), counted(), List.of(slice), buffers(), functions(), List.of(wanted), Scala.list(produced));
   }
 
   @Override
   public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
     var rest = Scala.list(children).iterator();
-    return new Combination(
-        grid,
+    return new Combination(grids,
         Scala.mapped(block, old -> (Attribute) rest.next()),
-        Scala.mapped(keys, old -> (Attribute) rest.next()),
+        Scala.mapped(keys, old -> (Attribute) rest.next()), Scala.mapped(counted, old -> (Attribute) rest.next()),
         (Attribute) rest.next(),
         Scala.mapped(buffers, old -> (Attribute) rest.next()),
         Scala.mapped(functions, old -> (AggregateFunction) rest.next()),
@@ -128,33 +158,11 @@ public final class Combination extends JavaExpression {
   @Override
   public String toString() {
     return "%s, keys=%s, functions=%s, output=%s%s"
-        .formatted(
-            grid,
+        .formatted(grids,
             Scala.list(keys),
-            functions().stream()
-                .map(function -> (complete() ? "" : "merge_") + function.prettyName())
+            !counted.isEmpty() ? "[count distinct " + counted.mkString(", ") + "]" : functions().stream().map(function -> (complete() ? "" : "merge_") + function.prettyName())
                 .toList(),
             Scala.list(produced),
             wanted.equals(Literal.TrueLiteral()) ? "" : ", where " + wanted);
-  }
-
-  @Override
-  public DataType dataType() {
-    return DataTypes.NullType;
-  }
-
-  @Override
-  public boolean nullable() {
-    return true;
-  }
-
-  @Override
-  public Object eval(InternalRow row) {
-    throw new UnsupportedOperationException(this + " has no value");
-  }
-
-  @Override
-  public ExprCode doGenCode(CodegenContext context, ExprCode result) {
-    throw new UnsupportedOperationException(this + " has no value");
   }
 }

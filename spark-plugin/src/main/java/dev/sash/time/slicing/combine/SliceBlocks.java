@@ -1,7 +1,8 @@
 package dev.sash.time.slicing.combine;
+import dev.sash.time.column.Grids;
 
 import dev.sash.grid.Grid;
-import dev.sash.time.call.TimeGenerator;
+import dev.sash.time.column.TimeGenerator;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -25,9 +26,9 @@ public final class SliceBlocks extends TimeGenerator {
 
   private final long windowsPerBlock;
 
-  public SliceBlocks(Expression slice, Grid grid) {
-    super(slice, grid);
-    this.windowsPerBlock = windowsPerBlock(grid);
+  public SliceBlocks(Expression slice, Grids grids) {
+    super(slice, grids);
+    this.windowsPerBlock = windowsPerBlock(grids.model());
   }
 
   static long windowsPerBlock(Grid grid) {
@@ -35,7 +36,7 @@ public final class SliceBlocks extends TimeGenerator {
   }
 
   @Override
-  protected Iterator<InternalRow> rows(long firstWindow, long lastWindow) {
+  protected Iterator<InternalRow> rows(Grid grid, long firstWindow, long lastWindow) {
     long lastBlock = Math.floorDiv(lastWindow, windowsPerBlock);
     return new AbstractIterator<>() {
       private long block = Math.floorDiv(firstWindow, windowsPerBlock);
@@ -58,8 +59,8 @@ public final class SliceBlocks extends TimeGenerator {
   }
 
   @Override
-  public Expression withTime(Expression slice) {
-    return new SliceBlocks(slice, grid());
+  public Expression with(Expression slice, Grids newGrids) {
+    return new SliceBlocks(slice, newGrids);
   }
 
   @Override

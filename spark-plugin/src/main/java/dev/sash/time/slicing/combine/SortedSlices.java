@@ -36,13 +36,13 @@ final class SortedSlices {
     this.seriesOf = projection(combination.series(), columns);
     this.buffersOf = projection(combination.buffers(), columns);
     this.startColumn =
-        Scala.list(Scala.mapped(columns, Attribute::exprId)).indexOf(combination.slice().exprId());
+        combination.sliceColumn(columns);
     this.driver = driver;
     this.parts = driver.newBuffer();
     this.next = rows.hasNext() ? rows.next() : null;
   }
 
-  private static UnsafeProjection projection(List<Attribute> wanted, Seq<Attribute> columns) {
+  static UnsafeProjection projection(List<Attribute> wanted, Seq<Attribute> columns) {
     return UnsafeProjection.create(Scala.seq(wanted), columns);
   }
 

@@ -1,11 +1,14 @@
 package dev.sash.time.slicing.combine;
+import java.time.ZoneOffset;
+import dev.sash.time.column.Grids;
 
+import java.util.function.Function;
 import dev.sash.aggregate.AggregateDriver;
 import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
 import dev.sash.grid.Grid;
 import dev.sash.memory.TaskPages;
-import dev.sash.time.call.WindowRow;
+import dev.sash.time.column.WindowRow;
 import java.io.Serializable;
 import java.util.NoSuchElementException;
 import java.util.function.Predicate;
@@ -31,7 +34,7 @@ final class WindowsOfSlices extends AbstractIterator<InternalRow> {
 
   private final TaskContext task = TaskContext.get();
   private final TaskPages pages = new TaskPages(task);
-  private final Grid grid;
+  private final Function<InternalRow, Grid> gridOfSeries;
   private final boolean complete;
   private final boolean inBlocks;
   private final boolean merging;
@@ -45,7 +48,8 @@ final class WindowsOfSlices extends AbstractIterator<InternalRow> {
   private final WindowRow bounds = new WindowRow();
   private final JoinedRow group = new JoinedRow();
   private final JoinedRow row = new JoinedRow();
-  private long window;
+  private Grid grid;
+ private long window;
   private long lastWindow = -1;
 
   /** The last window that holds any slice read so far. */
@@ -59,7 +63,8 @@ final class WindowsOfSlices extends AbstractIterator<InternalRow> {
       Seq<Attribute> columns,
       Iterator<InternalRow> rows,
       Metrics metrics) {
-    this.grid = combination.grid();
+    this.grid = combination.grids().model();
+ this.gridOfSeries = combination.gridOfSeries();
     this.complete = combination.complete();
     this.inBlocks = combination.inBlocks();
     this.windowsPerBlock = SliceBlocks.windowsPerBlock(grid);
@@ -67,18 +72,13 @@ final class WindowsOfSlices extends AbstractIterator<InternalRow> {
     this.input = new SortedSlices(combination, driver, columns, rows);
     this.queue = new SliceQueue(driver, pages, SQLConf.get().windowExecBufferSpillThreshold());
     this.metrics = metrics;
-    Seq<Attribute> known = Columns.concat(combination.series(), Scala.list(combination.produced()));
-    this.wanted = test(combination.wanted(), known);
+    this.wanted = combination.wantedWindow();
     this.merging = !combination.functions().isEmpty();
-    this.output = UnsafeProjection.create(Scala.seq(Scala.list(combination.output())), known);
+    this.output = combination.outputOfWindow();
     task.addTaskCompletionListener((TaskCompletionListener) ended -> close());
   }
 
-  private static Predicate<InternalRow> test(Expression condition, Seq<Attribute> columns) {
-    return condition.equals(Literal.TrueLiteral())
-        ? row -> true
-        : Predicate$.MODULE$.create(condition, columns)::eval;
-  }
+  
 
   @Override
   public boolean hasNext() {
@@ -107,7 +107,8 @@ final class WindowsOfSlices extends AbstractIterator<InternalRow> {
       return false;
     }
     window = inBlocks ? input.series().getLong(0) * windowsPerBlock : Long.MIN_VALUE;
-    lastWindow = inBlocks ? window + windowsPerBlock - 1 : Long.MAX_VALUE;
+    grid = gridOfSeries.apply(input.series());
+ lastWindow = inBlocks ? window + windowsPerBlock - 1 : Long.MAX_VALUE;
     return true;
   }
 

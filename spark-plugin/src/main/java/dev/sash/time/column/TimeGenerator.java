@@ -1,6 +1,8 @@
-package dev.sash.time.call;
+package dev.sash.time.column;
 
-import dev.sash.catalyst.Scala;
+import static java.util.Objects.requireNonNull;
+
+import  dev.sash.catalyst.Scala;
 import dev.sash.grid.Grid;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -20,31 +22,26 @@ import scala.collection.Iterator;
 import scala.collection.immutable.Seq;
 
 /** Generates rows from a time and a grid, and none from a null time. */
-public abstract class TimeGenerator extends TimeExpression implements Generator {
+public abstract class TimeGenerator extends GridExpression implements Generator {
   private static final long serialVersionUID = 1L;
 
-  private final Grid grid;
 
-  public TimeGenerator(Expression time, Grid grid) {
-    super(time, grid);
-    this.grid = grid;
+  public TimeGenerator(Expression time, Grids grids) {
+    super(time, grids);
   }
 
-  public final Grid grid() {
-    return grid;
-  }
 
   /** The rows for a time that lies in these windows. The iterator may reuse its row. */
-  protected abstract Iterator<InternalRow> rows(long firstWindow, long lastWindow);
+  protected abstract Iterator<InternalRow> rows(Grid grid, long firstWindow, long lastWindow);
 
-  public final Iterator<InternalRow> of(long time) {
+  public final Iterator<InternalRow> of(long time, Grid grid) {
     try {
       long first = grid.first(time);
       long last = grid.last(time);
       // If the outermost bounds fit a long, all do.
       grid.start(first);
       grid.end(last);
-      return rows(first, last);
+      return rows(grid, first, last);
     } catch (ArithmeticException overflow) {
       throw outOfRange(time, this);
     }
@@ -55,13 +52,20 @@ public abstract class TimeGenerator extends TimeExpression implements Generator 
     return new Generate(this, Scala.seqOf(), false, Option.empty(), Scala.seqOf(column), rows);
   }
 
+  @Override
   public Iterator<InternalRow> ofNull() {
     return Scala.<InternalRow>seqOf().iterator();
   }
 
   @Override
+  protected Object evaluate(Object time, Grid grid) {
+    return of((long) time, grid);
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // Both of its results are iterators of rows.
   public IterableOnce<InternalRow> eval(InternalRow row) {
-    return time().eval(row) instanceof Long time ? of(time) : ofNull();
+    return (IterableOnce<InternalRow>) requireNonNull(super.eval(row));
   }
 
   @Override

@@ -1,4 +1,4 @@
-package dev.sash.time.call;
+package dev.sash.time.column;
 
 import dev.sash.grid.Grid;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -14,13 +14,12 @@ import scala.collection.Iterator;
 public final class OverlappingWindows extends TimeGenerator {
   private static final long serialVersionUID = 1L;
 
-  public OverlappingWindows(Expression time, Grid grid) {
-    super(time, grid);
+  public OverlappingWindows(Expression time, Grids grids) {
+    super(time, grids);
   }
 
   @Override
-  protected Iterator<InternalRow> rows(long first, long last) {
-    Grid grid = grid();
+  protected Iterator<InternalRow> rows(Grid grid, long first, long last) {
     WindowRow row = new WindowRow();
     return new AbstractIterator<>() {
       private long window = last;
@@ -46,8 +45,8 @@ public final class OverlappingWindows extends TimeGenerator {
   }
 
   @Override
-  public Expression withTime(Expression newTime) {
-    return new OverlappingWindows(newTime, grid());
+  public Expression with(Expression newTime, Grids newGrids) {
+    return new OverlappingWindows(newTime, newGrids);
   }
 
   @Override

@@ -1,5 +1,8 @@
-package dev.sash.time.call;
+package dev.sash.time.column;
+import java.util.stream.Collectors;
+import java.util.List;
 
+import org.apache.spark.sql.catalyst.expressions.codegen.Block;
 import dev.sash.catalyst.JavaExpression;
 import dev.sash.catalyst.Scala;
 import java.util.Map;
@@ -17,7 +20,7 @@ import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /**
- * A function of one time. Generated code only calls the subclass's public method {@code of(long)},
+ * A function of a time. Generated code only calls the subclass's public method {@code of},
  * which {@code eval} calls too.
  */
 public abstract class TimeExpression extends JavaExpression {
@@ -34,7 +37,7 @@ public abstract class TimeExpression extends JavaExpression {
     return time;
   }
 
-  public abstract Expression withTime(Expression newTime);
+  
 
   /** The error for a time with a window that starts or ends beyond what a timestamp can count. */
   public static ArithmeticException outOfRange(long time, Expression place) {
@@ -49,42 +52,46 @@ public abstract class TimeExpression extends JavaExpression {
   }
 
   /** The type of Spark's {@code window} column. */
-  final StructType windowType() {
+  protected final StructType windowType() {
     DataType bound = time.dataType();
     return new StructType().add("start", bound).add("end", bound);
   }
 
   @Override
-  public final Seq<Expression> children() {
+  public Seq<Expression> children() {
     return Scala.seqOf(time);
   }
 
-  @Override
-  public final Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
-    return withTime(children.head());
-  }
+  
 
   /**
    * Code that declares the result and calls {@code of}.
    *
-   * @param forNull code for the value where the time is null; {@code %s} is this expression
+   * @param forNull code for the value where a child is null; {@code %s} is this expression
    */
   protected final ExprCode call(
       CodegenContext context, ExprCode result, String javaType, String forNull) {
-    ExprCode input = time.genCode(context);
+    List<ExprCode> inputs = Scala.list(Scala.mapped(children(), child -> child.genCode(context)));
     String self = context.addReferenceObj(prettyName(), this, getClass().getName());
     String assignment =
-        "%s %s = %s ? %s : %s.of(%s);"
+        "boolean %s = %s; %s %s = %1$s ? %s : %s.of(%s);"
             .formatted(
+                result.isNull(),
+                inputs.stream().map(input -> input.isNull().toString()).collect(Collectors.joining(" || ")),
                 javaType,
                 result.value(),
-                input.isNull(),
                 forNull.formatted(self),
                 self,
-                input.value());
+                arguments(self, inputs.stream().map(input -> input.value().toString()).toList()));
     return new ExprCode(
-        input.code().$plus(new CodeBlock(Scala.seqOf(assignment), Scala.seqOf())),
-        nullable() ? input.isNull() : FalseLiteral$.MODULE$,
+        inputs.stream().map(ExprCode::code).reduce(Block::$plus).orElseThrow()
+            .$plus(new CodeBlock(Scala.seqOf(assignment), Scala.seqOf())),
+        nullable() ? result.isNull() : FalseLiteral$.MODULE$,
         result.value());
+  }
+
+  /** The code of the arguments of {@code of}, given that of this expression and its children. */
+  protected String arguments(String self, List<String> values) {
+    return String.join(", ", values);
   }
 }

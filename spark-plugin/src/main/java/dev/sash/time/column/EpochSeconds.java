@@ -1,9 +1,10 @@
-package dev.sash.time.call;
+package dev.sash.time.column;
 
 import dev.sash.catalyst.Condition;
 import dev.sash.catalyst.Errors;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;
+import scala.collection.immutable.IndexedSeq;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
@@ -46,8 +47,8 @@ public final class EpochSeconds extends TimeExpression {
   }
 
   @Override
-  public Expression withTime(Expression seconds) {
-    return new EpochSeconds(seconds);
+  public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
+ return new EpochSeconds(children.head());
   }
 
   @Override

@@ -1,4 +1,4 @@
-package dev.sash.time.call;
+package dev.sash.time.column;
 
 import dev.sash.grid.Grid;
 import org.apache.spark.sql.catalyst.InternalRow;

@@ -1,4 +1,4 @@
-package dev.sash.time.call;
+package dev.sash.time.column;
 
 import dev.sash.grid.Grid;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -9,21 +9,16 @@ import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.types.DataType;
 
 /** The one window of a tumbling grid that holds a time. */
-public final class TumblingWindow extends TimeExpression {
+public final class TumblingWindow extends GridExpression {
   private static final long serialVersionUID = 1L;
 
-  private final Grid grid;
 
-  public TumblingWindow(Expression time, Grid grid) {
-    super(time, grid);
-    this.grid = grid;
+  public TumblingWindow(Expression time, Grids grids) {
+    super(time, grids);
   }
 
-  public Grid grid() {
-    return grid;
-  }
 
-  public InternalRow of(long time) {
+  public InternalRow of(long time, Grid grid) {
     try {
       long window = grid.last(time);
       return new GenericInternalRow(new Object[] {grid.start(window), grid.end(window)});
@@ -33,13 +28,14 @@ public final class TumblingWindow extends TimeExpression {
   }
 
   /** A filter may read the window before the filter that drops null times has run. */
+  @Override
   public InternalRow ofNull() {
     return new GenericInternalRow(2);
   }
 
   @Override
-  public Object eval(InternalRow row) {
-    return time().eval(row) instanceof Long time ? of(time) : ofNull();
+  protected Object evaluate(Object time, Grid grid) {
+    return of((long) time, grid);
   }
 
   @Override
@@ -48,8 +44,8 @@ public final class TumblingWindow extends TimeExpression {
   }
 
   @Override
-  public Expression withTime(Expression newTime) {
-    return new TumblingWindow(newTime, grid);
+  public Expression with(Expression newTime, Grids newGrids) {
+    return new TumblingWindow(newTime, newGrids);
   }
 
   @Override

@@ -1,0 +1,70 @@
+package dev.sash.time.column;
+import dev.sash.catalyst.Scala;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import java.time.ZoneId;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
+
+/** The first instant of a date in its row's zone. */
+public final class DayStart extends TimeExpression {
+  private static final long serialVersionUID = 1L;
+
+  private final Expression zone;
+  private transient @Nullable ByZone<ZoneId> zones;
+
+  public DayStart(Expression date, Expression zone) {
+    super(date, zone);
+    this.zone = zone;
+  }
+
+  public long of(int days, UTF8String name) {
+    if (zones == null) {
+      zones = new ByZone<>(id -> id, origin());
+    }
+    return DateTimeUtils.daysToMicros(days, zones.of(name));
+  }
+
+  @Override
+  public @Nullable Object eval(InternalRow row) {
+    return time().eval(row) instanceof Integer days && zone.eval(row) instanceof UTF8String name ? of(days, name) : null;
+  }
+
+  @Override
+  public ExprCode doGenCode(CodegenContext context, ExprCode result) {
+    return call(context, result, "long", "0L");
+  }
+
+  @Override
+  public Seq<Expression> children() {
+    return Scala.seqOf(time(), zone);
+  }
+
+  @Override
+  public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
+    return new DayStart(children.head(), children.last());
+  }
+
+  @Override
+  public DataType dataType() {
+    return DataTypes.TimestampType;
+  }
+
+  @Override
+  public boolean nullable() {
+    return time().nullable() || zone.nullable();
+  }
+
+  @Override
+  public String prettyName() {
+    return "sash_day_start";
+  }
+}

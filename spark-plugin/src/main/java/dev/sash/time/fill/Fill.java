@@ -1,0 +1,100 @@
+package dev.sash.time.fill;
+import dev.sash.catalyst.Condition;
+import dev.sash.catalyst.Scala;
+import dev.sash.time.column.Grids;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import dev.sash.catalyst.Constants;
+import dev.sash.catalyst.Errors;
+import org.jspecify.annotations.Nullable;
+import java.util.LinkedHashMap;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import java.util.Optional;
+import dev.sash.catalyst.JavaSpecification;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import java.time.ZoneId;
+import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
+import dev.sash.catalyst.Columns;
+import java.util.Map;
+
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import scala.collection.immutable.Seq;
+import scala.collection.immutable.IndexedSeq;
+import java.util.function.Function;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+
+/**
+ * A request with its grids. It is an expression only so that Catalyst can fold the ends of the
+ * range, and rename the zone.
+ */
+public final class Fill extends JavaSpecification {
+  private static final long serialVersionUID = 1L;
+
+  private final FillRequest request;
+  private final Grids grids;
+
+  public Fill(FillRequest request, Grids grids) {
+    super(request, grids);
+    this.request = request;
+    this.grids = grids;
+  }
+
+  FillRequest request() {
+    return request;
+  }
+
+  /** The same for the rows of these keys, if they tell the zone. */
+  Optional<Fill> ofKeys(List<NamedExpression> keys) {
+    return grids.ofColumns(keys).map(known -> CurrentOrigin.withOrigin(origin(), () -> new Fill(request, known)));
+  }
+
+  /** Gives one task the empty windows for a row of these columns. */
+  Function<InternalRow, EmptyWindows> reader(Seq<Attribute> columns) {
+    return grids.boundTo(columns).reader(request.zone(), this::in, origin());
+  }
+
+  private EmptyWindows in(ZoneId zone) {
+    return new EmptyWindows(grids.in(zone), zone, time("fill_from", request.from(), zone), time("fill_to", request.to(), zone), request.maxGap(), origin());
+  }
+
+  private @Nullable Long time(String parameter, Expression end, ZoneId zone) {
+    Literal value = Constants.fold(end);
+    return value.value() == null ? null : FillRequest.timeOf(value, zone).orElseThrow(() -> Errors.badValue(Condition.INVALID_ARGUMENT, FillRequest.noTime(parameter, value), origin()));
+  }
+
+  /** The arguments that were given. A checkpoint keeps these texts, so no spelling changes them. */
+  Map<String, String> parts() {
+    Map<String, String> parts = new LinkedHashMap<>();
+    if (request.maxGap() != null) {
+      parts.put("max_gap", request.maxGap().toString());
+    }
+    addPart(parts, "fill_from", request.from());
+    addPart(parts, "fill_to", request.to());
+    return parts;
+  }
+
+  private void addPart(Map<String, String> parts, String parameter, Expression end) {
+    if (FillRequest.readsClock(end)) {
+      parts.put(parameter, end.sql());
+    } else {
+      Optional.ofNullable(time(parameter, end, request.zone())).ifPresent(micros -> parts.put(parameter, DateTimeUtils.microsToInstant(micros).toString()));
+    }
+  }
+
+  @Override
+  public Seq<Expression> children() {
+    return Columns.concat(List.of(request.from(), request.to()), grids.operands());
+  }
+
+  @Override
+  public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
+    List<Expression> all = Scala.list(children);
+    return new Fill(new FillRequest(request.zone(), request.maxGap(), all.get(0), all.get(1)), grids.withOperands(all.subList(2, all.size())));
+  }
+
+  @Override
+  public String toString() {
+    return grids + (parts().isEmpty() ? "" : ", " + parts());
+  }
+}

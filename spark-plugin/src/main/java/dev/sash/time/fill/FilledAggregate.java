@@ -1,0 +1,135 @@
+package dev.sash.time.fill;
+import dev.sash.catalyst.Scala;
+import org.apache.spark.sql.types.MetadataBuilder;
+import java.util.List;
+import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
+import org.apache.spark.sql.catalyst.expressions.IsNull;
+import java.util.stream.IntStream;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import dev.sash.catalyst.Columns;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import java.util.ArrayList;
+import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.RowOrdering;
+import dev.sash.catalyst.Structs;
+import org.apache.spark.sql.catalyst.expressions.Coalesce;
+
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.analysis.UpdateAttributeNullability$;
+import org.apache.spark.sql.types.Metadata;
+import scala.collection.immutable.Seq;
+import java.util.stream.Stream;
+
+/**
+ * Takes one aggregation apart: its groups and aggregates go below the operator that fills gaps, and
+ * its select list above. In an empty window that operator gives nulls for all but the bounds and
+ * the keys.
+ */
+final class FilledAggregate {
+  private final Aggregate aggregate;
+  private final RequestedFill request;
+  private final Attribute window;
+  private final NamedExpression start;
+  private final NamedExpression end;
+  private final NamedExpression hasRows = Columns.named("has_rows", Literal.TrueLiteral());
+  private final List<NamedExpression> keys = new ArrayList<>();
+  private final List<NamedExpression> values = new ArrayList<>();
+
+  FilledAggregate(Aggregate written, RequestedFill request) {
+    // A Dataset's column remembers that it was not nullable before an outer join.
+    this.aggregate = (Aggregate) UpdateAttributeNullability$.MODULE$.apply(written);
+    this.request = request;
+    this.window = request.output().head();
+    this.start = Columns.named("start", Structs.field(window, 0));
+    // A stream's operator takes the one marked column for its event time.
+    this.end = Columns.alias(Structs.field(window, 1), "end", watermark());
+  }
+
+  private Metadata watermark() {
+    String key = EventTimeWatermark.delayKey();
+    return window.metadata().contains(key) ? new MetadataBuilder().putLong(key, window.metadata().getLong(key)).build() : Metadata.empty();
+  }
+
+  /** Empty if the aggregation is not valid, which Spark then reports in its own words. */
+  Optional<LogicalPlan> plan() {
+    List<Expression> groups = Scala.list(aggregate.groupingExpressions()).stream().map(group -> group instanceof Alias alias ? alias.child() : group).toList();
+    if (groups.stream().noneMatch(window::semanticEquals)) {
+      throw request.misplaced();
+    }
+    groups.forEach(this::addGroup);
+    Fill fill = request.fill().ofKeys(keys).orElseThrow(() -> request.refusal("Empty windows have no rows to take a zone from. Add the zone's column to the GROUP BY."));
+    Seq<NamedExpression> selectList = Scala.mapped(aggregate.aggregateExpressions(), item -> item instanceof Alias alias ? (NamedExpression) alias.mapChildren(this::lifted) : item);
+
+    List<NamedExpression> columns = Scala.list(Columns.concat(List.of(end, start, hasRows), values, keys));
+    LogicalPlan rows = new Aggregate(aggregate.groupingExpressions(), Scala.seq(columns), withoutRequest(aggregate.child()), aggregate.hint());
+    LogicalPlan filled =
+        rows.isStreaming()
+            ? FillProcessor.plan(fill, rows, keys.size(), request)
+            : new SashFill(fill, Scala.mapped(Columns.concat(keys, List.of(start, end)), NamedExpression::toAttribute), rows);
+    LogicalPlan result = new Project(selectList, new Project(restored(columns, filled), filled));
+    return result.missingInput().isEmpty() ? Optional.of(result) : Optional.empty();
+  }
+
+  private static LogicalPlan withoutRequest(LogicalPlan plan) {
+    return plan instanceof RequestedFill ? plan.children().head() : plan.mapChildren(FilledAggregate::withoutRequest);
+  }
+
+  private void addGroup(Expression group) {
+    if (group.references().contains(window)) {
+      if (group.references().size() > 1) {
+        throw request.refusal("The group %s reads both the window and the row, so an empty window has no value for it. Compute it in an outer query.".formatted(group.sql()));
+      }
+    } else if (!RowOrdering.isOrderable(group.dataType())) {
+      throw request.refusal("%s of type %s cannot be a key of windows that are filled. A key must be sortable.".formatted(group.sql(), group.dataType().sql()));
+    } else if (!group.deterministic()) {
+      throw request.refusal("%s cannot be a key of windows that are filled, as it is non-deterministic. Compute it in a subquery.".formatted(group.sql()));
+    } else if (find(keys, group).isEmpty()) {
+      keys.add(group instanceof Attribute column ? column : Columns.named("key" + keys.size(), group));
+    }
+  }
+
+  private static Optional<Attribute> find(List<NamedExpression> columns, Expression value) {
+    return columns.stream().filter(column -> Columns.value(column).semanticEquals(value)).map(NamedExpression::toAttribute).findFirst();
+  }
+
+  /** A part of the select list, as it is computed from a filled row. */
+  private Expression lifted(Expression part) {
+    if (part instanceof AggregateExpression call) {
+      Attribute value = find(values, call).orElse(null);
+      if (value == null) {
+        values.add(Columns.named("value" + values.size(), call));
+        value = values.get(values.size() - 1).toAttribute();
+      }
+      return orEmpty(value.withNullability(true), call);
+    }
+    if (part.foldable() || part instanceof Attribute) {
+      return part;
+    }
+    return find(keys, part).map(Expression.class::cast).orElseGet(() -> part.mapChildren(this::lifted));
+  }
+
+  private Expression orEmpty(Attribute value, AggregateExpression call) {
+    Expression empty = ResultOfNoRows.of(call.aggregateFunction()).orElseThrow(() -> request.refusal("%s has no value for an empty window, as it does not run in the JVM.".formatted(call.sql())));
+    return call.nullable()
+        ? new If(new IsNull(hasRows.toAttribute().withNullability(true)), empty, value)
+        : new Coalesce(Scala.seqOf(value, empty));
+  }
+
+  /** The window, then the operator's other columns under the identities that they had below it. */
+  private Seq<NamedExpression> restored(List<NamedExpression> columns, LogicalPlan filled) {
+    List<Attribute> output = Scala.list(filled.output());
+    Expression bounds = Structs.of(List.of("start", "end"), List.of(output.get(1), output.get(0)));
+    return Scala.seq(
+        Stream.concat(
+                Stream.of(Columns.standingFor(window, bounds)),
+                IntStream.range(2, columns.size()).mapToObj(index -> Columns.as(columns.get(index).toAttribute().withNullability(output.get(index).nullable()), output.get(index))))
+            .toList());
+  }
+}

@@ -1,0 +1,67 @@
+package dev.sash.time.fill;
+import dev.sash.catalyst.Condition;
+import org.apache.spark.sql.catalyst.expressions.BaseGroupingSets;
+import dev.sash.time.column.Grids;
+import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.Errors;
+import dev.sash.catalyst.JavaLogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+
+import scala.collection.immutable.Seq;
+import scala.collection.immutable.IndexedSeq;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+
+/**
+ * Marks the input of an aggregation that is to be filled, while Spark still adds the aggregates of
+ * HAVING and ORDER BY to it. {@link RewriteFills} removes it.
+ */
+public final class RequestedFill extends JavaLogicalPlan {
+  private static final long serialVersionUID = 1L;
+
+  private final Fill fill;
+  private final LogicalPlan child;
+
+  /** The child's first column is the window. */
+  public RequestedFill(Fill fill, LogicalPlan child) {
+    super(fill, child);
+    this.fill = fill;
+    this.child = child;
+  }
+
+  /** The new input of the operator that has the call. */
+  public static LogicalPlan under(LogicalPlan operator, FillRequest request, Grids grids, LogicalPlan rows) {
+    RequestedFill marked = new RequestedFill(new Fill(request, grids), rows);
+    if (!(operator instanceof Aggregate aggregate) || aggregate.groupingExpressions().exists(BaseGroupingSets.class::isInstance)) {
+      throw marked.misplaced();
+    }
+    return marked;
+  }
+
+  RuntimeException misplaced() {
+    return refusal("A call that fills gaps must be a whole item of a GROUP BY, without ROLLUP, CUBE, GROUPING SETS, a pivot or a window function. Fill in a subquery, and use its result.");
+  }
+
+  RuntimeException refusal(String message) {
+    return Errors.analysis(Condition.INVALID_QUERY, message, fill.origin());
+  }
+
+  Fill fill() {
+    return fill;
+  }
+
+  @Override
+  public Seq<Attribute> output() {
+    return child.output();
+  }
+
+  @Override
+  public Seq<LogicalPlan> children() {
+    return Scala.seqOf(child);
+  }
+
+  @Override
+  public LogicalPlan withNewChildrenInternal(IndexedSeq<LogicalPlan> children) {
+    return new RequestedFill(fill, children.head());
+  }
+}

@@ -1,0 +1,79 @@
+package dev.sash.time.fill;
+import org.apache.spark.sql.execution.SparkPlan;
+import dev.sash.catalyst.Scala;
+import org.apache.spark.sql.catalyst.expressions.AttributeMap;
+import java.util.List;
+import dev.sash.catalyst.JavaLogicalPlan;
+import dev.sash.catalyst.Columns;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+
+import org.apache.spark.sql.catalyst.expressions.AttributeMap$;
+import scala.collection.immutable.Seq;
+import scala.collection.immutable.IndexedSeq;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.plans.logical.Statistics;
+import org.apache.spark.sql.execution.SparkStrategy;
+import scala.Option;
+import scala.math.BigInt;
+
+/** Adds each key's empty windows to a batch's rows. Their other columns are null. */
+public final class SashFill extends JavaLogicalPlan {
+  private static final long serialVersionUID = 1L;
+
+  private final Fill fill;
+  private final Seq<Attribute> order;
+  private final LogicalPlan child;
+
+  /** The order is the keys, then the window's start and its end. */
+  public SashFill(Fill fill, Seq<Attribute> order, LogicalPlan child) {
+    super(fill, order, child);
+    this.fill = fill;
+    this.order = order;
+    this.child = child;
+  }
+
+  static List<Attribute> keys(Seq<Attribute> order) {
+    return Scala.list(order).subList(0, order.size() - 2);
+  }
+
+  static Seq<Attribute> output(Seq<Attribute> order, Seq<Attribute> input) {
+    AttributeSet kept = Columns.set(order);
+    return Scala.mapped(input, column -> kept.contains(column) ? column : column.withNullability(true));
+  }
+
+  List<Attribute> keys() {
+    return keys(order);
+  }
+
+  @Override
+  public Seq<Attribute> output() {
+    return output(order, child.output());
+  }
+
+  /** Two rows can make millions, so the size of the input says nothing. */
+  @Override
+  public Statistics stats() {
+    return new Statistics(BigInt.apply(conf().defaultSizeInBytes()), Option.empty(), AttributeMap$.MODULE$.empty(), false);
+  }
+
+  @Override
+  public Seq<LogicalPlan> children() {
+    return Scala.seqOf(child);
+  }
+
+  @Override
+  public LogicalPlan withNewChildrenInternal(IndexedSeq<LogicalPlan> children) {
+    return new SashFill(fill, order, children.head());
+  }
+
+  /** Plans it. */
+  static final class Strategy extends SparkStrategy {
+    @Override
+    public Seq<SparkPlan> apply(LogicalPlan plan) {
+      return plan instanceof SashFill node
+          ? Scala.seqOf(new SashFillExec(node.fill, node.order, planLater(node.child)))
+          : Scala.seqOf();
+    }
+  }
+}

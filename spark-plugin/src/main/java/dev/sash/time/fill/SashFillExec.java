@@ -1,0 +1,94 @@
+package dev.sash.time.fill;
+import org.apache.spark.sql.execution.SparkPlan;
+import dev.sash.catalyst.Scala;
+import org.jspecify.annotations.Nullable;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import dev.sash.catalyst.JavaUnaryExec;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import dev.sash.catalyst.Columns;
+import dev.sash.catalyst.Distributions;
+import org.apache.spark.sql.execution.metric.SQLMetrics;
+
+import scala.collection.immutable.Seq;
+import scala.collection.immutable.Map;
+import scala.collection.Iterator;
+import scala.Function1;
+import scala.reflect.ClassTag;
+import java.io.Serializable;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.plans.physical.Distribution;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+
+/** Runs {@link SashFill} on rows that are sorted by key and window, and keeps that order. */
+public final class SashFillExec extends JavaUnaryExec {
+  private static final long serialVersionUID = 1L;
+
+  private final Fill fill;
+  private final Seq<Attribute> order;
+  private final SparkPlan child;
+  private @Nullable Map<String, SQLMetric> metrics;
+
+  public SashFillExec(Fill fill, Seq<Attribute> order, SparkPlan child) {
+    super(fill, order, child);
+    this.fill = fill;
+    this.order = order;
+    this.child = child;
+  }
+
+  @Override
+  public Seq<Attribute> output() {
+    return SashFill.output(order, child.output());
+  }
+
+  @Override
+  public Seq<Distribution> requiredChildDistribution() {
+    return Scala.seqOf(Distributions.clustered(Scala.seq(SashFill.keys(order)), child));
+  }
+
+  @Override
+  public Seq<Seq<SortOrder>> requiredChildOrdering() {
+    return Scala.seqOf(outputOrdering());
+  }
+
+  @Override
+  public Partitioning outputPartitioning() {
+    return child.outputPartitioning();
+  }
+
+  @Override
+  public Seq<SortOrder> outputOrdering() {
+    return Scala.mapped(order, Columns::ascending);
+  }
+
+  @Override
+  public synchronized Map<String, SQLMetric> metrics() {
+    if (metrics == null) {
+      metrics = Scala.map(java.util.Map.of(
+          "numOutputRows", SQLMetrics.createMetric(sparkContext(), "number of output rows"),
+          "numEmptyWindows", SQLMetrics.createMetric(sparkContext(), "number of empty windows")));
+    }
+    return metrics;
+  }
+
+  @Override
+  public RDD<InternalRow> doExecute() {
+    // A local, so that the task does not carry the plan.
+    FilledRows.Task task = new FilledRows.Task(fill, order, child.output(), longMetric("numOutputRows"), longMetric("numEmptyWindows"));
+    return child.execute().mapPartitions(
+            (Function1<Iterator<InternalRow>, Iterator<InternalRow>> & Serializable) rows -> new FilledRows(task, rows),
+            false,
+            ClassTag.apply(InternalRow.class));
+  }
+
+  @Override
+  public SparkPlan child() {
+    return child;
+  }
+
+  @Override
+  public SparkPlan withNewChildInternal(SparkPlan newChild) {
+    return new SashFillExec(fill, order, newChild);
+  }
+}
