@@ -1,5 +1,4 @@
 package dev.sash;
-import dev.sash.time.fill.FillExtensions;
 
 import dev.sash.catalyst.ResolveVariableArguments;
 import dev.sash.catalyst.Switches;
@@ -10,6 +9,7 @@ import dev.sash.over.streaming.StreamingExtensions;
 import dev.sash.sort.ReplaceSorts;
 import dev.sash.stream.StatefulRules;
 import dev.sash.time.TimeExtensions;
+import dev.sash.time.fill.FillExtensions;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.Function1;
 import scala.runtime.BoxedUnit;

@@ -43,7 +43,9 @@ final class TimeWindowSuite implements Suite {
           .mapToObj(index -> "sum(v + %d)".formatted(index))
           .collect(
               Collectors.joining(
-                  " + ", "SELECT window, k, ", " x FROM (SELECT timestamp_seconds(id DIV 4) ts, id % 20 k, id % 999 v"
+                  " + ",
+                  "SELECT window, k, ",
+                  " x FROM (SELECT timestamp_seconds(id DIV 4) ts, id % 20 k, id % 999 v"
                       + " FROM range(0, 100000, 1, 2))"
                       + " GROUP BY window(ts, '2 minutes', '1 minute'), k"));
 

@@ -24,7 +24,8 @@ final class WindowFunctionSuite implements Suite {
           + " GROUP BY ad_id, counted(10)";
 
   /** As many open windows as the limit allows: they take 50 million rows between them. */
-  private static final String MOST_OPEN = "SELECT count(*) x FROM range(10000) GROUP BY counted(10000, 1, event_time => timestamp_seconds(id))";
+  private static final String MOST_OPEN =
+      "SELECT count(*) x FROM range(10000) GROUP BY counted(10000, 1, event_time => timestamp_seconds(id))";
 
   /** The least work that takes the same exchange and sort as a window function. */
   private static final String SORTED =
@@ -40,7 +41,7 @@ final class WindowFunctionSuite implements Suite {
     besideSort(bench, "ad-1k-keys", AD, 1_000);
     besideSort(bench, "ad-100k-keys", AD, 100_000);
     besideSort(bench, "counted-1k-keys", COUNTED, 1_000);
- bench.time(job(bench, new Workload("counted-10k-open", MOST_OPEN), SASH));
+    bench.time(job(bench, new Workload("counted-10k-open", MOST_OPEN), SASH));
 
     Workload stream = new Workload(STREAM, AD.formatted("events"));
     MicroBatches direct =

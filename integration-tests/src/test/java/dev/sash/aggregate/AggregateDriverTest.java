@@ -1,5 +1,4 @@
 package dev.sash.aggregate;
-import java.util.ArrayList;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,10 +7,9 @@ import dev.sash.catalyst.Projections;
 import dev.sash.catalyst.Scala;
 import dev.sash.testing.AggregateCalls;
 import dev.sash.testing.Sessions;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -173,14 +171,14 @@ class AggregateDriverTest {
                         .eval(results))
             .toArray();
     List<String> differences = new ArrayList<>();
-for (int index = 0; index < expected.size(); index++) {
-  NamedExpression column = readers.projectList().apply(index);
-  Expression read = Projections.bind((Expression) column, plan.output());
-  String actual = Objects.toString(read.eval(new GenericInternalRow(values)), null);
-  if (!Objects.equals(actual, expected.getString(index))) {
-    differences.add("%s is %s, not %s".formatted(column.name(), actual, expected.get(index)));
-  }
-}
-assertThat(differences).isEmpty();
+    for (int index = 0; index < expected.size(); index++) {
+      NamedExpression column = readers.projectList().apply(index);
+      Expression read = Projections.bind((Expression) column, plan.output());
+      String actual = Objects.toString(read.eval(new GenericInternalRow(values)), null);
+      if (!Objects.equals(actual, expected.getString(index))) {
+        differences.add("%s is %s, not %s".formatted(column.name(), actual, expected.get(index)));
+      }
+    }
+    assertThat(differences).isEmpty();
   }
 }

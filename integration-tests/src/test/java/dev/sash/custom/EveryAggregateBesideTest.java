@@ -1,21 +1,21 @@
 package dev.sash.custom;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.SparkSession;
-import org.apache.spark.api.java.function.VoidFunction2;
-import org.junit.jupiter.api.BeforeAll;
-import dev.sash.testing.Sessions;
-import org.apache.spark.sql.Row;
-import dev.sash.testing.Plans;
 
 import static dev.sash.custom.Fixtures.lines;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sash.testing.AggregateCalls;
+import dev.sash.testing.Plans;
+import dev.sash.testing.Sessions;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
+import org.apache.spark.api.java.function.VoidFunction2;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.streaming.Trigger;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,7 +24,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Every aggregate in Spark's registry beside a window function, against Spark's GROUP BY. */
 class EveryAggregateBesideTest {
   private static final String COLUMNS =
-      AggregateCalls.all().stream().map(AggregateCalls.Call::read).collect(Collectors.joining(", "));
+      AggregateCalls.all().stream()
+          .map(AggregateCalls.Call::read)
+          .collect(Collectors.joining(", "));
   private static final String QUERY = "SELECT " + COLUMNS + " FROM events GROUP BY counted(8, 5)";
   private static final String TIME = "timestamp_seconds(id + 1) ts";
 

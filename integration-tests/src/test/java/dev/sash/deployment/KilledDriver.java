@@ -56,8 +56,10 @@ public final class KilledDriver {
 
   private static StreamingQuery run(FaultQuery query, Dataset<Row> stream, String run)
       throws Exception {
-    // A window function and a fill need RocksDB. The others keep Spark's default, so that both are tested.
-    String store = List.of(FaultQuery.FUNCTION, FaultQuery.GAPS).contains(query) ? "RocksDB" : "HDFSBacked";
+    // A window function and a fill need RocksDB. The others keep Spark's default, so that both are
+    // tested.
+    String store =
+        List.of(FaultQuery.FUNCTION, FaultQuery.GAPS).contains(query) ? "RocksDB" : "HDFSBacked";
     stream
         .sparkSession()
         .conf()

@@ -17,7 +17,12 @@ public final class KilledExecutor {
     SparkSession spark = FaultQuery.session();
     FaultQuery.events(spark, 0, 30_000).createOrReplaceTempView("events");
     for (FaultQuery query :
-        List.of(FaultQuery.FRAMES, FaultQuery.TOP, FaultQuery.SLICES, FaultQuery.GAPS, FaultQuery.FUNCTION)) {
+        List.of(
+            FaultQuery.FRAMES,
+            FaultQuery.TOP,
+            FaultQuery.SLICES,
+            FaultQuery.GAPS,
+            FaultQuery.FUNCTION)) {
       spark.sql(query.sql()).write().parquet(query.output("undisturbed"));
       Dataset<Row> disturbed = query.disturbed(spark);
       disturbed.write().parquet(query.output("disturbed"));

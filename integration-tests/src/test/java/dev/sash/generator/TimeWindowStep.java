@@ -28,7 +28,14 @@ final class TimeWindowStep {
 
   static Relation apply(Dice dice, Relation input) {
     Field time = dice.pick(input.with(TIME));
-    Hop hop = dice.oneOf(new Hop(120, 60, 0), new Hop(60, 60, 0), new Hop(1440, 180, 0), new Hop(50, 20, 0), new Hop(180, 30, 10), new Hop(45, 45, -5));
+    Hop hop =
+        dice.oneOf(
+            new Hop(120, 60, 0),
+            new Hop(60, 60, 0),
+            new Hop(1440, 180, 0),
+            new Hop(50, 20, 0),
+            new Hop(180, 30, 10),
+            new Hop(45, 45, -5));
     List<Field> keys =
         OverClause.partitionKeys(dice.part("keys"), input).stream().filter(Field::isKey).toList();
     String from = "%s";
@@ -38,7 +45,9 @@ final class TimeWindowStep {
     String counted = "";
     if (dice.part("zone").chance(30)) {
       Field hours = Field.of(dice.name("z"), ORDERED, SMALL, INTEGRAL);
-      from = "(SELECT *, int(pmod(%s, 9)) AS %s FROM %%s)".formatted(dice.pick(input.with(INTEGRAL)), hours);
+      from =
+          "(SELECT *, int(pmod(%s, 9)) AS %s FROM %%s)"
+              .formatted(dice.pick(input.with(INTEGRAL)), hours);
       keys = concat(keys, List.of(hours));
       sashes = "window(timestamp(%s), %s, timezone => '+0' || %s".formatted(time, hop, hours);
       sparksTime = "timestamp(%s) + make_dt_interval(0, %s)".formatted(time, hours);
@@ -48,7 +57,9 @@ final class TimeWindowStep {
     if (hop.size < 1440 && dice.part("fill").chance(35)) {
       int gap = dice.part("gap").oneOf(1, 60, 200);
       String slides = dice.name("g");
-      from += "<<:: LATERAL VIEW explode(sequence(0, %d)) AS %s>>".formatted((hop.size + gap - 1) / hop.slide, slides);
+      from +=
+          "<<:: LATERAL VIEW explode(sequence(0, %d)) AS %s>>"
+              .formatted((hop.size + gap - 1) / hop.slide, slides);
       sashes += ", max_gap => '%d minutes'".formatted(gap);
       sparksTime += " + make_dt_interval(0, 0, %s * %d)".formatted(slides, hop.slide);
       counted = slides + " = 0";
@@ -56,7 +67,9 @@ final class TimeWindowStep {
 
     Field count = Field.of(dice.name("c"), ORDERED, SMALL, INTEGRAL);
     Field opening = time.named(dice.name("s"));
-    List<String> items = new ArrayList<>(List.of("count(*) " + filter("", counted) + " AS " + count, start + " AS " + opening));
+    List<String> items =
+        new ArrayList<>(
+            List.of("count(*) " + filter("", counted) + " AS " + count, start + " AS " + opening));
     List<Field> fields = new ArrayList<>(List.of(count, opening));
     for (Dice call : dice.parts("call", 4, 55)) {
       Bound bound = Call.pick(call, Call.AGGREGATES, input, false, true);
@@ -67,8 +80,10 @@ final class TimeWindowStep {
     List<Object> groups = new ArrayList<>(keys);
     groups.add("<<%s)::window(%s, %s)>>".formatted(sashes, sparksTime, hop));
     keys.forEach(key -> items.add(key.name()));
-    Relation grouped = input.through("SELECT " + list(items) + " FROM " + from + " GROUP BY " + list(groups));
-    return new Relation(grouped.from(), concat(fields, keys), concat(List.of(opening), keys), fields, true);
+    Relation grouped =
+        input.through("SELECT " + list(items) + " FROM " + from + " GROUP BY " + list(groups));
+    return new Relation(
+        grouped.from(), concat(fields, keys), concat(List.of(opening), keys), fields, true);
   }
 
   /** Either condition may be empty. The second is for Spark alone. */

@@ -80,7 +80,9 @@ enum WindowStep {
   TIME_WINDOW {
     @Override
     Relation apply(Dice dice, Relation input) {
-      return input.with(TIME).isEmpty() ? OVER.apply(dice, input) : TimeWindowStep.apply(dice, input);
+      return input.with(TIME).isEmpty()
+          ? OVER.apply(dice, input)
+          : TimeWindowStep.apply(dice, input);
     }
   };
 

@@ -16,13 +16,13 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import net.jqwik.api.EdgeCasesMode;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.PropertyDefaults;
 import net.jqwik.api.ShrinkingMode;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import net.jqwik.api.Example;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 
@@ -107,25 +107,32 @@ class SeriesModelTest {
           ewma(m, half_life => 200) OVER (%1$s ROWS BETWEEN 2 PRECEDING AND UNBOUNDED FOLLOWING) near5,
           interpolate(whole) OVER w near6, interpolate(IF(id %% 300 = 7, m, NULL)) OVER w near7
         FROM t WINDOW w AS (%1$s)"""
-            .formatted("ORDER BY timestamp_seconds(k * 3600) %s, id".formatted(pick(random, List.of("ASC", "DESC"))));
+            .formatted(
+                "ORDER BY timestamp_seconds(k * 3600) %s, id"
+                    .formatted(pick(random, List.of("ASC", "DESC"))));
     Dataset<Row> alone = on(Sessions.flagsOff(), rows, sql);
     Dataset<Row> spread = on(spreading(), rows, sql);
     Answers.assertSame(Answers.of(spread), Answers.of(alone), sql);
     assertThat(Plans.named("SashSpread", alone)).isEmpty();
-    assertThat(Plans.metric(Plans.named("SashSpread", spread).get(0), "numRanges")).isGreaterThan(rows.size() > 100 ? 1 : 0);
+    assertThat(Plans.metric(Plans.named("SashSpread", spread).get(0), "numRanges"))
+        .isGreaterThan(rows.size() > 100 ? 1 : 0);
   }
 
   @Example
   void groupsAndExcludeAreNotSpread() {
     for (String frame : List.of("GROUPS 1 PRECEDING", "ROWS UNBOUNDED PRECEDING EXCLUDE TIES")) {
-      Dataset<Row> query = spreading().sql("SELECT sum(id) OVER (ORDER BY id DIV 2 %s) FROM range(99)".formatted(frame));
+      Dataset<Row> query =
+          spreading()
+              .sql("SELECT sum(id) OVER (ORDER BY id DIV 2 %s) FROM range(99)".formatted(frame));
       assertThat(Plans.named("SashSpread", query)).isEmpty();
       assertThat(Plans.extended(query)).contains("has GROUPS or EXCLUDE");
     }
   }
 
   private static SparkSession spreading() {
-    return Sessions.with(Sessions.flagsOn(), Map.of("spark.sash.spread.minRows", "1", "spark.sql.shuffle.partitions", "5"));
+    return Sessions.with(
+        Sessions.flagsOn(),
+        Map.of("spark.sash.spread.minRows", "1", "spark.sql.shuffle.partitions", "5"));
   }
 
   private static Dataset<Row> on(SparkSession spark, List<Row> rows, String sql) {

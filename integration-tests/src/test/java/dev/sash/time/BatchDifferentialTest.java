@@ -111,8 +111,8 @@ class BatchDifferentialTest {
   @ValueSource(
       strings = {
         "count(DISTINCT s)",
-"count(DISTINCT f, v % 3) + 1",
-"count(DISTINCT nullif(k, 1))",
+        "count(DISTINCT f, v % 3) + 1",
+        "count(DISTINCT nullif(k, 1))",
         "count(DISTINCT k), sum(DISTINCT k) + 1, count(DISTINCT 7)",
         "count(DISTINCT f), string(sum(DISTINCT f)), count(*)",
         "count(DISTINCT s, v), count(DISTINCT v, s), max(s)",

@@ -1,16 +1,16 @@
 package dev.sash.time;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.SparkSession;
-import dev.sash.testing.Sessions;
-import org.apache.spark.sql.Row;
-import dev.sash.testing.Plans;
 
 import static dev.sash.time.Events.SLICED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sash.testing.AggregateCalls;
+import dev.sash.testing.Plans;
+import dev.sash.testing.Sessions;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 

@@ -1,32 +1,31 @@
 package dev.sash.time;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.streaming.DataStreamWriter;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Map;
-import java.util.List;
-import org.apache.spark.sql.Row;
-import dev.sash.testing.Sessions;
-import dev.sash.testing.Failures;
-import org.apache.spark.sql.execution.streaming.runtime.MemoryStream;
-import java.time.Instant;
-import dev.sash.testing.StoredCheckpoints;
-import scala.Option;
-import org.apache.spark.sql.streaming.StreamingQuery;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.apache.spark.sql.Encoders;
-import org.apache.spark.sql.SparkSession;
-import org.apache.spark.api.java.function.VoidFunction2;
-import dev.sash.catalyst.Scala;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sash.catalyst.Scala;
+import dev.sash.testing.Failures;
+import dev.sash.testing.Sessions;
+import dev.sash.testing.StoredCheckpoints;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.spark.api.java.function.VoidFunction2;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.streaming.runtime.MemoryStream;
+import org.apache.spark.sql.streaming.DataStreamWriter;
+import org.apache.spark.sql.streaming.StreamingQuery;
 import org.apache.spark.sql.streaming.Trigger;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import scala.Option;
 
 /**
  * A stream's filled windows are the batch's. Each run of a stream here is a restart. {@code
@@ -41,10 +40,14 @@ class FilledStreamTest {
       Sessions.with(
           Sessions.flagsOn(),
           Map.of(
-              PROVIDER, "org.apache.spark.sql.execution.streaming.state.RocksDBStateStoreProvider",
-              "spark.sql.shuffle.partitions", "1",
-"spark.sql.streaming.stateStore.rocksdb.changelogCheckpointing.enabled", "true",
-              "spark.sql.streaming.checkpoint.fileChecksum.enabled", "false"));
+              PROVIDER,
+              "org.apache.spark.sql.execution.streaming.state.RocksDBStateStoreProvider",
+              "spark.sql.shuffle.partitions",
+              "1",
+              "spark.sql.streaming.stateStore.rocksdb.changelogCheckpointing.enabled",
+              "true",
+              "spark.sql.streaming.checkpoint.fileChecksum.enabled",
+              "false"));
   private final List<Row> output = new CopyOnWriteArrayList<>();
 
   @TempDir Path folder;
@@ -58,7 +61,8 @@ class FilledStreamTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {
+  @ValueSource(
+      strings = {
         "GROUP BY k, zone, window(ts, '2 days', '1 day', timezone => zone, max_gap => '2 days')",
         "GROUP BY cumulate_window(ts, '12 hours', '4 hours', max_gap => '1 hour', fill_from => '1970-01-05')",
       })
@@ -86,14 +90,20 @@ class FilledStreamTest {
   @Test
   void aSilentKeyShowsAsTheWatermarkPassesAndIsThenForgotten() throws Exception {
     MemoryStream<Long> source = new MemoryStream<>(0, spark, Option.apply(1), Encoders.LONG());
-    source.toDF().selectExpr("timestamp_seconds(value) ts", "value < 10 early").withWatermark("ts", "0 seconds").createOrReplaceTempView("events");
+    source
+        .toDF()
+        .selectExpr("timestamp_seconds(value) ts", "value < 10 early")
+        .withWatermark("ts", "0 seconds")
+        .createOrReplaceTempView("events");
     // The outer windows need the watermark that the fill passes on.
-    StreamingQuery query = writer(
-        """
+    StreamingQuery query =
+        writer(
+                """
         SELECT bigint(window.start), count(*), sum(n) FROM (
           SELECT window w, early, count(*) n FROM events
           GROUP BY early, window(ts, '10 seconds', max_gap => '30 seconds'))
-        WHERE early GROUP BY window(w, '20 seconds')""").start();
+        WHERE early GROUP BY window(w, '20 seconds')""")
+            .start();
     try {
       source.addData(Scala.seqOf(5L, 25L));
       query.processAllAvailable();
@@ -112,11 +122,15 @@ class FilledStreamTest {
   @Test
   void namesWhatAStreamLacks() {
     assertRefused(counts("GROUP BY window(ts, '1 day', fill => true)"), "needs max_gap");
-    assertRefused(counts("GROUP BY window(date(ts), '1 day', max_gap => '1 day')"), "needs a watermark");
-    assertRefused(counts("GROUP BY window(ts, '1 day', max_gap => '1 day', fill_to => now())"), "cannot read the clock");
+    assertRefused(
+        counts("GROUP BY window(date(ts), '1 day', max_gap => '1 day')"), "needs a watermark");
+    assertRefused(
+        counts("GROUP BY window(ts, '1 day', max_gap => '1 day', fill_to => now())"),
+        "cannot read the clock");
     assertRefused(counts(STORED.replace("k,", "zone COLLATE UTF8_LCASE,")), "UTF8_BINARY");
     spark.conf().set("spark.sql.streaming.statefulOperator.checkCorrectness.enabled", false);
-    assertThatThrownBy(() -> writer(counts(STORED)).outputMode("update").start()).hasMessageContaining("append");
+    assertThatThrownBy(() -> writer(counts(STORED)).outputMode("update").start())
+        .hasMessageContaining("append");
     spark.conf().unset(PROVIDER);
     assertRefused(counts(STORED), "needs the RocksDB state store");
   }
@@ -125,11 +139,13 @@ class FilledStreamTest {
   void refusesAnotherColumnOfZones() throws Exception {
     runOneBatch(counts("GROUP BY zone, window(ts, '1 day', timezone => zone)"));
 
-    assertRefused(counts("GROUP BY zone, window(ts, '1 day', timezone => 'UTC')"), "written with from zone");
+    assertRefused(
+        counts("GROUP BY zone, window(ts, '1 day', timezone => 'UTC')"), "written with from zone");
   }
 
   private static String counts(String groups) {
-    return "SELECT window, %s count(*), sum(value) FROM events %s".formatted(groups.contains(" k,") ? "k," : "", groups);
+    return "SELECT window, %s count(*), sum(value) FROM events %s"
+        .formatted(groups.contains(" k,") ? "k," : "", groups);
   }
 
   /** Twelve hours apart and up to a day out of order, so each key is often silent for days. */
@@ -142,7 +158,11 @@ class FilledStreamTest {
   }
 
   private Instant watermarkAfter(int batches) {
-    return events(spark.range(batches * ROWS_PER_BATCH).toDF("value")).selectExpr("max(ts) - INTERVAL 1 DAY").first().getTimestamp(0).toInstant();
+    return events(spark.range(batches * ROWS_PER_BATCH).toDF("value"))
+        .selectExpr("max(ts) - INTERVAL 1 DAY")
+        .first()
+        .getTimestamp(0)
+        .toInstant();
   }
 
   private static Instant watermark(StreamingQuery query) {
@@ -151,19 +171,27 @@ class FilledStreamTest {
 
   private void assertClosedWindows(String sql, Instant after, Instant until) {
     events(spark.range(4 * ROWS_PER_BATCH).toDF("value")).createOrReplaceTempView("events");
-    Dataset<Row> closed = spark.sql(sql).where("window.end > '%s' AND window.end <= '%s'".formatted(after, until));
+    Dataset<Row> closed =
+        spark.sql(sql).where("window.end > '%s' AND window.end <= '%s'".formatted(after, until));
 
     Results.assertSame(sql, output, closed.collectAsList());
     assertThat(output.stream().filter(row -> row.isNullAt(row.size() - 1))).hasSizeGreaterThan(5);
   }
 
   private void assertRefused(String sql, String reason) {
-    assertThatThrownBy(() -> runOneBatch(sql)).hasMessageContaining(reason).satisfies(Failures::assertSparkThrowable);
+    assertThatThrownBy(() -> runOneBatch(sql))
+        .hasMessageContaining(reason)
+        .satisfies(Failures::assertSparkThrowable);
   }
 
   @SuppressWarnings("deprecation") // No other trigger stops this endless source after one batch.
   private StreamingQuery runOneBatch(String sql) throws Exception {
-    events(spark.readStream().format("rate-micro-batch").option("rowsPerBatch", ROWS_PER_BATCH).load())
+    events(
+            spark
+                .readStream()
+                .format("rate-micro-batch")
+                .option("rowsPerBatch", ROWS_PER_BATCH)
+                .load())
         .withWatermark("ts", "1 day")
         .createOrReplaceTempView("events");
     StreamingQuery query = writer(sql).trigger(Trigger.Once()).start();
@@ -173,6 +201,10 @@ class FilledStreamTest {
 
   private DataStreamWriter<Row> writer(String sql) {
     VoidFunction2<Dataset<Row>, Long> collect = (rows, id) -> output.addAll(rows.collectAsList());
-    return spark.sql(sql).writeStream().option("checkpointLocation", folder.toString()).foreachBatch(collect);
+    return spark
+        .sql(sql)
+        .writeStream()
+        .option("checkpointLocation", folder.toString())
+        .foreachBatch(collect);
   }
 }

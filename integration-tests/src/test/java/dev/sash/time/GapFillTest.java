@@ -1,26 +1,4 @@
 package dev.sash.time;
-import org.apache.spark.sql.Dataset;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.List;
-import org.apache.spark.sql.Row;
-import dev.sash.testing.Sessions;
-import java.util.Arrays;
-import java.util.Objects;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.TestFactory;
-import dev.sash.testing.Plans;
-import org.apache.spark.sql.Encoder;
-import org.apache.spark.sql.RowFactory;
-import org.junit.jupiter.api.DynamicTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.nio.file.Path;
-import java.util.stream.Collectors;
-import org.junit.jupiter.api.io.TempDir;
-import dev.sash.testing.CaseFile;
-import org.apache.spark.sql.Encoders;
-import java.util.ArrayList;
-import org.apache.spark.sql.SparkSession;
-import java.util.Random;
 
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.expr;
@@ -29,15 +7,38 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sash.testing.AggregateCalls;
+import dev.sash.testing.CaseFile;
+import dev.sash.testing.Plans;
+import dev.sash.testing.Sessions;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoder;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.expressions.Aggregator;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class GapFillTest {
   /** Around the night in which Berlin's clocks went back, and the end of a month. */
   private static final long FIRST = Instant.parse("2024-10-20T00:00:00Z").getEpochSecond();
+
   private static final long SPAN = Duration.ofDays(16).toSeconds();
   private static final long HOUR = 3600;
 
@@ -66,9 +67,20 @@ class GapFillTest {
     long from = FIRST + random.nextLong(-SPAN / 4, SPAN / 2);
     long to = from + random.nextLong(SPAN);
     long gap = (1 + random.nextInt(40)) * HOUR;
-    spark.sql("SELECT nullif(id %% 4, 0) k, %d + pmod(xxhash64(id, %d), %d) s FROM range(0, 13, 1, 2)".formatted(FIRST, random.nextInt(), SPAN)).createOrReplaceTempView("events");
-    spark.sql("SELECT 0 k, id s FROM range(%d, %d, %d, 1)".formatted(FIRST - 3 * SPAN, FIRST + 4 * SPAN, HOUR)).createOrReplaceTempView("hours");
-    List<Bounds> grid = spark.sql(counts("hours", call) + " ORDER BY 2, 3").collectAsList().stream().map(GapFillTest::bounds).toList();
+    spark
+        .sql(
+            "SELECT nullif(id %% 4, 0) k, %d + pmod(xxhash64(id, %d), %d) s FROM range(0, 13, 1, 2)"
+                .formatted(FIRST, random.nextInt(), SPAN))
+        .createOrReplaceTempView("events");
+    spark
+        .sql(
+            "SELECT 0 k, id s FROM range(%d, %d, %d, 1)"
+                .formatted(FIRST - 3 * SPAN, FIRST + 4 * SPAN, HOUR))
+        .createOrReplaceTempView("hours");
+    List<Bounds> grid =
+        spark.sql(counts("hours", call) + " ORDER BY 2, 3").collectAsList().stream()
+            .map(GapFillTest::bounds)
+            .toList();
     Dataset<Row> plain = spark.sql(counts("events", call));
     List<Row> withRows = plain.collectAsList();
     assertThat(Plans.named("SashFill", plain)).isEmpty();
@@ -78,35 +90,55 @@ class GapFillTest {
       Long start = (given & 1) == 0 ? null : from;
       Long end = (given & 2) == 0 ? null : to;
       Long most = (given & 4) == 0 ? null : gap;
-      String filled = call + ", fill => true" + (start == null ? "" : ", fill_from => " + start) + (end == null ? "" : ", fill_to => " + end) + (most == null ? "" : ", max_gap => '" + most + " seconds'");
+      String filled =
+          call
+              + ", fill => true"
+              + (start == null ? "" : ", fill_from => " + start)
+              + (end == null ? "" : ", fill_to => " + end)
+              + (most == null ? "" : ", max_gap => '" + most + " seconds'");
       List<Row> expected = new ArrayList<>(withRows);
       for (Long key : Arrays.asList(null, 1L, 2L, 3L)) {
-        List<Integer> full = withRows.stream().filter(row -> Objects.equals(row.get(0), key)).map(row -> grid.indexOf(bounds(row))).sorted().toList();
+        List<Integer> full =
+            withRows.stream()
+                .filter(row -> Objects.equals(row.get(0), key))
+                .map(row -> grid.indexOf(bounds(row)))
+                .sorted()
+                .toList();
         IntStream.range(0, grid.size())
             .filter(index -> isFilled(index, grid, full, start, end, most))
-            .forEach(index -> expected.add(RowFactory.create(key, grid.get(index).start, grid.get(index).end, 0L)));
+            .forEach(
+                index ->
+                    expected.add(
+                        RowFactory.create(key, grid.get(index).start, grid.get(index).end, 0L)));
       }
       Dataset<Row> query = spark.sql(counts("events", filled));
       Results.assertSame(filled, query.collectAsList(), expected);
-      assertThat(Plans.metric(Plans.named("SashFill", query).get(0), "numEmptyWindows")).isEqualTo(expected.size() - withRows.size());
+      assertThat(Plans.metric(Plans.named("SashFill", query).get(0), "numEmptyWindows"))
+          .isEqualTo(expected.size() - withRows.size());
       empty += expected.size() - withRows.size();
     }
     assertThat(empty).isPositive();
   }
 
-  private static boolean isFilled(int index, List<Bounds> grid, List<Integer> full, Long from, Long to, Long gap) {
+  private static boolean isFilled(
+      int index, List<Bounds> grid, List<Integer> full, Long from, Long to, Long gap) {
     Bounds window = grid.get(index);
-    if (full.contains(index) || (from != null && window.end <= from) || (to != null && window.start >= to)) {
+    if (full.contains(index)
+        || (from != null && window.end <= from)
+        || (to != null && window.start >= to)) {
       return false;
     }
     if (gap != null) {
-      return full.stream().anyMatch(other -> other < index && window.start < grid.get(other).end + gap);
+      return full.stream()
+          .anyMatch(other -> other < index && window.start < grid.get(other).end + gap);
     }
-    return (from != null || index > full.get(0)) && (to != null || index < full.get(full.size() - 1));
+    return (from != null || index > full.get(0))
+        && (to != null || index < full.get(full.size() - 1));
   }
 
   private static String counts(String view, String call) {
-    return "SELECT k, bigint(window.start), bigint(window.end), count(*) FROM %s GROUP BY k, %s)".formatted(view, call);
+    return "SELECT k, bigint(window.start), bigint(window.end), count(*) FROM %s GROUP BY k, %s)"
+        .formatted(view, call);
   }
 
   private static Bounds bounds(Row row) {
@@ -114,11 +146,19 @@ class GapFillTest {
   }
 
   /** But for one, which in Spark fails for no rows. */
-@Test
-void everyAggregateInTheRegistryHasItsValueForNoRows() {
+  @Test
+  void everyAggregateInTheRegistryHasItsValueForNoRows() {
     AggregateCalls.register(spark);
-    String select = "SELECT %s FROM %s WHERE id < 0".formatted(AggregateCalls.all().stream().filter(call -> !call.name().equals("approx_top_k_combine")).map(AggregateCalls.Call::sql).collect(Collectors.joining(", ")), AggregateCalls.VIEW);
-    Dataset<Row> filled = spark.sql(select + " GROUP BY window(id, '1 second', fill_from => 0, fill_to => 1)");
+    String select =
+        "SELECT %s FROM %s WHERE id < 0"
+            .formatted(
+                AggregateCalls.all().stream()
+                    .filter(call -> !call.name().equals("approx_top_k_combine"))
+                    .map(AggregateCalls.Call::sql)
+                    .collect(Collectors.joining(", ")),
+                AggregateCalls.VIEW);
+    Dataset<Row> filled =
+        spark.sql(select + " GROUP BY window(id, '1 second', fill_from => 0, fill_to => 1)");
     Dataset<Row> whole = spark.sql(select);
 
     assertThat(filled.collectAsList()).isEqualTo(whole.collectAsList());
@@ -129,17 +169,24 @@ void everyAggregateInTheRegistryHasItsValueForNoRows() {
   @Test
   void aUsersAggregateIsAskedOnlyWhenAWindowIsEmpty() {
     spark.udf().register("share", udaf(new Share(), Encoders.LONG()));
-    String sql = "SELECT share(id) FROM range(0, 4, %d) GROUP BY window(id, '1 second', fill => true)";
+    String sql =
+        "SELECT share(id) FROM range(0, 4, %d) GROUP BY window(id, '1 second', fill => true)";
 
     assertThat(spark.sql(sql.formatted(1)).collectAsList()).hasSize(4);
-    assertThatThrownBy(() -> spark.sql(sql.formatted(2)).collectAsList()).hasStackTraceContaining("by zero");
+    assertThatThrownBy(() -> spark.sql(sql.formatted(2)).collectAsList())
+        .hasStackTraceContaining("by zero");
   }
 
   @Test
   void filtersOnKeysAndPruningReachTheScan(@TempDir Path folder) {
     String table = folder.resolve("table").toString();
     spark.range(20).selectExpr("id % 2 k", "id s", "id unused").write().parquet(table);
-    Dataset<Row> filled = spark.read().parquet(table).groupBy(col("k"), expr("window(s, '1 second', fill => true)")).agg(expr("count(*) n"), expr("max(unused)"));
+    Dataset<Row> filled =
+        spark
+            .read()
+            .parquet(table)
+            .groupBy(col("k"), expr("window(s, '1 second', fill => true)"))
+            .agg(expr("count(*) n"), expr("max(unused)"));
     Dataset<Row> query = filled.where("k = 1 AND n = 0").select("window");
 
     assertThat(query.collectAsList()).hasSize(9);
@@ -149,7 +196,8 @@ void everyAggregateInTheRegistryHasItsValueForNoRows() {
 
   @Test
   void twoRowsThatFillManyWindowsAreNotBroadcast() {
-    Dataset<Row> query = spark.sql(
+    Dataset<Row> query =
+        spark.sql(
             """
             SELECT * FROM range(100000000) JOIN (
               SELECT bigint(window.start) id FROM VALUES (0), (9000000) t(s)

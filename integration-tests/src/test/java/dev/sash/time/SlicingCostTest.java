@@ -1,5 +1,4 @@
 package dev.sash.time;
-import org.junit.jupiter.params.provider.CsvSource;
 
 import static org.apache.spark.sql.functions.udaf;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,6 +16,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.expressions.Aggregator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a sliced aggregation costs, counted and not timed. */
@@ -64,8 +64,14 @@ class SlicingCostTest {
   }
 
   @ParameterizedTest
-@CsvSource({"sum, 3", "count, 1"})
-void aDistinctValueReachesEachOfItsWindowsOnceOrIsOnlyCounted(String function, int rowsPerWindow) { Dataset<Row> query = spark.sql("SELECT " + function + "(DISTINCT id % 3) FROM range(9000)"
+  @CsvSource({"sum, 3", "count, 1"})
+  void aDistinctValueReachesEachOfItsWindowsOnceOrIsOnlyCounted(
+      String function, int rowsPerWindow) {
+    Dataset<Row> query =
+        spark.sql(
+            "SELECT "
+                + function
+                + "(DISTINCT id % 3) FROM range(9000)"
                 + " GROUP BY window(id DIV 30, '100 seconds', '1 second')");
     assertThat(query.collectAsList()).hasSize(399).containsOnly(RowFactory.create(3L));
     assertThat(Plans.metric(Plans.named("SashCombineSlices", query).get(0), "numOutputRows"))

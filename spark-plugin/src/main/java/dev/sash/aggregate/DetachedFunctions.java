@@ -1,14 +1,14 @@
 package dev.sash.aggregate;
-import dev.sash.catalyst.Scala;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
-import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.PlanExpression;
-import java.util.ArrayList;
 
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import dev.sash.catalyst.Scala;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Predicate;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.PlanExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 
 /** Aggregate functions for an operator that gives them no rows. */
 public final class DetachedFunctions {
@@ -16,7 +16,8 @@ public final class DetachedFunctions {
 
   /**
    * The function without its columns and subqueries, which Spark must not try to supply. Those that
-   * differ still do, as {@code listagg} lays out its buffer by whether it is ordered by its own argument.
+   * differ still do, as {@code listagg} lays out its buffer by whether it is ordered by its own
+   * argument.
    */
   public static AggregateFunction of(AggregateFunction function, Predicate<Attribute> isColumn) {
     List<Expression> known = new ArrayList<>();

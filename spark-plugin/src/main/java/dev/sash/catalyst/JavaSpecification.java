@@ -1,7 +1,8 @@
 package dev.sash.catalyst;
-import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 

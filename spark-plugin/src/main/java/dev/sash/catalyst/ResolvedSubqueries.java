@@ -1,13 +1,14 @@
 package dev.sash.catalyst;
-import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
-import org.apache.spark.sql.catalyst.trees.TreePattern;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
 
 /**
- * Lets a rule at the end of analysis reach every subquery. A command such as MERGE copies its source
- * into a subquery while the source is being resolved, and that one is never analysed on its own.
+ * Lets a rule at the end of analysis reach every subquery. A command such as MERGE copies its
+ * source into a subquery while the source is being resolved, and that one is never analysed on its
+ * own.
  */
 public final class ResolvedSubqueries {
   private ResolvedSubqueries() {}

@@ -183,7 +183,7 @@ public final class TaskPages extends MemoryConsumer implements Pages {
       if (held.get() > getUsed() + OVERDRAFT_BYTES) {
         spillNow();
         // Spark refuses a request for nothing.
-acquireMemory(Math.max(1, held.get() - getUsed()));
+        acquireMemory(Math.max(1, held.get() - getUsed()));
       }
     }
     return held.get() <= getUsed() + OVERDRAFT_BYTES;

@@ -101,7 +101,8 @@ final class WindowOperator implements BatchSource {
     return batch.slice(from, from + results.size(), rows.schema()).plus(results.finish());
   }
 
-  private boolean readBatch() { pages.checkForKill();
+  private boolean readBatch() {
+    pages.checkForKill();
     ColumnBatch batch = partitions.isFinished() ? null : input.nextBatch();
     if (batch == null) {
       partitions.finish();

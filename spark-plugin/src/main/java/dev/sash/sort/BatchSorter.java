@@ -62,7 +62,8 @@ public final class BatchSorter {
     memory.onClose(this::close);
   }
 
-  public void add(ColumnBatch batch) { memory.checkForKill();
+  public void add(ColumnBatch batch) {
+    memory.checkForKill();
     synchronized (memory.lock()) {
       for (int from = 0, to; from < batch.size(); from = to) {
         if (unsorted.rows() >= mostRows

@@ -1,11 +1,11 @@
 package dev.sash.time;
-import dev.sash.time.column.Grids;
 
 import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Switches;
 import dev.sash.grid.FixedGrid;
 import dev.sash.time.call.DefinedGrid;
+import dev.sash.time.column.Grids;
 import dev.sash.time.column.OverlappingWindows;
 import dev.sash.time.column.TimeExpression;
 import dev.sash.time.column.TumblingWindow;
@@ -60,7 +60,8 @@ final class FollowTimeWindowFlag extends Rule<LogicalPlan> {
     LogicalPlan rows = new Filter(new IsNotNull(call.time()), copies.child());
     return new Project(
         Scala.seq(columns),
-        new OverlappingWindows(call.time(), Grids.of(call.grid())).generate(copies.output().head(), rows));
+        new OverlappingWindows(call.time(), Grids.of(call.grid()))
+            .generate(copies.output().head(), rows));
   }
 
   /** Both of Sash's plans end in a projection that has the window first. */

@@ -1,17 +1,15 @@
 package dev.sash.custom.analysis;
-import dev.sash.catalyst.ResolvedSubqueries;
 
+import dev.sash.catalyst.ResolvedSubqueries;
 import dev.sash.catalyst.Scala;
 import org.apache.spark.sql.catalyst.analysis.AnalysisContext;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction;
 import org.apache.spark.sql.catalyst.analysis.UpdateAttributeNullability$;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
-import org.apache.spark.sql.catalyst.trees.TreePattern;
 import scala.Option;
 
 /** Replaces each resolved aggregation that has a window function with the function's operator. */

@@ -74,7 +74,7 @@ public final class AdmitFramedAggregates extends Rule<LogicalPlan> {
                 return subquery.withNewPlan(admitIn(subquery.plan()));
               }
               // A stream drops the rows that have no time.
- if (ready && expression instanceof Alias column && !operator.isStreaming()) {
+              if (ready && expression instanceof Alias column && !operator.isStreaming()) {
                 return Ewma.nullWithoutTime(column);
               }
               return ready

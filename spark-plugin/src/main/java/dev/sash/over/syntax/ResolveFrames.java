@@ -1,6 +1,4 @@
 package dev.sash.over.syntax;
-import java.util.HashMap;
-import java.util.Map;
 
 import dev.sash.catalyst.Condition;
 import dev.sash.catalyst.Errors;
@@ -8,6 +6,8 @@ import dev.sash.catalyst.Scala;
 import dev.sash.over.framing.ExtendedFrameType;
 import dev.sash.over.framing.ExtendedFrameType.Unit;
 import dev.sash.over.function.series.SeriesCall;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.catalyst.analysis.TypeCheckResult.DataTypeMismatch;
 import org.apache.spark.sql.catalyst.expressions.Cast;
@@ -108,9 +108,10 @@ public final class ResolveFrames extends Rule<LogicalPlan> {
   /** Raises the error that Spark has for a plain frame. */
   private static void check(Expression plain, UnresolvedFrame frame, WindowSpecDefinition window) {
     if (plain.checkInputDataTypes() instanceof DataTypeMismatch mismatch) {
-      Map<String, String> parameters = new HashMap<>(CollectionConverters.asJava(mismatch.messageParameters()));
- parameters.put("sqlExpr", '"' + frame.sql() + '"');
- throw Errors.unchecked(
+      Map<String, String> parameters =
+          new HashMap<>(CollectionConverters.asJava(mismatch.messageParameters()));
+      parameters.put("sqlExpr", '"' + frame.sql() + '"');
+      throw Errors.unchecked(
           new AnalysisException(
               "DATATYPE_MISMATCH." + mismatch.errorSubClass(),
               Scala.map(parameters),

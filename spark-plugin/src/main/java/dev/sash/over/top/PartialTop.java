@@ -50,7 +50,8 @@ final class PartialTop implements BatchSource {
     Candidates candidates = new Candidates(rule, columns, memory);
     long seen = 0;
     for (ColumnBatch batch = input.nextBatch(); batch != null; batch = input.nextBatch()) {
-      memory.checkForKill(); candidates.add(columns.columns.addTo(batch));
+      memory.checkForKill();
+      candidates.add(columns.columns.addTo(batch));
       seen += batch.size();
       boolean isFull = !fits(candidates) && !(candidates.shrink() && fits(candidates));
       passesOn = (isFull || seen >= TRIAL_ROWS) && candidates.survivors() > seen * MOST_SURVIVING;

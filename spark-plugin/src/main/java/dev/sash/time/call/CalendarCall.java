@@ -1,22 +1,18 @@
 package dev.sash.time.call;
-import dev.sash.time.column.ByZone;
-import dev.sash.stream.ManifestText;
-import dev.sash.catalyst.Constants;
-import org.jspecify.annotations.Nullable;
-import dev.sash.grid.CalendarShape;
 
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import  dev.sash.catalyst.Scala;
-import dev.sash.grid.CumulativeGrid;
-import dev.sash.grid.Grid;
+import dev.sash.catalyst.Constants;
+import dev.sash.catalyst.Scala;
+import dev.sash.grid.CalendarShape;
 import dev.sash.grid.LocalOrigin;
 import dev.sash.grid.Span;
-import java.time.DateTimeException;
+import dev.sash.stream.ManifestText;
+import dev.sash.time.column.ByZone;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.internal.SQLConf;
@@ -26,6 +22,7 @@ import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the grid of a call in calendar mode, or says which rule the call breaks. */
 final class CalendarCall {
@@ -55,7 +52,9 @@ final class CalendarCall {
   }
 
   Optional<Expression> zoneOfRow() {
-    return arguments.has("timezone") && !Constants.isConstant(arguments.get("timezone")) ? Optional.of(arguments.get("timezone")) : Optional.empty();
+    return arguments.has("timezone") && !Constants.isConstant(arguments.get("timezone"))
+        ? Optional.of(arguments.get("timezone"))
+        : Optional.empty();
   }
 
   CalendarShape repeating(Span size, Span slide, Span startTime) {
@@ -82,12 +81,21 @@ final class CalendarCall {
     ZoneId plain = zone.normalized();
     DefinedGrid call =
         DefinedGrid.of(arguments.function(), shape.in(zone))
-            .with("timezone", zoneOfRow().map(column -> "from " + ManifestText.of(column)).orElse(plain.equals(ZoneOffset.UTC) ? "UTC" : plain.toString()))
+            .with(
+                "timezone",
+                zoneOfRow()
+                    .map(column -> "from " + ManifestText.of(column))
+                    .orElse(plain.equals(ZoneOffset.UTC) ? "UTC" : plain.toString()))
             .with("size", shape.size())
             .with("origin", origin.time().atZone(origin.zone()).toOffsetDateTime());
-    call = shape.cumulative() ? call.with("step", shape.advance()) : call.with("slide", shape.advance()).with("startTime", shape.startTime());
+    call =
+        shape.cumulative()
+            ? call.with("step", shape.advance())
+            : call.with("slide", shape.advance()).with("startTime", shape.startTime());
     LocalOrigin first = new LocalOrigin(origin.time(), zone).plus(shape.startTime());
-    return zoneOfRow().isPresent() ? call : call.formerly(shape.from(first, Span.micros(0)), first.local());
+    return zoneOfRow().isPresent()
+        ? call
+        : call.formerly(shape.from(first, Span.micros(0)), first.local());
   }
 
   private void checkLengths(Span size, String name, Span advance) {
@@ -121,7 +129,6 @@ final class CalendarCall {
     Literal origin = arguments.constant("origin");
     return localTime(origin)
         .filter(time -> time.getYear() >= 1 && time.getYear() <= 9999)
-        
         .orElseThrow(
             () ->
                 arguments.error(
@@ -156,10 +163,13 @@ final class CalendarCall {
     Expression column = zoneOfRow().orElse(null);
     if (column == null) {
       Literal given = arguments.constant("timezone");
-      return ByZone.parse(given.value().toString()).orElseThrow(() -> arguments.error("%s", ByZone.unknown(given.sql())));
+      return ByZone.parse(given.value().toString())
+          .orElseThrow(() -> arguments.error("%s", ByZone.unknown(given.sql())));
     }
     if (!(column.dataType() instanceof StringType) || !column.deterministic()) {
-      throw arguments.error("`timezone` must be a deterministic string such as 'Europe/London', but it is %s of type %s.", column.sql(), column.dataType().sql());
+      throw arguments.error(
+          "`timezone` must be a deterministic string such as 'Europe/London', but it is %s of type %s.",
+          column.sql(), column.dataType().sql());
     }
     return ZoneOffset.UTC;
   }

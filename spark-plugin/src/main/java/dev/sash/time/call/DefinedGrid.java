@@ -1,10 +1,10 @@
 package dev.sash.time.call;
-import dev.sash.time.column.TumblingWindow;
-import dev.sash.time.column.OverlappingWindows;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.grid.FixedGrid;
 import dev.sash.grid.Grid;
+import dev.sash.time.column.OverlappingWindows;
+import dev.sash.time.column.TumblingWindow;
 import java.io.Serializable;
 import java.time.LocalDateTime;
 import java.util.LinkedHashMap;

@@ -1,23 +1,23 @@
 package dev.sash.time.call;
-import org.apache.spark.unsafe.types.CalendarInterval;
-import dev.sash.catalyst.Constants;
-import dev.sash.time.fill.FillRequest;
-import org.apache.spark.sql.types.DateType;
-import org.apache.spark.sql.types.StringType;
-import java.util.Optional;
-import org.apache.spark.sql.types.TimestampNTZType;
-import java.time.ZoneId;
-import dev.sash.time.column.EpochSeconds;
-import org.apache.spark.sql.types.TimestampType;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.catalyst.expressions.Cast;
-import java.util.OptionalLong;
 
+import dev.sash.catalyst.Constants;
+import dev.sash.time.column.EpochSeconds;
+import dev.sash.time.fill.FillRequest;
+import java.time.ZoneId;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.TimestampNTZType;
+import org.apache.spark.sql.types.TimestampType;
+import org.apache.spark.unsafe.types.CalendarInterval;
 import scala.Option;
-import java.util.stream.Stream;
 
 /** Reads the arguments of a call that ask for empty windows, or says which is wrong. */
 final class FillArguments {
@@ -33,10 +33,12 @@ final class FillArguments {
 
   /** Outside calendar mode, a day of {@code max_gap} is 24 hours. */
   Optional<FillRequest> read(boolean calendarMode) {
-    Optional<String> implying = Stream.of("fill_from", "fill_to", "max_gap").filter(arguments::has).findFirst();
+    Optional<String> implying =
+        Stream.of("fill_from", "fill_to", "max_gap").filter(arguments::has).findFirst();
     if (!(arguments.has("fill") ? flag() : implying.isPresent())) {
       if (implying.isPresent()) {
-        throw arguments.error("`%s` asks for empty windows, but `fill` is false. Remove one.", implying.get());
+        throw arguments.error(
+            "`%s` asks for empty windows, but `fill` is false. Remove one.", implying.get());
       }
       return Optional.empty();
     }
@@ -45,15 +47,19 @@ final class FillArguments {
     OptionalLong start = timeAtAnalysis("fill_from", from);
     OptionalLong end = timeAtAnalysis("fill_to", to);
     if (start.isPresent() && end.isPresent() && start.getAsLong() > end.getAsLong()) {
-      throw arguments.error("`fill_from`, %s, is after `fill_to`, %s. Swap the two.", from.sql(), to.sql());
+      throw arguments.error(
+          "`fill_from`, %s, is after `fill_to`, %s. Swap the two.", from.sql(), to.sql());
     }
-    return Optional.of(new FillRequest(zone, arguments.has("max_gap") ? maxGap(calendarMode) : null, from, to));
+    return Optional.of(
+        new FillRequest(zone, arguments.has("max_gap") ? maxGap(calendarMode) : null, from, to));
   }
 
   private boolean flag() {
     Literal given = arguments.constant("fill");
     if (!(given.value() instanceof Boolean flag)) {
-      throw arguments.error("`fill` must be true or false, but it is %s. To give empty windows a value, use coalesce.", given.sql());
+      throw arguments.error(
+          "`fill` must be true or false, but it is %s. To give empty windows a value, use coalesce.",
+          given.sql());
     }
     return flag;
   }
@@ -64,7 +70,10 @@ final class FillArguments {
     }
     Expression given = arguments.get(name);
     // The clock is read when the query runs, and not when its view is made.
-    Expression value = FillRequest.readsClock(given) && Constants.isConstant(given) ? given : arguments.constant(name);
+    Expression value =
+        FillRequest.readsClock(given) && Constants.isConstant(given)
+            ? given
+            : arguments.constant(name);
     DataType type = value.dataType();
     if (TimeArgument.countsSeconds(value)) {
       return new EpochSeconds(value);
@@ -72,7 +81,10 @@ final class FillArguments {
     if (type instanceof TimestampType && timeType instanceof TimestampNTZType) {
       return new Cast(value, timeType, Option.apply(CalendarCall.sessionZone().getId()));
     }
-    if (type instanceof TimestampType || type instanceof TimestampNTZType || type instanceof DateType || type instanceof StringType) {
+    if (type instanceof TimestampType
+        || type instanceof TimestampNTZType
+        || type instanceof DateType
+        || type instanceof StringType) {
       return value;
     }
     throw arguments.error("%s", FillRequest.noTime(name, value));
@@ -82,12 +94,17 @@ final class FillArguments {
     if (!arguments.has(name) || FillRequest.readsClock(end)) {
       return OptionalLong.empty();
     }
-    return OptionalLong.of(FillRequest.timeOf(Constants.fold(end), zone).orElseThrow(() -> arguments.error("%s", FillRequest.noTime(name, end))));
+    return OptionalLong.of(
+        FillRequest.timeOf(Constants.fold(end), zone)
+            .orElseThrow(() -> arguments.error("%s", FillRequest.noTime(name, end))));
   }
 
   private CalendarInterval maxGap(boolean calendarMode) {
     CalendarInterval gap = Durations.of(arguments.constant("max_gap"));
-    if (gap.months < 0 || gap.days < 0 || gap.microseconds < 0 || gap.equals(new CalendarInterval(0, 0, 0))) {
+    if (gap.months < 0
+        || gap.days < 0
+        || gap.microseconds < 0
+        || gap.equals(new CalendarInterval(0, 0, 0))) {
       throw arguments.error("`max_gap` must be longer than zero, but it is '%s'.", gap);
     }
     return calendarMode ? gap : new CalendarInterval(gap.months, 0, Durations.fixedMicros(gap));

@@ -1,14 +1,13 @@
 package dev.sash.time.call;
-import org.apache.spark.sql.catalyst.expressions.And;
-import dev.sash.time.fill.RequestedFill;
-import dev.sash.time.column.TumblingWindow;
-import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
-import dev.sash.time.column.OverlappingWindows;
 
 import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
+import dev.sash.time.column.OverlappingWindows;
+import dev.sash.time.column.TumblingWindow;
+import dev.sash.time.fill.RequestedFill;
 import java.util.List;
 import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
@@ -17,6 +16,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.MetadataBuilder;
@@ -55,7 +55,10 @@ public final class ResolveTimeWindows extends Rule<LogicalPlan> {
     TimeWindow call = windows.get(0);
     if (call.fill().isPresent()) {
       LogicalPlan rows = input;
-      input = CurrentOrigin.withOrigin(call.origin(), () -> RequestedFill.under(operator, call.fill().get(), call.grids(), rows));
+      input =
+          CurrentOrigin.withOrigin(
+              call.origin(),
+              () -> RequestedFill.under(operator, call.fill().get(), call.grids(), rows));
     }
     return operator
         .transformExpressions(
@@ -74,7 +77,13 @@ public final class ResolveTimeWindows extends Rule<LogicalPlan> {
             .withMetadata(time instanceof Attribute column ? column.metadata() : Metadata.empty())
             .putBoolean(org.apache.spark.sql.catalyst.expressions.TimeWindow.marker(), true)
             .build();
-    LogicalPlan rows = new Filter(Scala.list(window.children()).stream().<Expression>map(IsNotNull::new).reduce(And::new).orElseThrow(), child);
+    LogicalPlan rows =
+        new Filter(
+            Scala.list(window.children()).stream()
+                .<Expression>map(IsNotNull::new)
+                .reduce(And::new)
+                .orElseThrow(),
+            child);
     Attribute generated = Columns.fresh(COLUMN, window.dataType(), true).withMetadata(metadata);
     NamedExpression column = generated;
     if (window.grids().model().tumbling()) {

@@ -1,10 +1,10 @@
 package dev.sash.time.call;
-import dev.sash.time.column.DayStart;
-import dev.sash.time.column.Grids;
-import dev.sash.time.column.EpochSeconds;
-import dev.sash.time.fill.FillRequest;
 
 import dev.sash.catalyst.Scala;
+import dev.sash.time.column.DayStart;
+import dev.sash.time.column.EpochSeconds;
+import dev.sash.time.column.Grids;
+import dev.sash.time.fill.FillRequest;
 import java.time.ZoneId;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.analysis.AnsiTypeCoercion;
@@ -36,13 +36,18 @@ record TimeArgument(Expression given) {
   }
 
   TimeArgument withDatesIn(Expression zone) {
-    return given.dataType() instanceof DateType ? new TimeArgument(new DayStart(given, zone)) : this;
+    return given.dataType() instanceof DateType
+        ? new TimeArgument(new DayStart(given, zone))
+        : this;
   }
 
   /** Sash's window, or Spark's to report a type that is no time. */
   Expression window(DefinedGrid call, Grids grids, Optional<FillRequest> fill) {
     return converted()
-        .map(time -> TimeWindow.sparksOver(call.mark(new TimeWindow(time, grids, Option.apply(fill.orElse(null))))))
+        .map(
+            time ->
+                TimeWindow.sparksOver(
+                    call.mark(new TimeWindow(time, grids, Option.apply(fill.orElse(null))))))
         .orElseGet(() -> TimeWindow.sparksOver(given));
   }
 

@@ -1,19 +1,18 @@
 package dev.sash.time.call;
-import dev.sash.catalyst.Scala;
-import dev.sash.time.column.GridExpression;
-import dev.sash.time.fill.FillRequest;
-import dev.sash.time.column.Grids;
 
-import scala.Option;
-import  dev.sash.grid.Grid;
+import dev.sash.catalyst.Scala;
+import dev.sash.grid.Grid;
+import dev.sash.time.column.GridExpression;
+import dev.sash.time.column.Grids;
+import dev.sash.time.fill.FillRequest;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
 import org.apache.spark.sql.types.DataType;
+import scala.Option;
 
 /**
  * The windows of a grid that hold a time. It stands for a column until {@link ResolveTimeWindows}
@@ -26,12 +25,11 @@ import org.apache.spark.sql.types.DataType;
 public final class TimeWindow extends GridExpression {
   private static final long serialVersionUID = 1L;
 
-
   private final Option<FillRequest> fill;
 
- public TimeWindow(Expression time, Grids grids, Option<FillRequest> fill) {
- super(time, grids, fill);
- this.fill = fill;
+  public TimeWindow(Expression time, Grids grids, Option<FillRequest> fill) {
+    super(time, grids, fill);
+    this.fill = fill;
   }
 
   static org.apache.spark.sql.catalyst.expressions.TimeWindow sparksOver(Expression time) {
@@ -46,8 +44,8 @@ public final class TimeWindow extends GridExpression {
   }
 
   Optional<FillRequest> fill() {
- return Scala.optional(fill);
- }
+    return Scala.optional(fill);
+  }
 
   /** The expression that computes this one, with its place in the query and its definition. */
   <T extends GridExpression> T as(BiFunction<Expression, Grids, T> constructor) {

@@ -17,10 +17,15 @@ final class TimeWindowArguments {
   TimeWindowArguments(String function, List<String> positional, List<Expression> given) {
     this.function = function;
     this.usage =
-        ("It takes (%s), and timezone => and origin => by name." + " So too fill =>, fill_from =>, fill_to => and max_gap =>.")
+        ("It takes (%s), and timezone => and origin => by name."
+                + " So too fill =>, fill_from =>, fill_to => and max_gap =>.")
             .formatted(String.join(", ", positional));
     this.arguments =
-        new CallArguments(positional, List.of("timezone", "origin", "fill", "fill_from", "fill_to", "max_gap"), given, this::refusal);
+        new CallArguments(
+            positional,
+            List.of("timezone", "origin", "fill", "fill_from", "fill_to", "max_gap"),
+            given,
+            this::refusal);
   }
 
   private RuntimeException refusal(CallArguments.Fault fault, String parameter, String given) {

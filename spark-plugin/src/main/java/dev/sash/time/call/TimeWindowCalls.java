@@ -1,18 +1,18 @@
 package dev.sash.time.call;
-import dev.sash.time.column.Grids;
-import java.util.Optional;
-import dev.sash.grid.CalendarShape;
-import dev.sash.time.fill.FillRequest;
 
 import dev.sash.catalyst.Constants;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Switches;
+import dev.sash.grid.CalendarShape;
 import dev.sash.grid.CumulativeGrid;
 import dev.sash.grid.FixedGrid;
 import dev.sash.grid.Grid;
 import dev.sash.grid.Span;
+import dev.sash.time.column.Grids;
+import dev.sash.time.fill.FillRequest;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -69,7 +69,10 @@ public final class TimeWindowCalls {
           time.timestamp(), sizeMicros, slideMicros, origin);
     }
     WindowLimits.checkFits(arguments, Span.micros(sizeMicros), "slide", Span.micros(slideMicros));
-    return epochWindow(arguments, time, DefinedGrid.ofEpoch(new FixedGrid(sizeMicros, slideMicros, origin), sparksToo));
+    return epochWindow(
+        arguments,
+        time,
+        DefinedGrid.ofEpoch(new FixedGrid(sizeMicros, slideMicros, origin), sparksToo));
   }
 
   public static Expression cumulateWindow(Seq<Expression> given) {
@@ -89,20 +92,29 @@ public final class TimeWindowCalls {
     WindowLimits.checkPositive(arguments, "step", growth);
     WindowLimits.checkFits(arguments, period, "step", growth);
     Grid grid = new CumulativeGrid(new FixedGrid(period.amount(), period.amount(), 0), growth);
-    return epochWindow(arguments, time, DefinedGrid.of(arguments.function(), grid).with("size", period).with("step", growth));
+    return epochWindow(
+        arguments,
+        time,
+        DefinedGrid.of(arguments.function(), grid).with("size", period).with("step", growth));
   }
 
-  private static Expression epochWindow(TimeWindowArguments arguments, TimeArgument time, DefinedGrid call) {
+  private static Expression epochWindow(
+      TimeWindowArguments arguments, TimeArgument time, DefinedGrid call) {
     ZoneId zone = new CalendarCall(arguments, time.type()).zone();
-    return time.window(call, Grids.of(call.grid()), new FillArguments(arguments, time.type(), zone).read(false));
+    return time.window(
+        call, Grids.of(call.grid()), new FillArguments(arguments, time.type(), zone).read(false));
   }
 
-  private static Expression calendarWindow(TimeWindowArguments arguments, TimeArgument time, Function<CalendarCall, CalendarShape> reader) {
+  private static Expression calendarWindow(
+      TimeWindowArguments arguments,
+      TimeArgument time,
+      Function<CalendarCall, CalendarShape> reader) {
     CalendarCall rules = new CalendarCall(arguments, time.type());
     CalendarShape shape = reader.apply(rules);
     DefinedGrid call = rules.define(shape);
     Optional<FillRequest> fill = new FillArguments(arguments, time.type(), rules.zone()).read(true);
-    return rules.zoneOfRow()
+    return rules
+        .zoneOfRow()
         .map(zone -> time.withDatesIn(zone).window(call, Grids.byZone(shape, zone), fill))
         .orElseGet(() -> time.withDatesIn(rules.zone()).window(call, Grids.of(call.grid()), fill));
   }

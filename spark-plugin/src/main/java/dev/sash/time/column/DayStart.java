@@ -1,16 +1,16 @@
 package dev.sash.time.column;
+
 import dev.sash.catalyst.Scala;
-import org.apache.spark.unsafe.types.UTF8String;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import java.time.ZoneId;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-
-import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
@@ -35,7 +35,9 @@ public final class DayStart extends TimeExpression {
 
   @Override
   public @Nullable Object eval(InternalRow row) {
-    return time().eval(row) instanceof Integer days && zone.eval(row) instanceof UTF8String name ? of(days, name) : null;
+    return time().eval(row) instanceof Integer days && zone.eval(row) instanceof UTF8String name
+        ? of(days, name)
+        : null;
   }
 
   @Override

@@ -4,7 +4,6 @@ import dev.sash.catalyst.Condition;
 import dev.sash.catalyst.Errors;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;
-import scala.collection.immutable.IndexedSeq;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
@@ -12,6 +11,7 @@ import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
+import scala.collection.immutable.IndexedSeq;
 
 /** Seconds since 1970 as a timestamp. It refuses what can only be a count of a smaller unit. */
 public final class EpochSeconds extends TimeExpression {
@@ -48,7 +48,7 @@ public final class EpochSeconds extends TimeExpression {
 
   @Override
   public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
- return new EpochSeconds(children.head());
+    return new EpochSeconds(children.head());
   }
 
   @Override

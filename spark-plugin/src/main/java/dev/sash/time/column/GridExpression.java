@@ -1,16 +1,16 @@
 package dev.sash.time.column;
+
+import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
-import org.apache.spark.unsafe.types.UTF8String;
-import org.jspecify.annotations.Nullable;
 import dev.sash.grid.Grid;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
-import dev.sash.catalyst.Columns;
-
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
-import java.util.stream.Stream;
 
 /**
  * A function of a time and its row's grid, which the subclass's method {@code of} takes second. A
@@ -84,6 +84,7 @@ public abstract class GridExpression extends TimeExpression {
 
   @Override
   public final Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
-    return with(children.head(), grids.withOperands(Scala.list(children).subList(1, children.size())));
+    return with(
+        children.head(), grids.withOperands(Scala.list(children).subList(1, children.size())));
   }
 }

@@ -1,24 +1,24 @@
 package dev.sash.time.column;
-import org.apache.spark.unsafe.types.UTF8String;
-import org.apache.spark.sql.catalyst.expressions.BindReferences;
-import org.jspecify.annotations.Nullable;
-import java.io.Serializable;
-import dev.sash.grid.Grid;
-import java.util.List;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.time.ZoneOffset;
-import java.util.Optional;
-import java.time.ZoneId;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+
 import dev.sash.catalyst.Columns;
 import dev.sash.grid.CalendarShape;
-
-import org.apache.spark.sql.catalyst.expressions.package$;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import scala.collection.immutable.Seq;
+import dev.sash.grid.Grid;
+import java.io.Serializable;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BindReferences;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.package$;
 import org.apache.spark.sql.catalyst.trees.Origin;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+import scala.collection.immutable.Seq;
 
 /**
  * The grid of each row: one for all, or that of the row's zone.
@@ -26,7 +26,8 @@ import org.apache.spark.sql.catalyst.trees.Origin;
  * @param model the one grid, or else that of UTC, which has the kind and the overlap of all
  * @param zone an expression that whoever holds this must show to Catalyst, unless it is bound
  */
-public record Grids(Grid model, @Nullable CalendarShape shape, @Nullable Expression zone) implements Serializable {
+public record Grids(Grid model, @Nullable CalendarShape shape, @Nullable Expression zone)
+    implements Serializable {
   public static Grids of(Grid grid) {
     return new Grids(grid, null, null);
   }
@@ -56,7 +57,11 @@ public record Grids(Grid model, @Nullable CalendarShape shape, @Nullable Express
   }
 
   public Grids boundTo(Seq<Attribute> columns) {
-    return zone == null ? this : withOperands(List.of(BindReferences.bindReference(zone, package$.MODULE$.AttributeSeq(columns), false)));
+    return zone == null
+        ? this
+        : withOperands(
+            List.of(
+                BindReferences.bindReference(zone, package$.MODULE$.AttributeSeq(columns), false)));
   }
 
   public Grid in(ZoneId rowsZone) {
@@ -68,7 +73,8 @@ public record Grids(Grid model, @Nullable CalendarShape shape, @Nullable Express
    *
    * @param otherwise the zone of all rows, if they have none of their own
    */
-  public <T> Function<InternalRow, T> reader(ZoneId otherwise, Function<ZoneId, T> maker, Origin place) {
+  public <T> Function<InternalRow, T> reader(
+      ZoneId otherwise, Function<ZoneId, T> maker, Origin place) {
     if (zone == null) {
       T value = maker.apply(otherwise);
       return row -> value;

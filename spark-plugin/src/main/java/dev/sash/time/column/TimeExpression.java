@@ -1,14 +1,14 @@
 package dev.sash.time.column;
-import java.util.stream.Collectors;
-import java.util.List;
 
-import org.apache.spark.sql.catalyst.expressions.codegen.Block;
 import dev.sash.catalyst.JavaExpression;
 import dev.sash.catalyst.Scala;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.SparkArithmeticException;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.codegen.Block;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodeBlock;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
@@ -16,12 +16,11 @@ import org.apache.spark.sql.catalyst.expressions.codegen.FalseLiteral$;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
-import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /**
- * A function of a time. Generated code only calls the subclass's public method {@code of},
- * which {@code eval} calls too.
+ * A function of a time. Generated code only calls the subclass's public method {@code of}, which
+ * {@code eval} calls too.
  */
 public abstract class TimeExpression extends JavaExpression {
   private static final long serialVersionUID = 1L;
@@ -36,8 +35,6 @@ public abstract class TimeExpression extends JavaExpression {
   public final Expression time() {
     return time;
   }
-
-  
 
   /** The error for a time with a window that starts or ends beyond what a timestamp can count. */
   public static ArithmeticException outOfRange(long time, Expression place) {
@@ -62,8 +59,6 @@ public abstract class TimeExpression extends JavaExpression {
     return Scala.seqOf(time);
   }
 
-  
-
   /**
    * Code that declares the result and calls {@code of}.
    *
@@ -77,14 +72,19 @@ public abstract class TimeExpression extends JavaExpression {
         "boolean %s = %s; %s %s = %1$s ? %s : %s.of(%s);"
             .formatted(
                 result.isNull(),
-                inputs.stream().map(input -> input.isNull().toString()).collect(Collectors.joining(" || ")),
+                inputs.stream()
+                    .map(input -> input.isNull().toString())
+                    .collect(Collectors.joining(" || ")),
                 javaType,
                 result.value(),
                 forNull.formatted(self),
                 self,
                 arguments(self, inputs.stream().map(input -> input.value().toString()).toList()));
     return new ExprCode(
-        inputs.stream().map(ExprCode::code).reduce(Block::$plus).orElseThrow()
+        inputs.stream()
+            .map(ExprCode::code)
+            .reduce(Block::$plus)
+            .orElseThrow()
             .$plus(new CodeBlock(Scala.seqOf(assignment), Scala.seqOf())),
         nullable() ? result.isNull() : FalseLiteral$.MODULE$,
         result.value());

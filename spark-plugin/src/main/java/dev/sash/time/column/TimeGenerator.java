@@ -2,7 +2,7 @@ package dev.sash.time.column;
 
 import static java.util.Objects.requireNonNull;
 
-import  dev.sash.catalyst.Scala;
+import dev.sash.catalyst.Scala;
 import dev.sash.grid.Grid;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -25,11 +25,9 @@ import scala.collection.immutable.Seq;
 public abstract class TimeGenerator extends GridExpression implements Generator {
   private static final long serialVersionUID = 1L;
 
-
   public TimeGenerator(Expression time, Grids grids) {
     super(time, grids);
   }
-
 
   /** The rows for a time that lies in these windows. The iterator may reuse its row. */
   protected abstract Iterator<InternalRow> rows(Grid grid, long firstWindow, long lastWindow);

@@ -12,11 +12,9 @@ import org.apache.spark.sql.types.DataType;
 public final class TumblingWindow extends GridExpression {
   private static final long serialVersionUID = 1L;
 
-
   public TumblingWindow(Expression time, Grids grids) {
     super(time, grids);
   }
-
 
   public InternalRow of(long time, Grid grid) {
     try {

@@ -1,11 +1,12 @@
 package dev.sash.time.fill;
+
 import dev.sash.catalyst.Errors;
-import org.apache.spark.sql.internal.SQLConf;
 import dev.sash.stream.ManifestCheck;
-import org.apache.spark.sql.SparkSession;
-import java.util.List;
 import dev.sash.stream.ManifestEntry;
+import java.util.List;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.internal.SQLConf;
 
 /** Refuses to resume a stream whose fills have changed, as it would give closed windows. */
 final class CheckFilledStreams extends ManifestCheck {
@@ -17,7 +18,10 @@ final class CheckFilledStreams extends ManifestCheck {
 
   @Override
   protected List<ManifestEntry> callsIn(LogicalPlan operator) {
-    return FillProcessor.in(operator).map(processor -> new ManifestEntry("fill", processor.fill().parts())).stream().toList();
+    return FillProcessor.in(operator)
+        .map(processor -> new ManifestEntry("fill", processor.fill().parts()))
+        .stream()
+        .toList();
   }
 
   @Override
@@ -25,7 +29,9 @@ final class CheckFilledStreams extends ManifestCheck {
     String key = SQLConf.STATE_STORE_PROVIDER_CLASS().key();
     String provider = session.conf().get(key);
     if (provider.endsWith(".HDFSBackedStateStoreProvider")) {
-      throw Errors.analysis("In a stream, filling needs the RocksDB state store. Set %s=%s.".formatted(key, provider.replace("HDFSBacked", "RocksDB")));
+      throw Errors.analysis(
+          "In a stream, filling needs the RocksDB state store. Set %s=%s."
+              .formatted(key, provider.replace("HDFSBacked", "RocksDB")));
     }
   }
 

@@ -1,16 +1,16 @@
 package dev.sash.time.fill;
+
 import dev.sash.catalyst.Condition;
-import java.time.DateTimeException;
-import org.apache.spark.unsafe.types.CalendarInterval;
 import dev.sash.catalyst.Errors;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import dev.sash.grid.Grid;
+import java.time.DateTimeException;
 import java.time.Period;
 import java.time.ZoneId;
-import org.apache.spark.sql.catalyst.util.DateTimeUtils;
-
+import java.util.Locale;
 import org.apache.spark.sql.catalyst.trees.Origin;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.unsafe.types.CalendarInterval;
+import org.jspecify.annotations.Nullable;
 
 /** Walks the empty windows between two windows with rows. It knows windows by their numbers. */
 final class EmptyWindows {
@@ -32,7 +32,13 @@ final class EmptyWindows {
   private long window;
   private long last = -1;
 
-  EmptyWindows(Grid grid, ZoneId zone, @Nullable Long from, @Nullable Long to, @Nullable CalendarInterval maxGap, Origin place) {
+  EmptyWindows(
+      Grid grid,
+      ZoneId zone,
+      @Nullable Long from,
+      @Nullable Long to,
+      @Nullable CalendarInterval maxGap,
+      Origin place) {
     this.grid = grid;
     this.zone = zone;
     this.maxGap = maxGap;
@@ -76,7 +82,12 @@ final class EmptyWindows {
     try {
       long time = end;
       if (gap.months != 0 || gap.days != 0) {
-        time = DateTimeUtils.instantToMicros(DateTimeUtils.microsToInstant(end).atZone(zone).plus(Period.of(0, gap.months, gap.days)).toInstant());
+        time =
+            DateTimeUtils.instantToMicros(
+                DateTimeUtils.microsToInstant(end)
+                    .atZone(zone)
+                    .plus(Period.of(0, gap.months, gap.days))
+                    .toInstant());
       }
       return grid.last(Math.addExact(time, gap.microseconds) - 1);
     } catch (ArithmeticException | DateTimeException beyondAllTimes) {
@@ -110,7 +121,12 @@ final class EmptyWindows {
     if (count > MOST_IN_A_ROW) {
       throw Errors.badValue(
           Condition.INVALID_ARGUMENT,
-          String.format(Locale.ROOT, "One key has more than %,d empty windows in a row, from %s on. Give %s max_gap, narrow fill_from and fill_to, or use longer windows.", MOST_IN_A_ROW, DateTimeUtils.microsToInstant(start()), maxGap == null ? "a" : "a shorter"),
+          String.format(
+              Locale.ROOT,
+              "One key has more than %,d empty windows in a row, from %s on. Give %s max_gap, narrow fill_from and fill_to, or use longer windows.",
+              MOST_IN_A_ROW,
+              DateTimeUtils.microsToInstant(start()),
+              maxGap == null ? "a" : "a shorter"),
           place);
     }
   }

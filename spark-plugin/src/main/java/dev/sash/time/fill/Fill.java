@@ -1,28 +1,28 @@
 package dev.sash.time.fill;
+
+import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Condition;
-import dev.sash.catalyst.Scala;
-import dev.sash.time.column.Grids;
-import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import dev.sash.catalyst.Constants;
 import dev.sash.catalyst.Errors;
-import org.jspecify.annotations.Nullable;
+import dev.sash.catalyst.JavaSpecification;
+import dev.sash.catalyst.Scala;
+import dev.sash.time.column.Grids;
+import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.apache.spark.sql.catalyst.InternalRow;
-import java.util.Optional;
-import dev.sash.catalyst.JavaSpecification;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import java.time.ZoneId;
-import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
-import dev.sash.catalyst.Columns;
 import java.util.Map;
-
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import scala.collection.immutable.Seq;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.IndexedSeq;
-import java.util.function.Function;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
+import scala.collection.immutable.Seq;
 
 /**
  * A request with its grids. It is an expression only so that Catalyst can fold the ends of the
@@ -46,7 +46,9 @@ public final class Fill extends JavaSpecification {
 
   /** The same for the rows of these keys, if they tell the zone. */
   Optional<Fill> ofKeys(List<NamedExpression> keys) {
-    return grids.ofColumns(keys).map(known -> CurrentOrigin.withOrigin(origin(), () -> new Fill(request, known)));
+    return grids
+        .ofColumns(keys)
+        .map(known -> CurrentOrigin.withOrigin(origin(), () -> new Fill(request, known)));
   }
 
   /** Gives one task the empty windows for a row of these columns. */
@@ -55,12 +57,26 @@ public final class Fill extends JavaSpecification {
   }
 
   private EmptyWindows in(ZoneId zone) {
-    return new EmptyWindows(grids.in(zone), zone, time("fill_from", request.from(), zone), time("fill_to", request.to(), zone), request.maxGap(), origin());
+    return new EmptyWindows(
+        grids.in(zone),
+        zone,
+        time("fill_from", request.from(), zone),
+        time("fill_to", request.to(), zone),
+        request.maxGap(),
+        origin());
   }
 
   private @Nullable Long time(String parameter, Expression end, ZoneId zone) {
     Literal value = Constants.fold(end);
-    return value.value() == null ? null : FillRequest.timeOf(value, zone).orElseThrow(() -> Errors.badValue(Condition.INVALID_ARGUMENT, FillRequest.noTime(parameter, value), origin()));
+    return value.value() == null
+        ? null
+        : FillRequest.timeOf(value, zone)
+            .orElseThrow(
+                () ->
+                    Errors.badValue(
+                        Condition.INVALID_ARGUMENT,
+                        FillRequest.noTime(parameter, value),
+                        origin()));
   }
 
   /** The arguments that were given. A checkpoint keeps these texts, so no spelling changes them. */
@@ -78,7 +94,9 @@ public final class Fill extends JavaSpecification {
     if (FillRequest.readsClock(end)) {
       parts.put(parameter, end.sql());
     } else {
-      Optional.ofNullable(time(parameter, end, request.zone())).ifPresent(micros -> parts.put(parameter, DateTimeUtils.microsToInstant(micros).toString()));
+      Optional.ofNullable(time(parameter, end, request.zone()))
+          .ifPresent(
+              micros -> parts.put(parameter, DateTimeUtils.microsToInstant(micros).toString()));
     }
   }
 
@@ -90,7 +108,9 @@ public final class Fill extends JavaSpecification {
   @Override
   public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
     List<Expression> all = Scala.list(children);
-    return new Fill(new FillRequest(request.zone(), request.maxGap(), all.get(0), all.get(1)), grids.withOperands(all.subList(2, all.size())));
+    return new Fill(
+        new FillRequest(request.zone(), request.maxGap(), all.get(0), all.get(1)),
+        grids.withOperands(all.subList(2, all.size())));
   }
 
   @Override

@@ -1,11 +1,11 @@
 package dev.sash.time.fill;
-import org.apache.spark.sql.SparkSessionExtensions;
-import org.apache.spark.sql.catalyst.streaming.WriteToStream;
-import dev.sash.catalyst.Errors;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
-import scala.runtime.BoxedUnit;
+import dev.sash.catalyst.Errors;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.streaming.WriteToStream;
 import org.apache.spark.sql.streaming.OutputMode;
+import scala.runtime.BoxedUnit;
 
 /** Adds gap fill to a session. */
 public final class FillExtensions {
@@ -21,11 +21,15 @@ public final class FillExtensions {
   }
 
   private static BoxedUnit check(LogicalPlan plan) {
-    if (plan.find(RequestedFill.class::isInstance).getOrElse(() -> plan) instanceof RequestedFill left) {
+    if (plan.find(RequestedFill.class::isInstance).getOrElse(() -> plan)
+        instanceof RequestedFill left) {
       throw left.misplaced();
     }
-    if (plan instanceof WriteToStream query && !query.outputMode().equals(OutputMode.Append()) && plan.exists(operator -> FillProcessor.in(operator).isPresent())) {
-      throw Errors.analysis("In a stream, filling needs the append output mode, in which a window comes once it is closed.");
+    if (plan instanceof WriteToStream query
+        && !query.outputMode().equals(OutputMode.Append())
+        && plan.exists(operator -> FillProcessor.in(operator).isPresent())) {
+      throw Errors.analysis(
+          "In a stream, filling needs the append output mode, in which a window comes once it is closed.");
     }
     return BoxedUnit.UNIT;
   }

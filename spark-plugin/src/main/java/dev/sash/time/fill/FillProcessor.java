@@ -1,28 +1,29 @@
 package dev.sash.time.fill;
-import dev.sash.catalyst.Scala;
-import org.apache.spark.sql.types.StructType;
-import dev.sash.stream.StatefulPlan;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.catalyst.plans.logical.TransformWithState;
-import org.apache.spark.sql.streaming.ExpiredTimerInfo;
-import java.util.List;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.streaming.TimerValues;
-import java.util.Optional;
-import dev.sash.stream.RowProcessor;
-import dev.sash.catalyst.Columns;
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
-import java.util.concurrent.TimeUnit;
-import org.apache.spark.sql.catalyst.util.UnsafeRowUtils;
 
-import scala.collection.immutable.Seq;
-import scala.collection.Iterator;
+import static java.util.Objects.requireNonNull;
+
+import dev.sash.catalyst.Columns;
+import dev.sash.catalyst.Scala;
+import dev.sash.stream.RowProcessor;
+import dev.sash.stream.StatefulPlan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.TransformWithState;
+import org.apache.spark.sql.catalyst.util.UnsafeRowUtils;
+import org.apache.spark.sql.streaming.ExpiredTimerInfo;
 import org.apache.spark.sql.streaming.OutputMode;
 import org.apache.spark.sql.streaming.TimeMode;
-import static java.util.Objects.requireNonNull;
+import org.apache.spark.sql.streaming.TimerValues;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import scala.collection.Iterator;
+import scala.collection.immutable.Seq;
 
 /**
  * Fills the gaps of a stream. Spark's aggregation gives each window once, in the micro-batch whose
@@ -52,28 +53,38 @@ public final class FillProcessor extends RowProcessor {
       keyFields = keyFields.add("key" + keyFields.size(), key.dataType());
     }
     if (fill.request().maxGap() == null) {
-      throw request.refusal("In a stream, filling needs max_gap, which says when a silent key is forgotten. Add it, as in max_gap => '1 hour'.");
+      throw request.refusal(
+          "In a stream, filling needs max_gap, which says when a silent key is forgotten. Add it, as in max_gap => '1 hour'.");
     }
     if (!columns.get(0).metadata().contains(EventTimeWatermark.delayKey())) {
-      throw request.refusal("In a stream, filling needs a watermark on the window's time, which says when a window is empty. Add one with withWatermark.");
+      throw request.refusal(
+          "In a stream, filling needs a watermark on the window's time, which says when a window is empty. Add one with withWatermark.");
     }
     if (fill.children().exists(FillRequest::readsClock)) {
-      throw request.refusal("In a stream, fill_from and fill_to cannot read the clock. Give fixed times.");
+      throw request.refusal(
+          "In a stream, fill_from and fill_to cannot read the clock. Give fixed times.");
     }
     if (!UnsafeRowUtils.isBinaryStable(keyFields)) {
-      throw request.refusal("A stream compares the keys of filled windows byte for byte. Give them the collation UTF8_BINARY.");
+      throw request.refusal(
+          "A stream compares the keys of filled windows byte for byte. Give them the collation UTF8_BINARY.");
     }
     List<Attribute> output = new ArrayList<>();
     for (Attribute column : columns) {
-      output.add(Columns.fresh(column.name(), column.dataType(), output.size() < rowWidth || column.nullable()));
+      output.add(
+          Columns.fresh(
+              column.name(), column.dataType(), output.size() < rowWidth || column.nullable()));
     }
     Attribute end = output.get(0).withMetadata(columns.get(0).metadata());
     output.set(0, end);
-    return StatefulPlan.of(new FillProcessor(fill, keys, rowWidth), rows, keyFields, output, Optional.of(end));
+    return StatefulPlan.of(
+        new FillProcessor(fill, keys, rowWidth), rows, keyFields, output, Optional.of(end));
   }
 
   static Optional<FillProcessor> in(LogicalPlan operator) {
-    return operator instanceof TransformWithState stateful && (Object) stateful.statefulProcessor() instanceof FillProcessor processor ? Optional.of(processor) : Optional.empty();
+    return operator instanceof TransformWithState stateful
+            && (Object) stateful.statefulProcessor() instanceof FillProcessor processor
+        ? Optional.of(processor)
+        : Optional.empty();
   }
 
   Fill fill() {
@@ -86,12 +97,14 @@ public final class FillProcessor extends RowProcessor {
   }
 
   @Override
-  public Iterator<InternalRow> handleInputRows(InternalRow key, Iterator<InternalRow> rows, TimerValues clocks) {
+  public Iterator<InternalRow> handleInputRows(
+      InternalRow key, Iterator<InternalRow> rows, TimerValues clocks) {
     return requireNonNull(stream).onRows(key, rows, watermark(clocks));
   }
 
   @Override
-  public Iterator<InternalRow> handleExpiredTimer(InternalRow key, TimerValues clocks, ExpiredTimerInfo timer) {
+  public Iterator<InternalRow> handleExpiredTimer(
+      InternalRow key, TimerValues clocks, ExpiredTimerInfo timer) {
     return requireNonNull(stream).onWake(key, watermark(clocks));
   }
 

@@ -1,20 +1,19 @@
 package dev.sash.time.fill;
-import dev.sash.catalyst.Scala;
-import org.apache.spark.unsafe.types.UTF8String;
-import org.apache.spark.sql.catalyst.expressions.CurrentTimestampLike;
-import org.apache.spark.unsafe.types.CalendarInterval;
-import org.jspecify.annotations.Nullable;
-import java.io.Serializable;
-import java.util.Optional;
-import org.apache.spark.sql.types.TimestampNTZType;
-import java.time.ZoneId;
-import org.apache.spark.sql.catalyst.expressions.LocalTimestamp;
-import org.apache.spark.sql.catalyst.util.DateTimeUtils;
-import org.apache.spark.sql.catalyst.expressions.CurrentDate;
 
+import dev.sash.catalyst.Scala;
+import java.io.Serializable;
+import java.time.ZoneId;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.CurrentDate;
+import org.apache.spark.sql.catalyst.expressions.CurrentTimestampLike;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import scala.collection.immutable.Seq;
+import org.apache.spark.sql.catalyst.expressions.LocalTimestamp;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.types.TimestampNTZType;
+import org.apache.spark.unsafe.types.CalendarInterval;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which empty windows a call asks for.
@@ -22,9 +21,15 @@ import scala.collection.immutable.Seq;
  * @param zone whose clock the range and the gap are read on, unless rows have their own
  * @param from a constant, which is null if the call gives none; so is {@code to}
  */
-public record FillRequest(ZoneId zone, @Nullable CalendarInterval maxGap, Expression from, Expression to) implements Serializable {
+public record FillRequest(
+    ZoneId zone, @Nullable CalendarInterval maxGap, Expression from, Expression to)
+    implements Serializable {
   public static boolean readsClock(Expression end) {
-    return end.exists(part -> part instanceof CurrentTimestampLike || part instanceof CurrentDate || part instanceof LocalTimestamp);
+    return end.exists(
+        part ->
+            part instanceof CurrentTimestampLike
+                || part instanceof CurrentDate
+                || part instanceof LocalTimestamp);
   }
 
   /** An end of the range as an instant. Whatever has no zone of its own is read in this one. */
@@ -37,14 +42,15 @@ public record FillRequest(ZoneId zone, @Nullable CalendarInterval maxGap, Expres
       return Optional.of(DateTimeUtils.daysToMicros(days, zone));
     }
     if (value instanceof Long local && end.dataType() instanceof TimestampNTZType) {
-      return Optional.of(DateTimeUtils.instantToMicros(DateTimeUtils.microsToLocalDateTime(local).atZone(zone).toInstant()));
+      return Optional.of(
+          DateTimeUtils.instantToMicros(
+              DateTimeUtils.microsToLocalDateTime(local).atZone(zone).toInstant()));
     }
     return Optional.ofNullable((Long) value);
   }
 
   public static String noTime(String parameter, Expression end) {
-    return "`%s` must be a timestamp, a date or a string such as '2024-01-31 06:00', but it is %s.".formatted(parameter, end.sql());
+    return "`%s` must be a timestamp, a date or a string such as '2024-01-31 06:00', but it is %s."
+        .formatted(parameter, end.sql());
   }
-
-  
 }

@@ -1,31 +1,31 @@
 package dev.sash.time.fill;
-import dev.sash.catalyst.Scala;
-import org.apache.spark.sql.types.MetadataBuilder;
-import java.util.List;
-import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
-import org.apache.spark.sql.catalyst.expressions.IsNull;
-import java.util.stream.IntStream;
-import java.util.Optional;
-import org.apache.spark.sql.catalyst.expressions.Alias;
-import dev.sash.catalyst.Columns;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import java.util.ArrayList;
-import org.apache.spark.sql.catalyst.expressions.If;
-import org.apache.spark.sql.catalyst.expressions.RowOrdering;
-import dev.sash.catalyst.Structs;
-import org.apache.spark.sql.catalyst.expressions.Coalesce;
 
-import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
-import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import org.apache.spark.sql.catalyst.analysis.UpdateAttributeNullability$;
-import org.apache.spark.sql.types.Metadata;
-import scala.collection.immutable.Seq;
+import dev.sash.catalyst.Columns;
+import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.Structs;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.analysis.UpdateAttributeNullability$;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Coalesce;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.If;
+import org.apache.spark.sql.catalyst.expressions.IsNull;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.RowOrdering;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.MetadataBuilder;
+import scala.collection.immutable.Seq;
 
 /**
  * Takes one aggregation apart: its groups and aggregates go below the operator that fills gaps, and
@@ -54,49 +54,89 @@ final class FilledAggregate {
 
   private Metadata watermark() {
     String key = EventTimeWatermark.delayKey();
-    return window.metadata().contains(key) ? new MetadataBuilder().putLong(key, window.metadata().getLong(key)).build() : Metadata.empty();
+    return window.metadata().contains(key)
+        ? new MetadataBuilder().putLong(key, window.metadata().getLong(key)).build()
+        : Metadata.empty();
   }
 
   /** Empty if the aggregation is not valid, which Spark then reports in its own words. */
   Optional<LogicalPlan> plan() {
-    List<Expression> groups = Scala.list(aggregate.groupingExpressions()).stream().map(group -> group instanceof Alias alias ? alias.child() : group).toList();
+    List<Expression> groups =
+        Scala.list(aggregate.groupingExpressions()).stream()
+            .map(group -> group instanceof Alias alias ? alias.child() : group)
+            .toList();
     if (groups.stream().noneMatch(window::semanticEquals)) {
       throw request.misplaced();
     }
     groups.forEach(this::addGroup);
-    Fill fill = request.fill().ofKeys(keys).orElseThrow(() -> request.refusal("Empty windows have no rows to take a zone from. Add the zone's column to the GROUP BY."));
-    Seq<NamedExpression> selectList = Scala.mapped(aggregate.aggregateExpressions(), item -> item instanceof Alias alias ? (NamedExpression) alias.mapChildren(this::lifted) : item);
+    Fill fill =
+        request
+            .fill()
+            .ofKeys(keys)
+            .orElseThrow(
+                () ->
+                    request.refusal(
+                        "Empty windows have no rows to take a zone from. Add the zone's column to the GROUP BY."));
+    Seq<NamedExpression> selectList =
+        Scala.mapped(
+            aggregate.aggregateExpressions(),
+            item ->
+                item instanceof Alias alias
+                    ? (NamedExpression) alias.mapChildren(this::lifted)
+                    : item);
 
-    List<NamedExpression> columns = Scala.list(Columns.concat(List.of(end, start, hasRows), values, keys));
-    LogicalPlan rows = new Aggregate(aggregate.groupingExpressions(), Scala.seq(columns), withoutRequest(aggregate.child()), aggregate.hint());
+    List<NamedExpression> columns =
+        Scala.list(Columns.concat(List.of(end, start, hasRows), values, keys));
+    LogicalPlan rows =
+        new Aggregate(
+            aggregate.groupingExpressions(),
+            Scala.seq(columns),
+            withoutRequest(aggregate.child()),
+            aggregate.hint());
     LogicalPlan filled =
         rows.isStreaming()
             ? FillProcessor.plan(fill, rows, keys.size(), request)
-            : new SashFill(fill, Scala.mapped(Columns.concat(keys, List.of(start, end)), NamedExpression::toAttribute), rows);
+            : new SashFill(
+                fill,
+                Scala.mapped(
+                    Columns.concat(keys, List.of(start, end)), NamedExpression::toAttribute),
+                rows);
     LogicalPlan result = new Project(selectList, new Project(restored(columns, filled), filled));
     return result.missingInput().isEmpty() ? Optional.of(result) : Optional.empty();
   }
 
   private static LogicalPlan withoutRequest(LogicalPlan plan) {
-    return plan instanceof RequestedFill ? plan.children().head() : plan.mapChildren(FilledAggregate::withoutRequest);
+    return plan instanceof RequestedFill
+        ? plan.children().head()
+        : plan.mapChildren(FilledAggregate::withoutRequest);
   }
 
   private void addGroup(Expression group) {
     if (group.references().contains(window)) {
       if (group.references().size() > 1) {
-        throw request.refusal("The group %s reads both the window and the row, so an empty window has no value for it. Compute it in an outer query.".formatted(group.sql()));
+        throw request.refusal(
+            "The group %s reads both the window and the row, so an empty window has no value for it. Compute it in an outer query."
+                .formatted(group.sql()));
       }
     } else if (!RowOrdering.isOrderable(group.dataType())) {
-      throw request.refusal("%s of type %s cannot be a key of windows that are filled. A key must be sortable.".formatted(group.sql(), group.dataType().sql()));
+      throw request.refusal(
+          "%s of type %s cannot be a key of windows that are filled. A key must be sortable."
+              .formatted(group.sql(), group.dataType().sql()));
     } else if (!group.deterministic()) {
-      throw request.refusal("%s cannot be a key of windows that are filled, as it is non-deterministic. Compute it in a subquery.".formatted(group.sql()));
+      throw request.refusal(
+          "%s cannot be a key of windows that are filled, as it is non-deterministic. Compute it in a subquery."
+              .formatted(group.sql()));
     } else if (find(keys, group).isEmpty()) {
-      keys.add(group instanceof Attribute column ? column : Columns.named("key" + keys.size(), group));
+      keys.add(
+          group instanceof Attribute column ? column : Columns.named("key" + keys.size(), group));
     }
   }
 
   private static Optional<Attribute> find(List<NamedExpression> columns, Expression value) {
-    return columns.stream().filter(column -> Columns.value(column).semanticEquals(value)).map(NamedExpression::toAttribute).findFirst();
+    return columns.stream()
+        .filter(column -> Columns.value(column).semanticEquals(value))
+        .map(NamedExpression::toAttribute)
+        .findFirst();
   }
 
   /** A part of the select list, as it is computed from a filled row. */
@@ -112,11 +152,19 @@ final class FilledAggregate {
     if (part.foldable() || part instanceof Attribute) {
       return part;
     }
-    return find(keys, part).map(Expression.class::cast).orElseGet(() -> part.mapChildren(this::lifted));
+    return find(keys, part)
+        .map(Expression.class::cast)
+        .orElseGet(() -> part.mapChildren(this::lifted));
   }
 
   private Expression orEmpty(Attribute value, AggregateExpression call) {
-    Expression empty = ResultOfNoRows.of(call.aggregateFunction()).orElseThrow(() -> request.refusal("%s has no value for an empty window, as it does not run in the JVM.".formatted(call.sql())));
+    Expression empty =
+        ResultOfNoRows.of(call.aggregateFunction())
+            .orElseThrow(
+                () ->
+                    request.refusal(
+                        "%s has no value for an empty window, as it does not run in the JVM."
+                            .formatted(call.sql())));
     return call.nullable()
         ? new If(new IsNull(hasRows.toAttribute().withNullability(true)), empty, value)
         : new Coalesce(Scala.seqOf(value, empty));
@@ -129,7 +177,15 @@ final class FilledAggregate {
     return Scala.seq(
         Stream.concat(
                 Stream.of(Columns.standingFor(window, bounds)),
-                IntStream.range(2, columns.size()).mapToObj(index -> Columns.as(columns.get(index).toAttribute().withNullability(output.get(index).nullable()), output.get(index))))
+                IntStream.range(2, columns.size())
+                    .mapToObj(
+                        index ->
+                            Columns.as(
+                                columns
+                                    .get(index)
+                                    .toAttribute()
+                                    .withNullability(output.get(index).nullable()),
+                                output.get(index))))
             .toList());
   }
 }

@@ -1,35 +1,41 @@
 package dev.sash.time.fill;
-import dev.sash.catalyst.Scala;
-import org.apache.spark.sql.catalyst.expressions.ExprId;
-import org.apache.spark.sql.catalyst.expressions.BaseOrdering;
-import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
-import org.jspecify.annotations.Nullable;
-import java.io.Serializable;
-import java.util.NoSuchElementException;
-import java.util.List;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import org.apache.spark.sql.execution.metric.SQLMetric;
-import dev.sash.catalyst.Columns;
-import dev.sash.catalyst.Orderings;
-import org.apache.spark.TaskContext;
-import org.apache.spark.sql.catalyst.expressions.AttributeSet;
-import org.apache.spark.sql.catalyst.expressions.RowOrdering;
 
 import static dev.sash.time.fill.EmptyWindows.NONE;
 import static java.util.Objects.requireNonNull;
 
-import scala.collection.immutable.Seq;
-import scala.collection.Iterator;
-import scala.collection.AbstractIterator;
+import dev.sash.catalyst.Columns;
+import dev.sash.catalyst.Orderings;
+import dev.sash.catalyst.Scala;
+import java.io.Serializable;
+import java.util.List;
+import java.util.NoSuchElementException;
 import java.util.function.Function;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.BaseOrdering;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.RowOrdering;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.jspecify.annotations.Nullable;
+import scala.collection.AbstractIterator;
+import scala.collection.Iterator;
+import scala.collection.immutable.Seq;
 
 /** One task's sorted rows with the empty windows among them, which all reuse one row. */
 final class FilledRows extends AbstractIterator<InternalRow> {
-  record Task(Fill fill, Seq<Attribute> order, Seq<Attribute> columns, SQLMetric rows, SQLMetric emptyWindows) implements Serializable {}
+  record Task(
+      Fill fill,
+      Seq<Attribute> order,
+      Seq<Attribute> columns,
+      SQLMetric rows,
+      SQLMetric emptyWindows)
+      implements Serializable {}
 
   private final TaskContext context = TaskContext.get();
   private final Task task;
@@ -62,7 +68,13 @@ final class FilledRows extends AbstractIterator<InternalRow> {
     this.endColumn = ids.indexOf(task.order.last().exprId());
     this.emptiesOf = task.fill.reader(task.columns);
     this.keyOrder = RowOrdering.create(Scala.seq(Orderings.ascending(keys)), task.columns);
-    this.emptying = UnsafeProjection.create(Scala.<Attribute, Expression>mapped(task.columns, column -> isKey.contains(column) ? column : Literal.create(null, column.dataType())), task.columns);
+    this.emptying =
+        UnsafeProjection.create(
+            Scala.<Attribute, Expression>mapped(
+                task.columns,
+                column ->
+                    isKey.contains(column) ? column : Literal.create(null, column.dataType())),
+            task.columns);
     if (keys.isEmpty()) {
       // Even with no rows, there is one series.
       startKey(InternalRow.empty());
@@ -84,7 +96,9 @@ final class FilledRows extends AbstractIterator<InternalRow> {
         if (!inKey) {
           startKey(waiting);
         }
-        walkTo(requireNonNull(empties).numberOf(waiting.getLong(startColumn), waiting.getLong(endColumn)));
+        walkTo(
+            requireNonNull(empties)
+                .numberOf(waiting.getLong(startColumn), waiting.getLong(endColumn)));
         waitingIsDue = true;
       }
     }

@@ -1,26 +1,26 @@
 package dev.sash.time.fill;
-import java.util.stream.LongStream;
-import dev.sash.catalyst.Scala;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.catalyst.expressions.JoinedRow;
-import dev.sash.stream.StateVariable;
-import java.util.NoSuchElementException;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.streaming.StatefulProcessorHandle;
-import dev.sash.stream.StoredRows;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.TaskContext;
-import dev.sash.stream.KeyAlarm;
 
 import static dev.sash.time.fill.EmptyWindows.NONE;
 
-import scala.collection.Iterator;
-import scala.collection.AbstractIterator;
-import java.util.function.Function;
+import dev.sash.catalyst.Scala;
+import dev.sash.stream.KeyAlarm;
+import dev.sash.stream.StateVariable;
+import dev.sash.stream.StoredRows;
+import java.util.NoSuchElementException;
 import java.util.PrimitiveIterator;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.JoinedRow;
+import org.apache.spark.sql.streaming.StatefulProcessorHandle;
 import org.apache.spark.sql.streaming.ValueState;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import scala.collection.AbstractIterator;
+import scala.collection.Iterator;
 
 /**
  * Brings one key after another up to the watermark. A key is stored only while it has empty windows
@@ -34,7 +34,9 @@ final class FilledStream {
 
   /** The last window with rows, the watermark up to which the key is filled, and its timer. */
   private static final StateVariable SILENCE =
-      new StateVariable("silence", 1,
+      new StateVariable(
+          "silence",
+          1,
           new StructType()
               .add("last_start", DataTypes.TimestampType)
               .add("last_end", DataTypes.TimestampType)
@@ -49,7 +51,8 @@ final class FilledStream {
   private final Function<InternalRow, EmptyWindows> emptiesOf;
   private final int rowWidth;
 
-  FilledStream(StatefulProcessorHandle handle, Function<InternalRow, EmptyWindows> emptiesOf, int rowWidth) {
+  FilledStream(
+      StatefulProcessorHandle handle, Function<InternalRow, EmptyWindows> emptiesOf, int rowWidth) {
     this.state = SILENCE.value(handle);
     this.alarm = new KeyAlarm(handle);
     this.emptiesOf = emptiesOf;

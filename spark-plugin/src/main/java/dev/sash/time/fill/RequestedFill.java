@@ -1,16 +1,16 @@
 package dev.sash.time.fill;
+
 import dev.sash.catalyst.Condition;
-import org.apache.spark.sql.catalyst.expressions.BaseGroupingSets;
-import dev.sash.time.column.Grids;
-import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Errors;
 import dev.sash.catalyst.JavaLogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-
-import scala.collection.immutable.Seq;
-import scala.collection.immutable.IndexedSeq;
+import dev.sash.catalyst.Scala;
+import dev.sash.time.column.Grids;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BaseGroupingSets;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
 
 /**
  * Marks the input of an aggregation that is to be filled, while Spark still adds the aggregates of
@@ -30,16 +30,19 @@ public final class RequestedFill extends JavaLogicalPlan {
   }
 
   /** The new input of the operator that has the call. */
-  public static LogicalPlan under(LogicalPlan operator, FillRequest request, Grids grids, LogicalPlan rows) {
+  public static LogicalPlan under(
+      LogicalPlan operator, FillRequest request, Grids grids, LogicalPlan rows) {
     RequestedFill marked = new RequestedFill(new Fill(request, grids), rows);
-    if (!(operator instanceof Aggregate aggregate) || aggregate.groupingExpressions().exists(BaseGroupingSets.class::isInstance)) {
+    if (!(operator instanceof Aggregate aggregate)
+        || aggregate.groupingExpressions().exists(BaseGroupingSets.class::isInstance)) {
       throw marked.misplaced();
     }
     return marked;
   }
 
   RuntimeException misplaced() {
-    return refusal("A call that fills gaps must be a whole item of a GROUP BY, without ROLLUP, CUBE, GROUPING SETS, a pivot or a window function. Fill in a subquery, and use its result.");
+    return refusal(
+        "A call that fills gaps must be a whole item of a GROUP BY, without ROLLUP, CUBE, GROUPING SETS, a pivot or a window function. Fill in a subquery, and use its result.");
   }
 
   RuntimeException refusal(String message) {

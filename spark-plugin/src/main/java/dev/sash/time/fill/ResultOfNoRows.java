@@ -1,30 +1,30 @@
 package dev.sash.time.fill;
-import dev.sash.catalyst.Scala;
-import org.apache.spark.sql.catalyst.expressions.aggregate.ImperativeAggregate;
-import dev.sash.catalyst.Constants;
-import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
-import java.util.List;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
-import java.util.Optional;
-import dev.sash.aggregate.DetachedFunctions;
-import org.apache.spark.sql.catalyst.expressions.RuntimeReplaceable;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodeBlock;
-import dev.sash.aggregate.AggregateDriver;
-import dev.sash.catalyst.JavaExpression;
 
+import dev.sash.aggregate.AggregateDriver;
+import dev.sash.aggregate.DetachedFunctions;
+import dev.sash.catalyst.Constants;
+import dev.sash.catalyst.JavaExpression;
+import dev.sash.catalyst.Scala;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.RuntimeReplaceable;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
+import org.apache.spark.sql.catalyst.expressions.aggregate.ImperativeAggregate;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodeBlock;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
-import scala.collection.immutable.Seq;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
+import org.apache.spark.sql.types.DataType;
+import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
 
 /**
- * What an aggregate gives for no rows. It is computed at a task's first empty window and not before,
- * as a user's function may throw for want of rows.
+ * What an aggregate gives for no rows. It is computed at a task's first empty window and not
+ * before, as a user's function may throw for want of rows.
  */
 public final class ResultOfNoRows extends JavaExpression {
   private static final long serialVersionUID = 1L;
@@ -55,7 +55,9 @@ public final class ResultOfNoRows extends JavaExpression {
 
   /** The optimiser never sees these arguments, and the constants may shape the result. */
   private static Expression prepared(Expression argument) {
-    return Constants.isConstant(argument) && !FillRequest.readsClock(argument) ? Constants.fold(argument) : argument;
+    return Constants.isConstant(argument) && !FillRequest.readsClock(argument)
+        ? Constants.fold(argument)
+        : argument;
   }
 
   @Override
@@ -63,7 +65,7 @@ public final class ResultOfNoRows extends JavaExpression {
     if (!known) {
       AggregateDriver driver = AggregateDriver.merging(List.of(function));
       value = driver.evaluate(driver.newBuffer()).get(0, dataType());
- known = true;
+      known = true;
     }
     return value;
   }
@@ -80,7 +82,8 @@ public final class ResultOfNoRows extends JavaExpression {
                 code.value(),
                 CodeGenerator.defaultValue(dataType(), false),
                 CodeGenerator.boxedType(dataType()));
-    return new ExprCode(new CodeBlock(Scala.seqOf(text), Scala.seqOf()), code.isNull(), code.value());
+    return new ExprCode(
+        new CodeBlock(Scala.seqOf(text), Scala.seqOf()), code.isNull(), code.value());
   }
 
   @Override

@@ -1,8 +1,8 @@
 package dev.sash.time.fill;
-import dev.sash.catalyst.ResolvedSubqueries;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
+import dev.sash.catalyst.ResolvedSubqueries;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.rules.Rule;
 

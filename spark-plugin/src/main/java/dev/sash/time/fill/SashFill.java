@@ -1,20 +1,19 @@
 package dev.sash.time.fill;
-import org.apache.spark.sql.execution.SparkPlan;
-import dev.sash.catalyst.Scala;
-import org.apache.spark.sql.catalyst.expressions.AttributeMap;
-import java.util.List;
-import dev.sash.catalyst.JavaLogicalPlan;
-import dev.sash.catalyst.Columns;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 
-import org.apache.spark.sql.catalyst.expressions.AttributeMap$;
-import scala.collection.immutable.Seq;
-import scala.collection.immutable.IndexedSeq;
+import dev.sash.catalyst.Columns;
+import dev.sash.catalyst.JavaLogicalPlan;
+import dev.sash.catalyst.Scala;
+import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeMap$;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkStrategy;
 import scala.Option;
+import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
 import scala.math.BigInt;
 
 /** Adds each key's empty windows to a batch's rows. Their other columns are null. */
@@ -39,7 +38,8 @@ public final class SashFill extends JavaLogicalPlan {
 
   static Seq<Attribute> output(Seq<Attribute> order, Seq<Attribute> input) {
     AttributeSet kept = Columns.set(order);
-    return Scala.mapped(input, column -> kept.contains(column) ? column : column.withNullability(true));
+    return Scala.mapped(
+        input, column -> kept.contains(column) ? column : column.withNullability(true));
   }
 
   List<Attribute> keys() {
@@ -54,7 +54,11 @@ public final class SashFill extends JavaLogicalPlan {
   /** Two rows can make millions, so the size of the input says nothing. */
   @Override
   public Statistics stats() {
-    return new Statistics(BigInt.apply(conf().defaultSizeInBytes()), Option.empty(), AttributeMap$.MODULE$.empty(), false);
+    return new Statistics(
+        BigInt.apply(conf().defaultSizeInBytes()),
+        Option.empty(),
+        AttributeMap$.MODULE$.empty(),
+        false);
   }
 
   @Override

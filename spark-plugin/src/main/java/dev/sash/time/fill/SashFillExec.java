@@ -1,25 +1,25 @@
 package dev.sash.time.fill;
-import org.apache.spark.sql.execution.SparkPlan;
-import dev.sash.catalyst.Scala;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.rdd.RDD;
-import org.apache.spark.sql.catalyst.InternalRow;
-import dev.sash.catalyst.JavaUnaryExec;
-import org.apache.spark.sql.execution.metric.SQLMetric;
+
 import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Distributions;
-import org.apache.spark.sql.execution.metric.SQLMetrics;
-
-import scala.collection.immutable.Seq;
-import scala.collection.immutable.Map;
-import scala.collection.Iterator;
-import scala.Function1;
-import scala.reflect.ClassTag;
+import dev.sash.catalyst.JavaUnaryExec;
+import dev.sash.catalyst.Scala;
 import java.io.Serializable;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.metric.SQLMetrics;
+import org.jspecify.annotations.Nullable;
+import scala.Function1;
+import scala.collection.Iterator;
+import scala.collection.immutable.Map;
+import scala.collection.immutable.Seq;
+import scala.reflect.ClassTag;
 
 /** Runs {@link SashFill} on rows that are sorted by key and window, and keeps that order. */
 public final class SashFillExec extends JavaUnaryExec {
@@ -65,9 +65,12 @@ public final class SashFillExec extends JavaUnaryExec {
   @Override
   public synchronized Map<String, SQLMetric> metrics() {
     if (metrics == null) {
-      metrics = Scala.map(java.util.Map.of(
-          "numOutputRows", SQLMetrics.createMetric(sparkContext(), "number of output rows"),
-          "numEmptyWindows", SQLMetrics.createMetric(sparkContext(), "number of empty windows")));
+      metrics =
+          Scala.map(
+              java.util.Map.of(
+                  "numOutputRows", SQLMetrics.createMetric(sparkContext(), "number of output rows"),
+                  "numEmptyWindows",
+                      SQLMetrics.createMetric(sparkContext(), "number of empty windows")));
     }
     return metrics;
   }
@@ -75,9 +78,18 @@ public final class SashFillExec extends JavaUnaryExec {
   @Override
   public RDD<InternalRow> doExecute() {
     // A local, so that the task does not carry the plan.
-    FilledRows.Task task = new FilledRows.Task(fill, order, child.output(), longMetric("numOutputRows"), longMetric("numEmptyWindows"));
-    return child.execute().mapPartitions(
-            (Function1<Iterator<InternalRow>, Iterator<InternalRow>> & Serializable) rows -> new FilledRows(task, rows),
+    FilledRows.Task task =
+        new FilledRows.Task(
+            fill,
+            order,
+            child.output(),
+            longMetric("numOutputRows"),
+            longMetric("numEmptyWindows"));
+    return child
+        .execute()
+        .mapPartitions(
+            (Function1<Iterator<InternalRow>, Iterator<InternalRow>> & Serializable)
+                rows -> new FilledRows(task, rows),
             false,
             ClassTag.apply(InternalRow.class));
   }

@@ -8,10 +8,11 @@ final class CannotSlice extends Exception {
     super(
         "Each row is copied into all its time windows, because " + reason + ".",
         null,
-        false, false);
- }
+        false,
+        false);
+  }
 
- static CannotSlice withoutZone() {
- return new CannotSlice("the zone differs from row to row, and is not one of the groups");
- }
+  static CannotSlice withoutZone() {
+    return new CannotSlice("the zone differs from row to row, and is not one of the groups");
+  }
 }

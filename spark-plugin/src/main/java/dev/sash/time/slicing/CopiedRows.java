@@ -1,10 +1,9 @@
 package dev.sash.time.slicing;
-import dev.sash.time.column.Grids;
 
 import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Substitution;
-import dev.sash.grid.Grid;
+import dev.sash.time.column.Grids;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -30,7 +29,7 @@ import scala.collection.immutable.Seq;
  */
 final class CopiedRows<P extends QueryPlan<P>> {
   private final PlanOperators<P> operators;
-  
+
   private final Attribute window;
   private final Attribute slice;
   private final Map<ExprId, Expression> windowColumns = new HashMap<>();
@@ -42,7 +41,8 @@ final class CopiedRows<P extends QueryPlan<P>> {
     this.operators = operators;
     this.grids = copies.generator().grids();
     this.window = copies.window();
-    NamedExpression start = Columns.named("slice", new SliceStart(copies.generator().time(), grids));
+    NamedExpression start =
+        Columns.named("slice", new SliceStart(copies.generator().time(), grids));
     this.slice = start.toAttribute();
     this.rows =
         operators.project(Columns.concat(Scala.list(source.output()), List.of(start)), source);
@@ -114,9 +114,9 @@ final class CopiedRows<P extends QueryPlan<P>> {
         windowColumns.put(column.exprId(), value);
       } else {
         kept.add(column);
- if (grids.operands().stream().anyMatch(value::semanticEquals)) {
- grids = grids.withOperands(List.of(column.toAttribute()));
- }
+        if (grids.operands().stream().anyMatch(value::semanticEquals)) {
+          grids = grids.withOperands(List.of(column.toAttribute()));
+        }
       }
     }
     rows = operators.project(Scala.seq(kept), rows);
@@ -138,10 +138,11 @@ final class CopiedRows<P extends QueryPlan<P>> {
 
   /** A Bloom filter is left out: it changes no result, and takes its subquery in no other form. */
   private void dropUnwantedRows(int conditionsApplied) throws CannotSlice {
- if (windowConditions.size() > conditionsApplied) {
- if (!grids.operands().stream().allMatch(zone -> zone.references().subsetOf(rows.outputSet()))) {
- throw CannotSlice.withoutZone();
- }
+    if (windowConditions.size() > conditionsApplied) {
+      if (!grids.operands().stream()
+          .allMatch(zone -> zone.references().subsetOf(rows.outputSet()))) {
+        throw CannotSlice.withoutZone();
+      }
       windowConditions.stream()
           .filter(condition -> !(condition instanceof BloomFilterMightContain))
           .reduce(And::new)
@@ -194,9 +195,9 @@ final class CopiedRows<P extends QueryPlan<P>> {
   }
 
   /** With the zone as the {@link #rows} have it, if they still do. */
- Grids grids() {
- return grids;
- }
+  Grids grids() {
+    return grids;
+  }
 
   Attribute window() {
     return window;

@@ -1,5 +1,4 @@
 package dev.sash.time.slicing;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 
 import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
@@ -14,13 +13,15 @@ import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 
 /**
  * Slices an aggregation with DISTINCT. The distinct arguments become further keys, so the slices
  * give each value once for each window that holds it, and Spark aggregates those. No set of values
- * is ever held, and every step spills. A count alone needs only the runs of windows that hold each value.
+ * is ever held, and every step spills. A count alone needs only the runs of windows that hold each
+ * value.
  *
  * <p>Where DISTINCT aggregates have different arguments or a FILTER, Spark's optimiser has already
  * made two plain aggregations of them, and the lower is sliced like any other.
@@ -59,14 +60,21 @@ final class DistinctSlicing {
   /** The groups and the aggregates' results. */
   LogicalPlan slice(List<NamedExpression> groups, LogicalPlan copies) throws CannotSlice {
     List<Attribute> values = arguments.values().stream().map(NamedExpression::toAttribute).toList();
-    LogicalPlan rows = new Project(Columns.concat(Scala.list(copies.output()), arguments.values()), copies);
- Slicing<LogicalPlan> slicing = new Slicing<>(
+    LogicalPlan rows =
+        new Project(Columns.concat(Scala.list(copies.output()), arguments.values()), copies);
+    Slicing<LogicalPlan> slicing =
+        new Slicing<>(
             Scala.list(Columns.<NamedExpression>concat(groups, values)),
-            others, rows,
+            others,
+            rows,
             new PlanOperators.Logical());
     if (isOnlyACount() && slicing.grids().model().overlap() <= MOST_COUNTED_OVERLAP) {
       try {
-        return SliceAggregates.fromSlices(new Slicing<>(groups, List.of(), rows, new PlanOperators.Logical()), values, true, List.of(distinct.get(0).resultAttribute()));
+        return SliceAggregates.fromSlices(
+            new Slicing<>(groups, List.of(), rows, new PlanOperators.Logical()),
+            values,
+            true,
+            List.of(distinct.get(0).resultAttribute()));
       } catch (CannotSlice valueIsNeededAsKey) {
         // It is the zone, or a filter on the windows reads it.
       }
@@ -85,7 +93,10 @@ final class DistinctSlicing {
   }
 
   private boolean isOnlyACount() {
-    return others.isEmpty() && distinct.size() == 1 && distinct.get(0).aggregateFunction() instanceof Count count && !count.children().exists(Expression::foldable);
+    return others.isEmpty()
+        && distinct.size() == 1
+        && distinct.get(0).aggregateFunction() instanceof Count count
+        && !count.children().exists(Expression::foldable);
   }
 
   private Expression column(Expression argument) {

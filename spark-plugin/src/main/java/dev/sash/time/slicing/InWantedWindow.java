@@ -1,10 +1,9 @@
 package dev.sash.time.slicing;
-import dev.sash.time.column.GridExpression;
-import dev.sash.time.column.Grids;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.grid.Grid;
-import dev.sash.time.column.TimeExpression;
+import dev.sash.time.column.GridExpression;
+import dev.sash.time.column.Grids;
 import dev.sash.time.column.WindowRow;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,13 +77,13 @@ public final class InWantedWindow extends GridExpression {
 
   @Override
   protected Object evaluate(Object operands, Grid grid) {
- return of((InternalRow) operands, grid);
- }
+    return of((InternalRow) operands, grid);
+  }
 
- @Override
- public Object ofNull() {
- return false;
- }
+  @Override
+  public Object ofNull() {
+    return false;
+  }
 
   @Override
   public ExprCode doGenCode(CodegenContext context, ExprCode result) {
@@ -119,9 +118,9 @@ public final class InWantedWindow extends GridExpression {
     private final @Nullable Verdict[] recent = new Verdict[REMEMBERED];
 
     @SuppressWarnings("ReferenceEquality") // A task has one grid for each zone.
- boolean wanted(InternalRow operands, Grid grid) {
- if (readsKeys) {
- return anyPasses(operands, grid);
+    boolean wanted(InternalRow operands, Grid grid) {
+      if (readsKeys) {
+        return anyPasses(operands, grid);
       }
       long slice = operands.getLong(0);
       int place = Murmur3_x86_32.hashLong(slice, 0) & (REMEMBERED - 1);

@@ -87,11 +87,20 @@ public final class SliceAggregates extends Rule<LogicalPlan> {
   }
 
   /** The groups and these values. See {@link Combination#Combination}. */
-  static LogicalPlan fromSlices(Slicing<LogicalPlan> slicing, List<Attribute> counted, boolean complete, List<Attribute> values) {
+  static LogicalPlan fromSlices(
+      Slicing<LogicalPlan> slicing,
+      List<Attribute> counted,
+      boolean complete,
+      List<Attribute> values) {
     CopiedRows<LogicalPlan> input = slicing.input();
-    SashSliceAggregate slices = SashSliceAggregate.of(Scala.list(Columns.concat(slicing.keysAndSlice(), counted)), slicing.aggregates(), input.rows());
+    SashSliceAggregate slices =
+        SashSliceAggregate.of(
+            Scala.list(Columns.concat(slicing.keysAndSlice(), counted)),
+            slicing.aggregates(),
+            input.rows());
     Attribute block = Columns.fresh("block", SliceBlocks.TYPE, false);
-    Combination combination = slicing.combination(counted, slices.buffers(), Optional.of(block), complete, values);
+    Combination combination =
+        slicing.combination(counted, slices.buffers(), Optional.of(block), complete, values);
     LogicalPlan blocks = new SliceBlocks(input.slice(), slicing.grids()).generate(block, slices);
     return slicing.asGroups(new SashCombineSlices(combination, blocks), values);
   }

@@ -1,20 +1,16 @@
 package dev.sash.time.slicing;
-import dev.sash.time.column.GridExpression;
-import dev.sash.time.column.Grids;
 
 import dev.sash.grid.Grid;
-import dev.sash.time.column.TimeExpression;
-import org.apache.spark.sql.catalyst.InternalRow;
+import dev.sash.time.column.GridExpression;
+import dev.sash.time.column.Grids;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.types.DataType;
-import org.jspecify.annotations.Nullable;
 
 /** The start of a time's slice. It lies in the same windows as the time, so it can stand for it. */
 public final class SliceStart extends GridExpression {
   private static final long serialVersionUID = 1L;
-
 
   public SliceStart(Expression time, Grids grids) {
     super(time, grids);
@@ -47,8 +43,6 @@ public final class SliceStart extends GridExpression {
   public DataType dataType() {
     return time().dataType();
   }
-
-  
 
   @Override
   public String prettyName() {

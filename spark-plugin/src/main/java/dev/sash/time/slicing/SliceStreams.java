@@ -72,7 +72,8 @@ public final class SliceStreams extends Rule<SparkPlan> {
             slicing.input().rows());
     List<Attribute> merged = SashSliceAggregate.freshBuffers(aggregates);
     Combination combination =
-        slicing.combination(List.of(), last(merged, slices.output()), Optional.empty(), false, merged);
+        slicing.combination(
+            List.of(), last(merged, slices.output()), Optional.empty(), false, merged);
     SparkPlan windows = withSort(new SashCombineSlicesExec(combination, withSort(slices)));
 
     List<NamedExpression> buffers = new ArrayList<>();

@@ -1,10 +1,10 @@
 package dev.sash.time.slicing;
-import dev.sash.time.column.Grids;
-import dev.sash.aggregate.DetachedFunctions;
 
+import dev.sash.aggregate.DetachedFunctions;
 import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
 import dev.sash.grid.FixedGrid;
+import dev.sash.time.column.Grids;
 import dev.sash.time.slicing.combine.Combination;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -14,12 +14,10 @@ import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
-import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.expressions.PlanExpression;
 import org.apache.spark.sql.catalyst.expressions.RowOrdering;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
@@ -44,8 +42,8 @@ final class Slicing<P extends QueryPlan<P>> {
   private final List<AggregateExpression> aggregates;
   private final List<NamedExpression> keys = new ArrayList<>();
 
- /** With one of the {@link #keys()} as the zone, if rows have their own. */
- private final Grids grids;
+  /** With one of the {@link #keys()} as the zone, if rows have their own. */
+  private final Grids grids;
 
   Slicing(
       List<NamedExpression> groups,
@@ -67,8 +65,8 @@ final class Slicing<P extends QueryPlan<P>> {
     }
     findKeys();
     requireConditionsOnGroups();
- this.grids = input.grids().ofColumns(keys).orElseThrow(CannotSlice::withoutZone);
- }
+    this.grids = input.grids().ofColumns(keys).orElseThrow(CannotSlice::withoutZone);
+  }
 
   private static void requireMergeable(AggregateExpression aggregate) throws CannotSlice {
     CopiedRows.requireDeterministic(aggregate);
@@ -141,8 +139,8 @@ final class Slicing<P extends QueryPlan<P>> {
   }
 
   Grids grids() {
- return grids;
- }
+    return grids;
+  }
 
   /** What to aggregate the rows by. */
   List<NamedExpression> keysAndSlice() {
@@ -168,13 +166,17 @@ final class Slicing<P extends QueryPlan<P>> {
   }
 
   /** See {@link Combination#Combination}. */
-  Combination combination(List<Attribute> counted, List<Attribute> buffers,
+  Combination combination(
+      List<Attribute> counted,
+      List<Attribute> buffers,
       Optional<Attribute> block,
       boolean complete,
       List<Attribute> values) {
-    return new Combination(grids.boundTo(Columns.concat(block.stream().toList(), keys())),
+    return new Combination(
+        grids.boundTo(Columns.concat(block.stream().toList(), keys())),
         Scala.seq(block.stream().toList()),
-        Scala.seq(keys()), Scala.seq(counted),
+        Scala.seq(keys()),
+        Scala.seq(counted),
         input.slice(),
         Scala.seq(buffers),
         mergingFunctions(),
@@ -184,6 +186,12 @@ final class Slicing<P extends QueryPlan<P>> {
   }
 
   Seq<AggregateFunction> mergingFunctions() {
-    return Scala.seq(aggregates.stream().map(each -> DetachedFunctions.of(each.aggregateFunction(), input.rows().outputSet()::contains)).toList());
+    return Scala.seq(
+        aggregates.stream()
+            .map(
+                each ->
+                    DetachedFunctions.of(
+                        each.aggregateFunction(), input.rows().outputSet()::contains))
+            .toList());
   }
 }

@@ -1,9 +1,9 @@
 package dev.sash.time.slicing;
-import dev.sash.time.column.Grids;
 
 import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Substitution;
+import dev.sash.time.column.Grids;
 import dev.sash.time.column.TumblingWindow;
 import java.util.List;
 import java.util.Map;
@@ -26,8 +26,19 @@ final class TumblingGroups {
       for (NamedExpression column : Scala.list(input.projectList())) {
         if (Columns.value(column) instanceof TumblingWindow window
             && aggregate.groupingExpressions().exists(column.toAttribute()::semanticEquals)) {
-          List<NamedExpression> keys = Scala.list(input.projectList()).stream().filter(each -> aggregate.groupingExpressions().exists(each.toAttribute()::semanticEquals)).toList();
-          return window.grids().ofColumns(keys).map(grids -> byStart(aggregate, input, column, window, grids)).orElse(aggregate);
+          List<NamedExpression> keys =
+              Scala.list(input.projectList()).stream()
+                  .filter(
+                      each ->
+                          aggregate
+                              .groupingExpressions()
+                              .exists(each.toAttribute()::semanticEquals))
+                  .toList();
+          return window
+              .grids()
+              .ofColumns(keys)
+              .map(grids -> byStart(aggregate, input, column, window, grids))
+              .orElse(aggregate);
         }
       }
     }
@@ -35,7 +46,11 @@ final class TumblingGroups {
   }
 
   private static LogicalPlan byStart(
-      Aggregate aggregate, Project input, NamedExpression column, TumblingWindow window, Grids ofGroups) {
+      Aggregate aggregate,
+      Project input,
+      NamedExpression column,
+      TumblingWindow window,
+      Grids ofGroups) {
     Attribute struct = column.toAttribute();
     NamedExpression start = Columns.named("slice", new SliceStart(window.time(), window.grids()));
     Expression rebuilt = window.with(start.toAttribute(), ofGroups);

@@ -1,26 +1,21 @@
 package dev.sash.time.slicing.combine;
-import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
-import java.time.ZoneOffset;
-import java.util.function.Function;
-import java.util.function.Predicate;
-import org.apache.spark.sql.catalyst.expressions.Predicate$;
-import  dev.sash.time.column.Grids;
-import dev.sash.catalyst.JavaSpecification;
 
 import dev.sash.catalyst.Columns;
-import dev.sash.catalyst.JavaExpression;
+import dev.sash.catalyst.JavaSpecification;
 import dev.sash.catalyst.Scala;
 import dev.sash.grid.Grid;
+import dev.sash.time.column.Grids;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.Predicate$;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
-import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
@@ -35,7 +30,7 @@ public final class Combination extends JavaSpecification {
   private final Seq<Attribute> block;
   private final Seq<Attribute> keys;
   private final Seq<Attribute> counted;
- private final Attribute slice;
+  private final Attribute slice;
   private final Seq<Attribute> buffers;
   private final Seq<AggregateFunction> functions;
   private final Expression wanted;
@@ -51,8 +46,11 @@ public final class Combination extends JavaSpecification {
    * @param produced the window, then the results or the buffers
    */
   public Combination(
-      Grids grids, Seq<Attribute> block,
-      Seq<Attribute> keys, Seq<Attribute> counted, Attribute slice,
+      Grids grids,
+      Seq<Attribute> block,
+      Seq<Attribute> keys,
+      Seq<Attribute> counted,
+      Attribute slice,
       Seq<Attribute> buffers,
       Seq<AggregateFunction> functions,
       Expression wanted,
@@ -63,7 +61,7 @@ public final class Combination extends JavaSpecification {
     this.block = block;
     this.keys = keys;
     this.counted = counted;
- this.slice = slice;
+    this.slice = slice;
     this.buffers = buffers;
     this.functions = functions;
     this.wanted = wanted;
@@ -72,7 +70,7 @@ public final class Combination extends JavaSpecification {
   }
 
   public Grids grids() {
- return grids;
+    return grids;
   }
 
   boolean complete() {
@@ -107,7 +105,9 @@ public final class Combination extends JavaSpecification {
 
   /** Reads the series and then the window. */
   Predicate<InternalRow> wantedWindow() {
-    return wanted.equals(Literal.TrueLiteral()) ? row -> true : Predicate$.MODULE$.create(wanted, seriesAndProduced())::eval;
+    return wanted.equals(Literal.TrueLiteral())
+        ? row -> true
+        : Predicate$.MODULE$.create(wanted, seriesAndProduced())::eval;
   }
 
   /** Reads the series and then what is {@link #produced}. */
@@ -138,15 +138,23 @@ public final class Combination extends JavaSpecification {
   @Override
   public Seq<Expression> children() {
     return Columns.concat(
-        series(), counted(), List.of(slice), buffers(), functions(), List.of(wanted), Scala.list(produced));
+        series(),
+        counted(),
+        List.of(slice),
+        buffers(),
+        functions(),
+        List.of(wanted),
+        Scala.list(produced));
   }
 
   @Override
   public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
     var rest = Scala.list(children).iterator();
-    return new Combination(grids,
+    return new Combination(
+        grids,
         Scala.mapped(block, old -> (Attribute) rest.next()),
-        Scala.mapped(keys, old -> (Attribute) rest.next()), Scala.mapped(counted, old -> (Attribute) rest.next()),
+        Scala.mapped(keys, old -> (Attribute) rest.next()),
+        Scala.mapped(counted, old -> (Attribute) rest.next()),
         (Attribute) rest.next(),
         Scala.mapped(buffers, old -> (Attribute) rest.next()),
         Scala.mapped(functions, old -> (AggregateFunction) rest.next()),
@@ -158,10 +166,14 @@ public final class Combination extends JavaSpecification {
   @Override
   public String toString() {
     return "%s, keys=%s, functions=%s, output=%s%s"
-        .formatted(grids,
+        .formatted(
+            grids,
             Scala.list(keys),
-            !counted.isEmpty() ? "[count distinct " + counted.mkString(", ") + "]" : functions().stream().map(function -> (complete() ? "" : "merge_") + function.prettyName())
-                .toList(),
+            !counted.isEmpty()
+                ? "[count distinct " + counted.mkString(", ") + "]"
+                : functions().stream()
+                    .map(function -> (complete() ? "" : "merge_") + function.prettyName())
+                    .toList(),
             Scala.list(produced),
             wanted.equals(Literal.TrueLiteral()) ? "" : ", where " + wanted);
   }

@@ -1,24 +1,24 @@
 package dev.sash.time.slicing.combine;
-import org.apache.spark.sql.catalyst.expressions.JoinedRow;
-import org.apache.spark.TaskContext;
-import java.util.NoSuchElementException;
-import dev.sash.grid.Grid;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
-import dev.sash.time.column.WindowRow;
-import dev.sash.catalyst.Scala;
-import org.jspecify.annotations.Nullable;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.SpecificInternalRow;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 
-import scala.collection.immutable.Seq;
-import scala.collection.Iterator;
-import scala.collection.AbstractIterator;
+import dev.sash.catalyst.Scala;
+import dev.sash.grid.Grid;
+import dev.sash.time.column.WindowRow;
+import java.util.NoSuchElementException;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.JoinedRow;
+import org.apache.spark.sql.catalyst.expressions.SpecificInternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
+import scala.collection.AbstractIterator;
+import scala.collection.Iterator;
+import scala.collection.immutable.Seq;
 
 /**
  * Counts the distinct values of each window without visiting a value's windows. The slices of a
@@ -44,7 +44,8 @@ final class CountsOfValues extends AbstractIterator<InternalRow> {
   private final WindowRow bounds = new WindowRow();
   private final JoinedRow group = new JoinedRow();
   private final JoinedRow row = new JoinedRow();
-  private final InternalRow count = new SpecificInternalRow(Scala.<DataType>seqOf(DataTypes.LongType));
+  private final InternalRow count =
+      new SpecificInternalRow(Scala.<DataType>seqOf(DataTypes.LongType));
 
   private @Nullable InternalRow next;
   private UnsafeRow series = new UnsafeRow(0);
@@ -56,7 +57,11 @@ final class CountsOfValues extends AbstractIterator<InternalRow> {
   private long nulls;
   private boolean found;
 
-  CountsOfValues(Combination combination, Seq<Attribute> columns, Iterator<InternalRow> rows, WindowsOfSlices.Metrics metrics) {
+  CountsOfValues(
+      Combination combination,
+      Seq<Attribute> columns,
+      Iterator<InternalRow> rows,
+      WindowsOfSlices.Metrics metrics) {
     this.rows = rows;
     this.metrics = metrics;
     this.grid = combination.grids().model();
@@ -81,7 +86,10 @@ final class CountsOfValues extends AbstractIterator<InternalRow> {
         valueSteps[place] = 0;
         nullSteps[place] = 0;
         long window = firstOfBlock + place++;
-        found = values + nulls > 0 && !grid.repeats(window) && wanted.test(group.apply(series, bounds.of(grid, window)));
+        found =
+            values + nulls > 0
+                && !grid.repeats(window)
+                && wanted.test(group.apply(series, bounds.of(grid, window)));
       } else if (next == null) {
         return false;
       } else {

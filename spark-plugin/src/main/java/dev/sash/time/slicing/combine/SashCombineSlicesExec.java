@@ -59,7 +59,8 @@ public final class SashCombineSlicesExec extends JavaUnaryExec {
 
   @Override
   public Seq<Seq<SortOrder>> requiredChildOrdering() {
-    Seq<Attribute> columns = Columns.concat(combination.series(), combination.counted(), List.of(combination.slice()));
+    Seq<Attribute> columns =
+        Columns.concat(combination.series(), combination.counted(), List.of(combination.slice()));
     return Scala.seqOf(Scala.<Attribute, SortOrder>mapped(columns, Columns::ascending));
   }
 
@@ -96,7 +97,10 @@ public final class SashCombineSlicesExec extends JavaUnaryExec {
         .execute()
         .mapPartitions(
             (Function1<Iterator<InternalRow>, Iterator<InternalRow>> & Serializable)
-                slices -> what.counted().isEmpty() ? new WindowsOfSlices(what, input, slices, counters) : new CountsOfValues(what, input, slices, counters),
+                slices ->
+                    what.counted().isEmpty()
+                        ? new WindowsOfSlices(what, input, slices, counters)
+                        : new CountsOfValues(what, input, slices, counters),
             false,
             ClassTag.apply(InternalRow.class));
   }

@@ -1,7 +1,7 @@
 package dev.sash.time.slicing.combine;
-import dev.sash.time.column.Grids;
 
 import dev.sash.grid.Grid;
+import dev.sash.time.column.Grids;
 import dev.sash.time.column.TimeGenerator;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;

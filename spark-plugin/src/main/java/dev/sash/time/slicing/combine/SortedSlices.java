@@ -35,8 +35,7 @@ final class SortedSlices {
     this.rows = rows;
     this.seriesOf = projection(combination.series(), columns);
     this.buffersOf = projection(combination.buffers(), columns);
-    this.startColumn =
-        combination.sliceColumn(columns);
+    this.startColumn = combination.sliceColumn(columns);
     this.driver = driver;
     this.parts = driver.newBuffer();
     this.next = rows.hasNext() ? rows.next() : null;

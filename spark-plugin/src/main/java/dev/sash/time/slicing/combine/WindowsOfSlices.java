@@ -1,24 +1,17 @@
 package dev.sash.time.slicing.combine;
-import java.time.ZoneOffset;
-import dev.sash.time.column.Grids;
 
-import java.util.function.Function;
 import dev.sash.aggregate.AggregateDriver;
-import dev.sash.catalyst.Columns;
-import dev.sash.catalyst.Scala;
 import dev.sash.grid.Grid;
 import dev.sash.memory.TaskPages;
 import dev.sash.time.column.WindowRow;
 import java.io.Serializable;
 import java.util.NoSuchElementException;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.expressions.Predicate$;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.internal.SQLConf;
@@ -49,7 +42,7 @@ final class WindowsOfSlices extends AbstractIterator<InternalRow> {
   private final JoinedRow group = new JoinedRow();
   private final JoinedRow row = new JoinedRow();
   private Grid grid;
- private long window;
+  private long window;
   private long lastWindow = -1;
 
   /** The last window that holds any slice read so far. */
@@ -64,7 +57,7 @@ final class WindowsOfSlices extends AbstractIterator<InternalRow> {
       Iterator<InternalRow> rows,
       Metrics metrics) {
     this.grid = combination.grids().model();
- this.gridOfSeries = combination.gridOfSeries();
+    this.gridOfSeries = combination.gridOfSeries();
     this.complete = combination.complete();
     this.inBlocks = combination.inBlocks();
     this.windowsPerBlock = SliceBlocks.windowsPerBlock(grid);
@@ -77,8 +70,6 @@ final class WindowsOfSlices extends AbstractIterator<InternalRow> {
     this.output = combination.outputOfWindow();
     task.addTaskCompletionListener((TaskCompletionListener) ended -> close());
   }
-
-  
 
   @Override
   public boolean hasNext() {
@@ -108,7 +99,7 @@ final class WindowsOfSlices extends AbstractIterator<InternalRow> {
     }
     window = inBlocks ? input.series().getLong(0) * windowsPerBlock : Long.MIN_VALUE;
     grid = gridOfSeries.apply(input.series());
- lastWindow = inBlocks ? window + windowsPerBlock - 1 : Long.MAX_VALUE;
+    lastWindow = inBlocks ? window + windowsPerBlock - 1 : Long.MAX_VALUE;
     return true;
   }
 
