@@ -103,7 +103,8 @@ public final class AggregateCalls {
           "tuple_.*_(\\w+)", "tuple_sketch_estimate_$1(%s)",
           "kll_.*_(\\w+)", "kll_sketch_get_n_$1(%s)",
           "approx_top_k_.*", "sort_array(approx_top_k_estimate(%s, 20))",
-          "approx_top_k|collect_set", "sort_array(%s)");
+          "approx_top_k|collect_set", "sort_array(%s)",
+ "histogram_numeric", "array_distinct((%s).x)");
 
   private static List<Call> calls;
   private static List<Row> rows;
