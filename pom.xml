@@ -21,6 +21,7 @@
 
   <modules>
     <module>spark-plugin</module>
+    <module>spark-3.5</module>
     <module>integration-tests</module>
     <module>benchmarks</module>
   </modules>
@@ -30,6 +31,7 @@
     <maven.compiler.release>17</maven.compiler.release>
 
     <spark.version>4.2.0</spark.version>
+    <scala.binary.version>2.13</scala.binary.version>
     <scala.version>2.13.18</scala.version>
     <duckdb.version>2.0.0.1</duckdb.version>
     <jmh.version>1.37</jmh.version>
@@ -52,7 +54,7 @@
   <dependencies>
     <dependency>
       <groupId>org.apache.spark</groupId>
-      <artifactId>spark-sql_2.13</artifactId>
+      <artifactId>spark-sql_${scala.binary.version}</artifactId>
       <version>${spark.version}</version>
       <scope>provided</scope>
     </dependency>

@@ -3,17 +3,17 @@ package dev.sash;
 import dev.sash.catalyst.Fallbacks;
 import dev.sash.catalyst.PhysicalPlans;
 import dev.sash.catalyst.Switches;
+import dev.sash.catalyst.shim.major.ExplainProvider;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import org.apache.spark.sql.ExtendedExplainGenerator;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.internal.SQLConf;
 
 /** Adds to EXPLAIN why Spark keeps work. Name it in {@code spark.sql.extendedExplainProviders}. */
-public final class SashExplain implements ExtendedExplainGenerator {
+public final class SashExplain implements ExplainProvider {
   private static final String NOT_LOADED =
       "Sash is not loaded. Name dev.sash.SashExtensions in spark.sql.extensions before the first"
           + " session starts.";

@@ -3,9 +3,9 @@ package dev.sash;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sash.catalyst.BuiltInFunctions;
-import dev.sash.catalyst.Columns;
-import dev.sash.catalyst.Condition;
-import dev.sash.catalyst.Errors;
+import dev.sash.catalyst.error.Condition;
+import dev.sash.catalyst.error.Errors;
+import dev.sash.catalyst.expression.Columns;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,5 +1,6 @@
 package dev.sash;
 
+import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Setting;
 import java.util.Comparator;
 import java.util.List;
@@ -8,7 +9,6 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.unsafe.types.UTF8String;
-import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * Finds keys that look like Sash's and are not. Spark accepts any key, so a misspelt one does
@@ -22,7 +22,7 @@ final class UnknownSettings {
 
   /** A sentence for each, which names the nearest real key. */
   static List<String> in(SQLConf conf) {
-    return CollectionConverters.asJava(conf.getAllConfs()).keySet().stream()
+    return Scala.javaMap(conf.getAllConfs()).keySet().stream()
         .sorted()
         .flatMap(key -> problem(key).stream())
         .toList();

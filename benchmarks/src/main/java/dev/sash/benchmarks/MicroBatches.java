@@ -1,6 +1,6 @@
 package dev.sash.benchmarks;
 
-import dev.sash.catalyst.Errors;
+import dev.sash.catalyst.error.Errors;
 import java.util.List;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;

@@ -2,9 +2,9 @@ package dev.sash.aggregate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sash.catalyst.Columns;
-import dev.sash.catalyst.Projections;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.expression.Projections;
 import dev.sash.testing.AggregateCalls;
 import dev.sash.testing.Sessions;
 import java.util.ArrayList;

@@ -2,8 +2,8 @@ package dev.sash.aggregate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sash.catalyst.Projections;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Projections;
 import dev.sash.testing.Sessions;
 import java.util.Comparator;
 import java.util.List;

@@ -3,6 +3,8 @@ package dev.sash.catalyst;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.sash.catalyst.error.Condition;
+import dev.sash.catalyst.error.Errors;
 import dev.sash.testing.Failures;
 import dev.sash.testing.Sessions;
 import java.time.DateTimeException;

@@ -3,6 +3,7 @@ package dev.sash.generator;
 import static dev.sash.generator.Field.Trait.ROUNDED;
 
 import dev.sash.catalyst.PhysicalPlans;
+import dev.sash.catalyst.Scala;
 import dev.sash.sort.ForcedSpills;
 import dev.sash.testing.Plans;
 import dev.sash.testing.Sessions;
@@ -22,7 +23,6 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.SparkPlan;
-import scala.jdk.javaapi.CollectionConverters;
 
 /** Runs trials with every flag off and with their own settings. */
 final class Comparison {
@@ -155,7 +155,7 @@ final class Comparison {
     if (value instanceof Row row) {
       return text(row.toSeq());
     } else if (value instanceof scala.collection.Seq<?> items) {
-      return CollectionConverters.asJava(items).stream().map(Comparison::text).toList().toString();
+      return Arrays.stream(Scala.array(items)).map(Comparison::text).toList().toString();
     } else if (value instanceof byte[] bytes) {
       return Arrays.toString(bytes);
     }

@@ -98,13 +98,20 @@ public final class AggregateCalls {
   /** The bytes of these sketches depend on how they were merged. */
   private static final Map<String, String> SKETCH_READERS =
       Map.of(
-          "hll_.*", "hll_sketch_estimate(%s)",
-          "theta_.*", "theta_sketch_estimate(%s)",
-          "tuple_.*_(\\w+)", "tuple_sketch_estimate_$1(%s)",
-          "kll_.*_(\\w+)", "kll_sketch_get_n_$1(%s)",
-          "approx_top_k_.*", "sort_array(approx_top_k_estimate(%s, 20))",
-          "approx_top_k|collect_set", "sort_array(%s)",
- "histogram_numeric", "array_distinct((%s).x)");
+          "hll_.*",
+          "hll_sketch_estimate(%s)",
+          "theta_.*",
+          "theta_sketch_estimate(%s)",
+          "tuple_.*_(\\w+)",
+          "tuple_sketch_estimate_$1(%s)",
+          "kll_.*_(\\w+)",
+          "kll_sketch_get_n_$1(%s)",
+          "approx_top_k_.*",
+          "sort_array(approx_top_k_estimate(%s, 20))",
+          "approx_top_k|collect_set",
+          "sort_array(%s)",
+          "histogram_numeric",
+          "array_distinct((%s).x)");
 
   private static List<Call> calls;
   private static List<Row> rows;

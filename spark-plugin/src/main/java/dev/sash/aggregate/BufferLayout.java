@@ -1,7 +1,7 @@
 package dev.sash.aggregate;
 
-import dev.sash.catalyst.Merges;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Merges;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

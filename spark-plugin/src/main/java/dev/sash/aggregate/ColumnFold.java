@@ -1,6 +1,6 @@
 package dev.sash.aggregate;
 
-import dev.sash.catalyst.Projections;
+import dev.sash.catalyst.expression.Projections;
 import dev.sash.memory.ValueLayout;
 import dev.sash.memory.column.ColumnBatch;
 import dev.sash.memory.column.WordColumn;

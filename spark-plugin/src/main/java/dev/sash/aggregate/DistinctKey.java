@@ -1,6 +1,7 @@
 package dev.sash.aggregate;
 
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.shim.major.Collations;
 import dev.sash.memory.ValueLayout;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -13,7 +14,6 @@ import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
-import org.apache.spark.sql.catalyst.util.UnsafeRowUtils;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
@@ -55,7 +55,7 @@ public final class DistinctKey {
   public DistinctKey(List<? extends Expression> values) {
     fields = values.size();
     boolean collated =
-        !values.stream().map(Expression::dataType).allMatch(UnsafeRowUtils::isBinaryStable);
+        !values.stream().map(Expression::dataType).allMatch(Collations::isBinaryStable);
     type = fields == 1 && !collated ? values.get(0).dataType() : DataTypes.NullType;
     layout = ValueLayout.of(type);
     isText = type instanceof StringType;

@@ -1,14 +1,14 @@
 package dev.sash.aggregate;
 
-import dev.sash.catalyst.Columns;
-import dev.sash.catalyst.Projections;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.expression.Projections;
+import dev.sash.catalyst.shim.major.Collations;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.spark.sql.catalyst.expressions.ArrayTransform;
-import org.apache.spark.sql.catalyst.expressions.CollationKey;
 import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
@@ -18,7 +18,6 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.MapEntries;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.NamedLambdaVariable;
-import org.apache.spark.sql.catalyst.util.UnsafeRowUtils;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -34,10 +33,10 @@ public final class GroupingKeys {
   /** Floats are normalised, and a collated string gives way to its sort key, at any depth. */
   public static Expression of(Expression value) {
     DataType type = value.dataType();
-    if (UnsafeRowUtils.isBinaryStable(type)) {
+    if (Collations.isBinaryStable(type)) {
       return Columns.normalized(value);
     } else if (type instanceof StringType) {
-      return new CollationKey(value);
+      return Collations.key(value);
     } else if (type instanceof StructType struct) {
       return ofStruct(value, struct);
     } else if (type instanceof ArrayType array) {

@@ -1,6 +1,6 @@
 package dev.sash.aggregate;
 
-import dev.sash.catalyst.Columns;
+import dev.sash.catalyst.expression.Columns;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;

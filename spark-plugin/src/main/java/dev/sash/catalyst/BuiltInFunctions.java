@@ -1,5 +1,6 @@
 package dev.sash.catalyst;
 
+import dev.sash.catalyst.error.Errors;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;

@@ -1,5 +1,6 @@
 package dev.sash.catalyst;
 
+import dev.sash.catalyst.expression.Constants;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,6 @@
 package dev.sash.catalyst;
 
+import dev.sash.catalyst.expression.Columns;
 import java.util.List;
 import org.apache.spark.sql.ExperimentalMethods;
 import org.apache.spark.sql.SparkSessionExtensions;

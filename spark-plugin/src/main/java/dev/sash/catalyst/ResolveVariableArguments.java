@@ -1,10 +1,10 @@
 package dev.sash.catalyst;
 
+import dev.sash.catalyst.shim.major.LogicalNodes;
 import java.util.Locale;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.ExpressionWithUnresolvedIdentifier;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
-import org.apache.spark.sql.catalyst.analysis.ResolveReferencesInAggregate;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction;
 import org.apache.spark.sql.catalyst.expressions.Alias;
@@ -13,7 +13,6 @@ import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
-import scala.Option;
 import scala.collection.immutable.Seq;
 
 /**
@@ -49,10 +48,10 @@ public final class ResolveVariableArguments extends Rule<LogicalPlan> {
                     Scala.rule(
                         part ->
                             mayAddColumns(part) && !readsAlias(part, aggregate)
-                                ? resolvedAlone(part, aggregate)
+                                ? LogicalNodes.withVariables(session, part, aggregate)
                                 : part)));
-    return new Aggregate(
-        groups, aggregate.aggregateExpressions(), aggregate.child(), aggregate.hint());
+    return LogicalNodes.aggregate(
+        aggregate, groups, aggregate.aggregateExpressions(), aggregate.child());
   }
 
   /** Of Spark's functions that Sash extends, only {@code window} does. IDENTIFIER may name any. */
@@ -75,13 +74,5 @@ public final class ResolveVariableArguments extends Rule<LogicalPlan> {
                         column ->
                             column instanceof Alias alias
                                 && (boolean) conf().resolver().apply(alias.name(), read.name())));
-  }
-
-  /** Spark's own order of columns, outer references and variables, with no list to wait for. */
-  private Expression resolvedAlone(Expression call, Aggregate aggregate) {
-    return new ResolveReferencesInAggregate(session.sessionState().catalogManager())
-        .apply(new Aggregate(Scala.seqOf(call), Scala.seqOf(), aggregate.child(), Option.empty()))
-        .groupingExpressions()
-        .head();
   }
 }

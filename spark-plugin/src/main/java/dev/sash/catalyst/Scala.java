@@ -9,17 +9,17 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import scala.Option;
 import scala.PartialFunction;
+import scala.collection.JavaConverters;
 import scala.collection.immutable.Seq;
-import scala.jdk.javaapi.CollectionConverters;
-import scala.jdk.javaapi.OptionConverters;
 import scala.runtime.AbstractPartialFunction;
 
 /** Conversions between Java's collections and functions and Scala's. */
+@SuppressWarnings("deprecation") // Scala 2.12 has no other converters.
 public final class Scala {
   private Scala() {}
 
   public static <T> Seq<T> seq(Collection<? extends T> elements) {
-    return CollectionConverters.asScala(List.<T>copyOf(elements)).toList();
+    return JavaConverters.asScalaBuffer(List.<T>copyOf(elements)).toList();
   }
 
   @SafeVarargs
@@ -28,7 +28,7 @@ public final class Scala {
   }
 
   public static <T> List<T> list(scala.collection.Seq<? extends T> elements) {
-    return List.copyOf(CollectionConverters.asJava(elements));
+    return List.copyOf(JavaConverters.seqAsJavaList(elements));
   }
 
   public static <T, R> Seq<R> mapped(Seq<T> elements, Function<? super T, ? extends R> function) {
@@ -36,11 +36,28 @@ public final class Scala {
   }
 
   public static <K, V> scala.collection.immutable.Map<K, V> map(Map<K, V> entries) {
-    return scala.collection.immutable.Map.from(CollectionConverters.asScala(entries));
+    scala.collection.immutable.Map<K, V> map = scala.collection.immutable.Map$.MODULE$.empty();
+    for (Map.Entry<K, V> entry : entries.entrySet()) {
+      map = map.updated(entry.getKey(), entry.getValue());
+    }
+    return map;
+  }
+
+  public static <K, V> Map<K, V> javaMap(scala.collection.Map<K, V> entries) {
+    return JavaConverters.mapAsJavaMap(entries);
+  }
+
+  /** The elements of any collection. They may be null. */
+  public static Object[] array(scala.collection.Iterable<?> elements) {
+    return JavaConverters.asJavaCollection(elements).toArray();
+  }
+
+  public static <T> Option<T> option(Optional<T> optional) {
+    return Option.apply(optional.orElse(null));
   }
 
   public static <T> Optional<T> optional(Option<T> option) {
-    return OptionConverters.toJava(option);
+    return option.isEmpty() ? Optional.empty() : Optional.ofNullable(option.get());
   }
 
   /** A rule for {@code transform}: return the node itself to leave it alone. */

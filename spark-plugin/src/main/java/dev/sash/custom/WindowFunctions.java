@@ -1,6 +1,6 @@
 package dev.sash.custom;
 
-import dev.sash.catalyst.ParserSubclasses;
+import dev.sash.catalyst.parser.ParserSubclasses;
 import dev.sash.custom.analysis.BindWindowCalls;
 import dev.sash.custom.analysis.LimitSettings;
 import dev.sash.custom.analysis.PushKeyFilters;

@@ -1,6 +1,6 @@
 package dev.sash.exchange;
 
-import dev.sash.catalyst.JavaUnaryExec;
+import dev.sash.catalyst.node.JavaUnaryExec;
 import java.util.Objects;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;

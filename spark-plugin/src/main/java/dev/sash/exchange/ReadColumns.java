@@ -1,7 +1,7 @@
 package dev.sash.exchange;
 
-import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
 import dev.sash.memory.ValueLayout;
 import dev.sash.memory.column.ReadsBatches;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.sash.exchange;
 
-import dev.sash.catalyst.Projections;
+import dev.sash.catalyst.expression.Projections;
 import dev.sash.memory.column.BatchRow;
 import dev.sash.memory.column.BatchSchema;
 import dev.sash.memory.column.ColumnBatch;

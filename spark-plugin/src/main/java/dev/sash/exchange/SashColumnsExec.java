@@ -1,7 +1,7 @@
 package dev.sash.exchange;
 
-import dev.sash.catalyst.JavaUnaryExec;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.node.JavaUnaryExec;
 import dev.sash.memory.column.BatchSchema;
 import dev.sash.memory.column.BatchedRows;
 import dev.sash.memory.column.KeyColumns;

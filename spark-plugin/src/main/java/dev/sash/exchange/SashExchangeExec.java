@@ -1,7 +1,8 @@
 package dev.sash.exchange;
 
-import dev.sash.catalyst.JavaExchange;
+import dev.sash.catalyst.node.JavaExchange;
 import dev.sash.catalyst.shim.Exchanges;
+import dev.sash.catalyst.shim.major.RowChecksums;
 import dev.sash.memory.column.ReadsBatches;
 import java.util.Arrays;
 import org.apache.spark.FutureAction;
@@ -95,7 +96,7 @@ public final class SashExchangeExec extends JavaExchange implements ReadsBatches
 
   @Override
   public int shuffleId() {
-    return shuffle.shuffleId();
+    return shuffle.shuffleDependency().shuffleId();
   }
 
   /** Spark's own. They count rows, and the data size is that of the rows. */
@@ -118,7 +119,7 @@ public final class SashExchangeExec extends JavaExchange implements ReadsBatches
   public Future<MapOutputStatistics> mapOutputStatisticsFuture() {
     Future<MapOutputStatistics> job = ready().mapOutputStatisticsFuture();
     if (job instanceof FutureAction<MapOutputStatistics> cancellable) {
-      futureAction().set(Option.apply(cancellable));
+      started(cancellable);
     }
     return job.map(this::asIfRows, ExecutionContext.fromExecutor(Runnable::run));
   }
@@ -147,7 +148,7 @@ public final class SashExchangeExec extends JavaExchange implements ReadsBatches
 
   private ShuffleExchangeExec ready() {
     metrics();
-    Exchanges.checksumBlocks(shuffle, BlockRecords.CHECKSUM);
+    RowChecksums.sum(shuffle, BlockRecords.CHECKSUM);
     return shuffle;
   }
 

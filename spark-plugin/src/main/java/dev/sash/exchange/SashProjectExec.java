@@ -1,8 +1,8 @@
 package dev.sash.exchange;
 
-import dev.sash.catalyst.Columns;
-import dev.sash.catalyst.JavaUnaryExec;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.node.JavaUnaryExec;
 import dev.sash.memory.column.BatchSchema;
 import dev.sash.memory.column.BatchSource;
 import dev.sash.memory.column.BatchedRows;

@@ -1,6 +1,6 @@
 package dev.sash.memory;
 
-import dev.sash.catalyst.Errors;
+import dev.sash.catalyst.error.Errors;
 import dev.sash.sliding.MemoryBudget;
 import dev.sash.sliding.Pages;
 import dev.sash.sliding.Pages.Page;

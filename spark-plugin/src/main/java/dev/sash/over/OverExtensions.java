@@ -1,7 +1,7 @@
 package dev.sash.over;
 
-import dev.sash.catalyst.ParserSubclasses;
 import dev.sash.catalyst.PhysicalRules;
+import dev.sash.catalyst.parser.ParserSubclasses;
 import dev.sash.over.function.series.SeriesFunctions;
 import dev.sash.over.plan.AdmitFramedAggregates;
 import dev.sash.over.plan.CountCollectedSets;

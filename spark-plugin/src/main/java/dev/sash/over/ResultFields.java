@@ -1,7 +1,7 @@
 package dev.sash.over;
 
-import dev.sash.catalyst.Projections;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Projections;
 import dev.sash.memory.ValueLayout;
 import dev.sash.over.framing.Frame;
 import dev.sash.over.function.Algorithm;

@@ -1,7 +1,7 @@
 package dev.sash.over;
 
-import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
 import dev.sash.memory.column.BatchSchema;
 import dev.sash.memory.column.BatchSource;
 import dev.sash.memory.column.BatchedRows;

@@ -1,11 +1,11 @@
 package dev.sash.sort;
 
 import dev.sash.catalyst.Fallbacks;
-import dev.sash.catalyst.JavaUnaryExec;
 import dev.sash.catalyst.PhysicalRules;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Setting;
 import dev.sash.catalyst.Switches;
+import dev.sash.catalyst.node.JavaUnaryExec;
 import dev.sash.memory.column.BatchOrdering;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;

@@ -1,7 +1,7 @@
 package dev.sash.sort;
 
-import dev.sash.catalyst.JavaUnaryExec;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.node.JavaUnaryExec;
 import dev.sash.memory.TaskPages;
 import dev.sash.memory.column.ReadsBatches;
 import java.io.Serializable;

@@ -2,10 +2,10 @@ package dev.sash.stream;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.shim.RunningStream;
+import dev.sash.catalyst.shim.major.StatefulOperators;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.streaming.TimeMode;
 import org.apache.spark.sql.streaming.Trigger;
 
 /**
@@ -24,8 +24,8 @@ final class EndAvailableNow extends Rule<SparkPlan> {
   }
 
   private static boolean neverRests(SparkPlan operator) {
-    return RowProcessor.of(operator)
-        .filter(processor -> processor.timeMode().equals(TimeMode.ProcessingTime()))
+    return StatefulOperators.processorOf(operator)
+        .filter(processor -> !processor.usesEventTime())
         .isPresent();
   }
 

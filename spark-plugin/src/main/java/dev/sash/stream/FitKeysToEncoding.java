@@ -2,7 +2,6 @@ package dev.sash.stream;
 
 import dev.sash.catalyst.Scala;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.TransformWithState;
 import org.apache.spark.sql.catalyst.rules.Rule;
 
 /**
@@ -12,15 +11,6 @@ import org.apache.spark.sql.catalyst.rules.Rule;
 final class FitKeysToEncoding extends Rule<LogicalPlan> {
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
-    if (!plan.isStreaming()) {
-      return plan;
-    }
-    return plan.transformUp(
-        Scala.rule(
-            node ->
-                node instanceof TransformWithState operator
-                        && (Object) operator.statefulProcessor() instanceof RowProcessor processor
-                    ? StatefulPlan.withStorableKey(operator, processor)
-                    : node));
+    return plan.isStreaming() ? plan.transformUp(Scala.rule(StatefulPlan::withStorableKey)) : plan;
   }
 }

@@ -1,12 +1,12 @@
 package dev.sash.stream;
 
-import dev.sash.catalyst.Orderings;
+import dev.sash.catalyst.expression.Orderings;
+import dev.sash.catalyst.state.StoredPages;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.PriorityQueue;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
-import org.apache.spark.sql.streaming.MapState;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
@@ -25,19 +25,19 @@ public final class HeldRows {
   /** New rows are paged out in sorted runs of this many. The merge holds a page of each run. */
   private static final int RUN_ROWS = 512 * PAGE_ROWS;
 
-  private final MapState<Long, InternalRow> store;
+  private final StoredPages store;
   private final PriorityQueue<InternalRow> rows;
   private final PriorityQueue<Page> pages =
       new PriorityQueue<>(Comparator.comparingLong(Page::firstTime));
   private long nextPageId;
 
   /** A row starts with its time. Rows of equal time are ordered by their other values. */
-  public HeldRows(StructType row, MapState<Long, InternalRow> store) {
+  public HeldRows(StructType row, StoredPages store) {
     this(Orderings.of(row, 0), store);
   }
 
   /** The order must start with the time. */
-  public HeldRows(Comparator<InternalRow> order, MapState<Long, InternalRow> store) {
+  public HeldRows(Comparator<InternalRow> order, StoredPages store) {
     this.store = store;
     this.rows = new PriorityQueue<>(order);
   }
@@ -88,8 +88,8 @@ public final class HeldRows {
     long time = nextTime();
     while (!pages.isEmpty() && pages.element().firstTime() == time) {
       long id = pages.remove().id();
-      rows.addAll(StoredRows.in(store.getValue(id), 0));
-      store.removeKey(id);
+      rows.addAll(StoredRows.in(store.get(id), 0));
+      store.remove(id);
     }
     return rows.remove();
   }
@@ -109,7 +109,7 @@ public final class HeldRows {
       Page page = new Page(nextPageId++, rows.element().getLong(0));
       Object[] content = new Object[Math.min(PAGE_ROWS, rows.size())];
       Arrays.setAll(content, index -> rows.remove());
-      store.updateValue(page.id(), StoredRows.row(new GenericArrayData(content)));
+      store.put(page.id(), StoredRows.row(new GenericArrayData(content)));
       pages.add(page);
     }
   }

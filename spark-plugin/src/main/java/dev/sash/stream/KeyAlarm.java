@@ -1,17 +1,17 @@
 package dev.sash.stream;
 
-import org.apache.spark.sql.streaming.StatefulProcessorHandle;
+import dev.sash.catalyst.state.KeyStore;
 
 /** The current key's one timer in Spark, for the earliest of its events. Store it with the key. */
 public final class KeyAlarm {
   /** Later than any event, in either unit. */
   public static final long NEVER = Long.MAX_VALUE;
 
-  private final StatefulProcessorHandle handle;
+  private final KeyStore store;
   private long millis = NEVER;
 
-  public KeyAlarm(StatefulProcessorHandle handle) {
-    this.handle = handle;
+  public KeyAlarm(KeyStore store) {
+    this.store = store;
   }
 
   public long millis() {
@@ -30,10 +30,10 @@ public final class KeyAlarm {
     boolean serves = millis <= wanted && wanted != NEVER && millis > nowMicros / 1000;
     if (!serves && millis != wanted) {
       if (millis != NEVER) {
-        handle.deleteTimer(millis);
+        store.deleteTimer(millis);
       }
       if (wanted != NEVER) {
-        handle.registerTimer(wanted);
+        store.registerTimer(wanted);
       }
       millis = wanted;
     }

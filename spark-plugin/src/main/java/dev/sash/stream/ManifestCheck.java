@@ -1,7 +1,7 @@
 package dev.sash.stream;
 
-import dev.sash.catalyst.Errors;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.error.Errors;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

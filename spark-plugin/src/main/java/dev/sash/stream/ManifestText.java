@@ -4,7 +4,8 @@ import dev.sash.catalyst.Scala;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import org.apache.commons.lang3.function.Failable;
+import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Cast;
@@ -81,11 +82,10 @@ public final class ManifestText {
     return nulls + element(function, "relativeSD").map(error -> " WITHIN " + error).orElse("");
   }
 
+  /** Many classes have such a parameter, and no common type. */
   private static Optional<Object> element(AggregateFunction function, String name) {
-    return IntStream.range(0, function.productArity())
-        .filter(index -> function.productElementName(index).equals(name))
-        .mapToObj(function::productElement)
-        .findFirst();
+    return Optional.ofNullable(MethodUtils.getAccessibleMethod(function.getClass(), name))
+        .map(reader -> Failable.get(() -> reader.invoke(function)));
   }
 
   private static Expression plain(Expression part) {

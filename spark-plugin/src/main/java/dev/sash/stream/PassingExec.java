@@ -1,6 +1,6 @@
 package dev.sash.stream;
 
-import dev.sash.catalyst.JavaUnaryExec;
+import dev.sash.catalyst.node.JavaUnaryExec;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;

@@ -1,6 +1,7 @@
 package dev.sash.stream;
 
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.shim.major.StatefulOperators;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -13,7 +14,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 final class SeparateWatermarks extends Rule<SparkPlan> {
   @Override
   public SparkPlan apply(SparkPlan plan) {
-    if (!plan.exists(node -> RowProcessor.of(node).isPresent())) {
+    if (!plan.exists(node -> StatefulOperators.processorOf(node).isPresent())) {
       return plan;
     }
     AtomicInteger seen = new AtomicInteger();

@@ -1,14 +1,12 @@
 package dev.sash.stream;
 
-import dev.sash.catalyst.Structs;
+import dev.sash.catalyst.expression.Structs;
+import dev.sash.catalyst.state.RowEncoding;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.encoders.AgnosticEncoder;
-import org.apache.spark.sql.catalyst.encoders.ExpressionEncoder;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.internal.SQLConf;
@@ -29,6 +27,7 @@ import org.apache.spark.sql.types.StructType;
  * field is stored as {@link Packing} bytes. Which fields those are is part of every stored format.
  */
 final class StateEncoders {
+  private static final String ENCODING = "spark.sql.streaming.stateStore.encodingFormat";
   private static final Set<DataType> AVRO_SCALARS =
       Set.of(
           DataTypes.BooleanType,
@@ -63,12 +62,11 @@ final class StateEncoders {
 
   /** Nor can it write a null in an array or a map. */
   static StateEncoders forRunningStream(boolean nullsInCollections) {
-    boolean avro = SQLConf.get().stateStoreEncodingFormat().equalsIgnoreCase("avro");
+    boolean avro = SQLConf.get().getConfString(ENCODING, "").equalsIgnoreCase("avro");
     return new StateEncoders(avro, avro && nullsInCollections);
   }
 
-  @SuppressWarnings("unchecked") // Only the two expressions ever touch an object.
-  ExpressionEncoder<InternalRow> of(StructType schema) {
+  RowEncoding of(StructType schema) {
     Expression row = new BoundReference(0, schema, true);
     StructType stored = new StructType();
     List<Expression> written = new ArrayList<>();
@@ -82,11 +80,7 @@ final class StateEncoders {
       read.add(restored(new BoundReference(ordinal, value.dataType(), true), field.dataType()));
     }
     List<String> names = List.of(schema.fieldNames());
-    AgnosticEncoder<?> description = ExpressionEncoder.apply(stored).encoder();
-    return new ExpressionEncoder<>(
-        (AgnosticEncoder<InternalRow>) description,
-        Structs.of(names, written),
-        Structs.of(names, read));
+    return new RowEncoding(stored, Structs.of(names, written), Structs.of(names, read));
   }
 
   Expression stored(Expression value) {

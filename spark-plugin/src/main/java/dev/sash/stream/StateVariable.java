@@ -1,12 +1,9 @@
 package dev.sash.stream;
 
+import dev.sash.catalyst.state.KeyStore;
+import dev.sash.catalyst.state.StoredPages;
+import dev.sash.catalyst.state.StoredValue;
 import java.io.Serializable;
-import org.apache.spark.sql.Encoders;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.streaming.MapState;
-import org.apache.spark.sql.streaming.StatefulProcessorHandle;
-import org.apache.spark.sql.streaming.TTLConfig;
-import org.apache.spark.sql.streaming.ValueState;
 import org.apache.spark.sql.types.StructType;
 
 /**
@@ -26,20 +23,13 @@ public record StateVariable(String name, int version, StructType type, boolean n
   }
 
   /** One row for each key. */
-  public ValueState<InternalRow> value(StatefulProcessorHandle handle) {
-    return handle.getValueState(
-        storedName(),
-        StateEncoders.forRunningStream(nullsInCollections).of(type),
-        TTLConfig.NONE());
+  public StoredValue value(KeyStore store) {
+    return store.value(storedName(), StateEncoders.forRunningStream(nullsInCollections).of(type));
   }
 
   /** Any number of rows for each key, each read and written on its own. */
-  public MapState<Long, InternalRow> numbered(StatefulProcessorHandle handle) {
-    return handle.getMapState(
-        storedName(),
-        Encoders.LONG(),
-        StateEncoders.forRunningStream(nullsInCollections).of(type),
-        TTLConfig.NONE());
+  public StoredPages numbered(KeyStore store) {
+    return store.pages(storedName(), StateEncoders.forRunningStream(nullsInCollections).of(type));
   }
 
   private String storedName() {

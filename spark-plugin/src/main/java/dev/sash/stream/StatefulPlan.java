@@ -1,13 +1,15 @@
 package dev.sash.stream;
 
-import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.Structs;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.expression.Structs;
+import dev.sash.catalyst.shim.major.StatefulOperators;
+import dev.sash.catalyst.state.RowProcessor;
+import dev.sash.catalyst.state.StatefulCall;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import org.apache.spark.sql.catalyst.encoders.ExpressionEncoder;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
@@ -16,20 +18,14 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
-import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.SerializeFromObject;
-import org.apache.spark.sql.catalyst.plans.logical.TransformWithState;
-import org.apache.spark.sql.catalyst.plans.logical.UpdateEventTimeWatermarkColumn;
 import org.apache.spark.sql.catalyst.types.DataTypeUtils;
-import org.apache.spark.sql.streaming.OutputMode;
-import org.apache.spark.sql.streaming.StatefulProcessor;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.CalendarInterval;
-import scala.Option;
 
 /** Puts a processor of internal rows on Spark's {@code transformWithState} operator. */
 public final class StatefulPlan {
@@ -73,24 +69,28 @@ public final class StatefulPlan {
     }
     long delay = row.get(0).metadata().getLong(EventTimeWatermark.delayKey());
     CalendarInterval interval = new CalendarInterval(0, 0, TimeUnit.MILLISECONDS.toMicros(delay));
-    return new UpdateEventTimeWatermarkColumn(firingTime.get(), Option.apply(interval), firings);
+    return StatefulOperators.withEventTime(firingTime.get(), interval, firings);
   }
 
-  /** The operator again, if its key does not suit the encoding of the stream that now runs. */
-  static LogicalPlan withStorableKey(TransformWithState operator, RowProcessor processor) {
+  /**
+   * The operator again, if it is Sash's and its key does not suit the running stream's encoding.
+   */
+  static LogicalPlan withStorableKey(LogicalPlan operator) {
     StateEncoders encoders = StateEncoders.forRunningStream();
-    return operator.groupingAttributes().forall(column -> encoders.fitsAvro(column.dataType()))
-        ? operator
-        : operator(
-            processor,
-            operator.child(),
-            Scala.list(operator.dataAttributes()),
-            operator.keyDeserializer(),
-            operator.outputObjAttr(),
-            encoders);
+    return StatefulOperators.callOf(operator)
+        .filter(call -> !call.key().stream().map(Attribute::dataType).allMatch(encoders::fitsAvro))
+        .map(
+            call ->
+                operator(
+                    call.processor(),
+                    call.child(),
+                    call.row(),
+                    call.keyReader(),
+                    call.result(),
+                    encoders))
+        .orElse(operator);
   }
 
-  @SuppressWarnings("unchecked") // The operator's types are erased to Object.
   private static LogicalPlan operator(
       RowProcessor processor,
       LogicalPlan input,
@@ -109,26 +109,14 @@ public final class StatefulPlan {
       key.add(stored.toAttribute());
       restored.add(encoders.restored(stored.toAttribute(), value.dataType()));
     }
-    return new TransformWithState(
-        Structs.of(List.of(keyType.fieldNames()), restored),
-        Structs.of(row),
-        Scala.seq(key),
-        Scala.seq(row),
-        (StatefulProcessor<Object, Object, Object>) (Object) processor,
-        processor.timeMode(),
-        OutputMode.Append(),
-        (ExpressionEncoder<Object>) (Object) encoders.of(keyType),
-        result,
-        new Project(Scala.seq(columns), input),
-        // There is no initial state. Spark fills its place in this way too.
-        false,
-        Scala.seq(key),
-        Scala.seq(row),
-        Structs.of(key),
-        new LocalRelation(
-            Scala.mapped(Scala.seq(key), Attribute::newInstance),
-            Scala.seqOf(),
-            false,
-            Option.empty()));
+    return StatefulOperators.create(
+        new StatefulCall(
+            processor,
+            Structs.of(List.of(keyType.fieldNames()), restored),
+            key,
+            row,
+            result,
+            new Project(Scala.seq(columns), input)),
+        encoders.of(keyType));
   }
 }

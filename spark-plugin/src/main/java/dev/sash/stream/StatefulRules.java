@@ -9,7 +9,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Distinct;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
-/** Adds the rules that every plan with a {@link RowProcessor} needs. */
+/** Adds the rules that every plan with a {@code RowProcessor} needs. */
 public final class StatefulRules {
   private StatefulRules() {}
 

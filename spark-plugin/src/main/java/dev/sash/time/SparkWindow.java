@@ -1,9 +1,9 @@
 package dev.sash.time;
 
-import dev.sash.catalyst.Columns;
-import dev.sash.catalyst.Constants;
 import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.Substitution;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.expression.Constants;
+import dev.sash.catalyst.expression.Substitution;
 import dev.sash.grid.FixedGrid;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.sash.time;
 
-import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
 import dev.sash.stream.ManifestCheck;
 import dev.sash.stream.ManifestEntry;
 import dev.sash.time.call.DefinedGrid;

@@ -17,8 +17,6 @@ import scala.math.BigInt;
 
 /** Spark's shuffle operator, on every supported version. */
 public final class Exchanges {
-  private static final boolean HAS_ROW_CHECKSUMS =
-      !org.apache.spark.package$.MODULE$.SPARK_VERSION().startsWith("4.0.");
 
   private Exchanges() {}
 
@@ -47,15 +45,5 @@ public final class Exchanges {
     Statistics own = shuffle.runtimeStatistics();
     return new Statistics(
         BigInt.apply(bytes), own.rowCount(), own.attributeStats(), own.isRuntime());
-  }
-
-  /**
-   * From 4.1 Spark tells by a checksum whether a retried task wrote the same rows, in any order.
-   * This has it add up a field of the records, each of which stands for many rows.
-   */
-  public static void checksumBlocks(ShuffleExchangeExec shuffle, int field) {
-    if (HAS_ROW_CHECKSUMS) {
-      SummedChecksum.install(shuffle, field);
-    }
   }
 }

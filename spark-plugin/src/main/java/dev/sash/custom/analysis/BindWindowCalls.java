@@ -1,10 +1,11 @@
 package dev.sash.custom.analysis;
 
-import dev.sash.catalyst.Columns;
-import dev.sash.catalyst.Condition;
-import dev.sash.catalyst.Errors;
 import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.Structs;
+import dev.sash.catalyst.error.Condition;
+import dev.sash.catalyst.error.Errors;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.expression.Structs;
+import dev.sash.catalyst.shim.major.LogicalNodes;
 import dev.sash.custom.codec.FunctionClass;
 import dev.sash.custom.lifecycle.FiringTimeColumn;
 import java.util.ArrayList;
@@ -81,11 +82,11 @@ public final class BindWindowCalls extends Rule<LogicalPlan> {
         new BoundCall(binding.invocation(), Scala.seq(binding.inputs()), Scala.seq(results)));
     List<NamedExpression> columns = new ArrayList<>(Scala.list(input.output()));
     columns.addAll(placeholders);
-    return new Aggregate(
+    return LogicalNodes.aggregate(
+        aggregate,
         Scala.seq(grouping),
         Scala.seq(selectList(aggregate, call, function, results)),
-        new Project(Scala.seq(columns), input),
-        aggregate.hint());
+        new Project(Scala.seq(columns), input));
   }
 
   private static List<Alias> placeholders(

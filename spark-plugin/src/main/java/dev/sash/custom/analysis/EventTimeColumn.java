@@ -1,8 +1,8 @@
 package dev.sash.custom.analysis;
 
-import dev.sash.catalyst.Condition;
-import dev.sash.catalyst.Errors;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.error.Condition;
+import dev.sash.catalyst.error.Errors;
 import dev.sash.custom.codec.FunctionClass;
 import java.util.List;
 import java.util.Optional;

@@ -1,8 +1,9 @@
 package dev.sash.custom.analysis;
 
-import dev.sash.catalyst.Columns;
-import dev.sash.catalyst.Errors;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.error.Errors;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.shim.major.Collations;
 import dev.sash.custom.exec.Program;
 import dev.sash.custom.exec.QueryText;
 import dev.sash.custom.exec.StreamProcessor;
@@ -28,7 +29,6 @@ import org.apache.spark.sql.catalyst.plans.logical.Expand;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.apache.spark.sql.catalyst.util.UnsafeRowUtils;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Metadata;
@@ -179,7 +179,7 @@ final class GroupByRewrite {
             .filter(EventTimeColumn::hasWatermark)
             .map(column -> produced.get(output.indexOf(column)))
             .findFirst();
-    if (!UnsafeRowUtils.isBinaryStable(program.key())) {
+    if (!Collations.isBinaryStable(program.key())) {
       throw Errors.analysis(
           "A stream compares the keys of window function `%s` byte for byte. %s"
               .formatted(call.prettyName(), "Give them the collation UTF8_BINARY."));

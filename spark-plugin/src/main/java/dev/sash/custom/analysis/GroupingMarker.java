@@ -1,8 +1,8 @@
 package dev.sash.custom.analysis;
 
-import dev.sash.catalyst.Condition;
-import dev.sash.catalyst.Errors;
-import dev.sash.catalyst.JavaExpression;
+import dev.sash.catalyst.error.Condition;
+import dev.sash.catalyst.error.Errors;
+import dev.sash.catalyst.node.JavaExpression;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;

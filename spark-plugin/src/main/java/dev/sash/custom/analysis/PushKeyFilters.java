@@ -1,6 +1,7 @@
 package dev.sash.custom.analysis;
 
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.shim.major.Collations;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,7 +32,6 @@ import org.apache.spark.sql.catalyst.expressions.Upper;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.catalyst.util.UnsafeRowUtils;
 
 /**
  * Moves conditions on a window function's key below it, from where Spark takes them to the scan.
@@ -78,7 +78,7 @@ public final class PushKeyFilters extends Rule<LogicalPlan> implements Predicate
   private static boolean isMovable(Expression part, Map<ExprId, Attribute> keys) {
     if (part instanceof Attribute column) {
       // Under a collation, a condition might tell the rows of one key apart.
-      return keys.containsKey(column.exprId()) && UnsafeRowUtils.isBinaryStable(column.dataType());
+      return keys.containsKey(column.exprId()) && Collations.isBinaryStable(column.dataType());
     }
     return cannotFail(part) && part.children().forall(child -> isMovable(child, keys));
   }

@@ -2,6 +2,7 @@ package dev.sash.custom.analysis;
 
 import dev.sash.catalyst.ResolvedSubqueries;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.shim.major.LogicalNodes;
 import org.apache.spark.sql.catalyst.analysis.AnalysisContext;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction;
 import org.apache.spark.sql.catalyst.analysis.UpdateAttributeNullability$;
@@ -61,8 +62,8 @@ public final class RewriteWindowCalls extends Rule<LogicalPlan> {
   private static Aggregate withCauseFirst(Aggregate aggregate) {
     for (Expression item : Scala.list(aggregate.groupingExpressions())) {
       if (item instanceof UnresolvedFunction call && selectsColumnOf(call, aggregate)) {
-        return new Aggregate(
-            aggregate.groupingExpressions(), Scala.seqOf(), aggregate.child(), aggregate.hint());
+        return LogicalNodes.aggregate(
+            aggregate, aggregate.groupingExpressions(), Scala.seqOf(), aggregate.child());
       }
     }
     return aggregate;

@@ -1,9 +1,9 @@
 package dev.sash.custom.analysis;
 
-import dev.sash.catalyst.Columns;
-import dev.sash.catalyst.Constants;
-import dev.sash.catalyst.Errors;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.error.Errors;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.expression.Constants;
 import dev.sash.custom.exec.AggregateCall;
 import dev.sash.custom.exec.CurrentTimes;
 import java.util.ArrayList;

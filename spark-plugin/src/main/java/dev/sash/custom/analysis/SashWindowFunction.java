@@ -1,7 +1,7 @@
 package dev.sash.custom.analysis;
 
-import dev.sash.catalyst.JavaLogicalPlan;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.node.JavaLogicalPlan;
 import dev.sash.custom.exec.Program;
 import dev.sash.custom.exec.SashWindowFunctionExec;
 import java.util.HashMap;

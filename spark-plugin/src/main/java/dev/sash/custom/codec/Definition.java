@@ -1,7 +1,7 @@
 package dev.sash.custom.codec;
 
-import dev.sash.catalyst.Condition;
-import dev.sash.catalyst.Errors;
+import dev.sash.catalyst.error.Condition;
+import dev.sash.catalyst.error.Errors;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.regex.Matcher;

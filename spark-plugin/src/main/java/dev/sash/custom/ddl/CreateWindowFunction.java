@@ -1,9 +1,9 @@
 package dev.sash.custom.ddl;
 
-import dev.sash.catalyst.Condition;
-import dev.sash.catalyst.Errors;
-import dev.sash.catalyst.JavaCommand;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.error.Condition;
+import dev.sash.catalyst.error.Errors;
+import dev.sash.catalyst.node.JavaCommand;
 import dev.sash.custom.codec.Definition;
 import dev.sash.custom.codec.FunctionClass;
 import org.apache.spark.sql.SparkSession;

@@ -1,7 +1,7 @@
 package dev.sash.custom.ddl;
 
-import dev.sash.catalyst.Condition;
-import dev.sash.catalyst.Errors;
+import dev.sash.catalyst.error.Condition;
+import dev.sash.catalyst.error.Errors;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;

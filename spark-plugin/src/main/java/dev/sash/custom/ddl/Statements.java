@@ -1,8 +1,8 @@
 package dev.sash.custom.ddl;
 
-import dev.sash.catalyst.Condition;
-import dev.sash.catalyst.Errors;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.error.Condition;
+import dev.sash.catalyst.error.Errors;
 import dev.sash.custom.codec.Definition;
 import java.util.ArrayList;
 import java.util.List;

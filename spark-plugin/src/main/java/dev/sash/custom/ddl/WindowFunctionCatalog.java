@@ -1,7 +1,7 @@
 package dev.sash.custom.ddl;
 
-import dev.sash.catalyst.Errors;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.error.Errors;
 import dev.sash.catalyst.shim.FunctionPath;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,14 +1,15 @@
 package dev.sash.custom.ddl;
 
-import dev.sash.catalyst.ForwardingParser;
-import dev.sash.catalyst.FunctionNames;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.parser.ForwardingParser;
+import dev.sash.catalyst.parser.FunctionNames;
+import dev.sash.catalyst.parser.Parse;
+import dev.sash.catalyst.shim.major.LogicalNodes;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedFunctionName;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedIdentifier;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
-import org.apache.spark.sql.catalyst.plans.logical.CompoundBody;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.NoopCommand;
 import org.apache.spark.sql.catalyst.plans.logical.RefreshFunction;
@@ -37,7 +38,7 @@ public class WindowFunctionParser extends ForwardingParser {
   /** A script is parsed at once, but its USE and SET PATH change what its later names mean. */
   private LogicalPlan linked(LogicalPlan plan) {
     return FunctionNames.replace(
-        plan instanceof CompoundBody ? FunctionNames.deferGroups(plan, catalog::mayBeStored) : plan,
+        LogicalNodes.isScript(plan) ? FunctionNames.deferGroups(plan, catalog::mayBeStored) : plan,
         catalog::link);
   }
 

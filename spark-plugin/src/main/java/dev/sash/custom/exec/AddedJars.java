@@ -1,12 +1,12 @@
 package dev.sash.custom.exec;
 
+import dev.sash.catalyst.shim.major.SessionJars;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.Collections;
 import java.util.Set;
 import java.util.WeakHashMap;
 import org.apache.spark.sql.classic.SparkSession;
-import scala.runtime.BoxedUnit;
 
 /**
  * Spark runs a stream in a clone of its session. The clone's executors get the jars of --jars, but
@@ -22,15 +22,9 @@ final class AddedJars {
   static void sendToExecutors(SparkSession stream, Class<?> function) {
     URLClassLoader added = stream.sharedState().jarClassLoader();
     if (added.equals(function.getClassLoader()) && SERVED.add(stream)) {
-      stream
-          .artifactManager()
-          .withResources(
-              () -> {
-                for (URL jar : added.getURLs()) {
-                  stream.sparkContext().addJar(jar.toString());
-                }
-                return BoxedUnit.UNIT;
-              });
+      for (URL jar : added.getURLs()) {
+        SessionJars.add(stream, jar);
+      }
     }
   }
 }

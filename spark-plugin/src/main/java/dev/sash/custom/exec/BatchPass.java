@@ -1,7 +1,7 @@
 package dev.sash.custom.exec;
 
 import dev.sash.api.Clock;
-import dev.sash.catalyst.Orderings;
+import dev.sash.catalyst.expression.Orderings;
 import org.apache.spark.PartitionEvaluator;
 import org.apache.spark.PartitionEvaluatorFactory;
 import org.apache.spark.TaskContext;

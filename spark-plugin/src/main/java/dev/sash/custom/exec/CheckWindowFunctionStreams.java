@@ -2,6 +2,7 @@ package dev.sash.custom.exec;
 
 import dev.sash.api.Constant;
 import dev.sash.api.Parameter;
+import dev.sash.catalyst.shim.major.StatefulOperators;
 import dev.sash.custom.codec.FunctionClass;
 import dev.sash.stream.ManifestCheck;
 import dev.sash.stream.ManifestEntry;
@@ -10,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.TransformWithState;
 
 /**
  * Refuses to start a stream whose window functions cannot use its state store or its checkpoint.
@@ -47,8 +47,7 @@ public final class CheckWindowFunctionStreams extends ManifestCheck {
 
   @Override
   protected List<ManifestEntry> callsIn(LogicalPlan operator) {
-    return operator instanceof TransformWithState stateful
-            && (Object) stateful.statefulProcessor() instanceof StreamProcessor processor
+    return StatefulOperators.processorOf(operator).orElse(null) instanceof StreamProcessor processor
         ? List.of(processor.manifestEntry)
         : List.of();
   }

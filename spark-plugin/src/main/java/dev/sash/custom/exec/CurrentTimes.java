@@ -1,6 +1,6 @@
 package dev.sash.custom.exec;
 
-import dev.sash.catalyst.Constants;
+import dev.sash.catalyst.expression.Constants;
 import java.time.ZoneId;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.CurrentDate;

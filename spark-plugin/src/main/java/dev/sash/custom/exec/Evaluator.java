@@ -3,8 +3,8 @@ package dev.sash.custom.exec;
 import static java.util.Objects.requireNonNull;
 
 import dev.sash.api.Column;
-import dev.sash.catalyst.Condition;
-import dev.sash.catalyst.Errors;
+import dev.sash.catalyst.error.Condition;
+import dev.sash.catalyst.error.Errors;
 import dev.sash.custom.codec.Codec;
 import dev.sash.custom.codec.FunctionClass;
 import dev.sash.custom.lifecycle.BoundFunction;

@@ -1,10 +1,10 @@
 package dev.sash.custom.exec;
 
 import dev.sash.api.Clock;
-import dev.sash.catalyst.Distributions;
-import dev.sash.catalyst.JavaUnaryExec;
-import dev.sash.catalyst.Orderings;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Orderings;
+import dev.sash.catalyst.node.JavaUnaryExec;
+import dev.sash.catalyst.shim.Distributions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

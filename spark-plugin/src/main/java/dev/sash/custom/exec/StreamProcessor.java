@@ -3,28 +3,23 @@ package dev.sash.custom.exec;
 import static java.util.Objects.requireNonNull;
 
 import dev.sash.api.Clock;
+import dev.sash.catalyst.state.KeyStore;
+import dev.sash.catalyst.state.RowProcessor;
+import dev.sash.catalyst.state.StoredPages;
+import dev.sash.catalyst.state.StoredValue;
 import dev.sash.custom.codec.FunctionClass;
 import dev.sash.stream.HeldRows;
 import dev.sash.stream.ManifestEntry;
-import dev.sash.stream.RowProcessor;
 import dev.sash.stream.StateVariable;
-import java.util.concurrent.TimeUnit;
 import java.util.function.LongFunction;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.classic.SparkSession;
-import org.apache.spark.sql.streaming.ExpiredTimerInfo;
-import org.apache.spark.sql.streaming.MapState;
-import org.apache.spark.sql.streaming.OutputMode;
-import org.apache.spark.sql.streaming.StatefulProcessorHandle;
-import org.apache.spark.sql.streaming.TimeMode;
-import org.apache.spark.sql.streaming.TimerValues;
-import org.apache.spark.sql.streaming.ValueState;
 import org.jspecify.annotations.Nullable;
 import scala.collection.Iterator;
 
 /** A window function as Spark's stateful operator calls it. Each task has its own copy. */
-public final class StreamProcessor extends RowProcessor {
+public final class StreamProcessor implements RowProcessor {
   private static final long serialVersionUID = 1L;
 
   final Program program;
@@ -41,52 +36,45 @@ public final class StreamProcessor extends RowProcessor {
   }
 
   @Override
-  public void init(OutputMode outputMode, TimeMode timeMode) {
-    StatefulProcessorHandle handle = getHandle();
-    ValueState<InternalRow> keys = keyVariable.value(handle);
-    MapState<Long, InternalRow> pages = HeldRows.pageVariable(program.row()).numbered(handle);
+  public String subject() {
+    return "window function `" + manifestEntry.function() + "`";
+  }
+
+  @Override
+  public void open(KeyStore store) {
+    StoredValue keys = keyVariable.value(store);
+    StoredPages pages = HeldRows.pageVariable(program.row()).numbered(store);
     // The driver calls this too, to learn the schemas before a run's first micro-batch.
     if (TaskContext.get() == null) {
       AddedJars.sendToExecutors(
           SparkSession.active(), program.invocation().load().function().getClass());
     } else {
       task = null;
-      taskAt = micros -> new StreamTask(program.at(micros), handle, keys, pages);
+      taskAt = micros -> new StreamTask(program.at(micros), store, keys, pages);
     }
   }
 
   @Override
-  public Iterator<InternalRow> handleInputRows(
-      InternalRow key, Iterator<InternalRow> rows, TimerValues clocks) {
-    return task(clocks).onRows(key, rows, now(clocks));
+  public Iterator<InternalRow> onRows(InternalRow key, Iterator<InternalRow> rows, Clocks clocks) {
+    return task(clocks).onRows(key, rows, clocks.now());
   }
 
   @Override
-  public Iterator<InternalRow> handleExpiredTimer(
-      InternalRow key, TimerValues clocks, ExpiredTimerInfo timer) {
-    return task(clocks).onWake(key, now(clocks));
+  public Iterator<InternalRow> onWake(InternalRow key, Clocks clocks) {
+    return task(clocks).onWake(key, clocks.now());
   }
 
   @Override
-  public TimeMode timeMode() {
-    return program.clock() == Clock.EVENT_TIME ? TimeMode.EventTime() : TimeMode.ProcessingTime();
+  public boolean usesEventTime() {
+    return program.clock() == Clock.EVENT_TIME;
   }
 
   /** The micro-batch's time is not known before its first key. */
-  private StreamTask task(TimerValues clocks) {
+  private StreamTask task(Clocks clocks) {
     if (task == null) {
-      task =
-          requireNonNull(taskAt)
-              .apply(TimeUnit.MILLISECONDS.toMicros(clocks.getCurrentProcessingTimeInMs()));
+      task = requireNonNull(taskAt).apply(clocks.processingTime());
     }
     return task;
-  }
-
-  private long now(TimerValues clocks) {
-    return TimeUnit.MILLISECONDS.toMicros(
-        program.clock() == Clock.EVENT_TIME
-            ? clocks.getCurrentWatermarkInMs()
-            : clocks.getCurrentProcessingTimeInMs());
   }
 
   @Override

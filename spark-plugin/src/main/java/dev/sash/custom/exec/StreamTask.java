@@ -1,12 +1,12 @@
 package dev.sash.custom.exec;
 
 import dev.sash.api.Clock;
+import dev.sash.catalyst.state.KeyStore;
+import dev.sash.catalyst.state.StoredPages;
+import dev.sash.catalyst.state.StoredValue;
 import dev.sash.stream.HeldRows;
 import dev.sash.stream.KeyAlarm;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.streaming.MapState;
-import org.apache.spark.sql.streaming.StatefulProcessorHandle;
-import org.apache.spark.sql.streaming.ValueState;
 import scala.collection.Iterator;
 
 /**
@@ -17,7 +17,7 @@ import scala.collection.Iterator;
 final class StreamTask {
 
   private final KeyAlarm alarm;
-  private final ValueState<InternalRow> state;
+  private final StoredValue state;
   private final Evaluator evaluator;
   private final HeldRows held;
   private final boolean holdsRows;
@@ -25,12 +25,8 @@ final class StreamTask {
   private long now;
   private boolean wasStored;
 
-  StreamTask(
-      Program program,
-      StatefulProcessorHandle handle,
-      ValueState<InternalRow> state,
-      MapState<Long, InternalRow> pages) {
-    this.alarm = new KeyAlarm(handle);
+  StreamTask(Program program, KeyStore store, StoredValue state, StoredPages pages) {
+    this.alarm = new KeyAlarm(store);
     this.state = state;
     this.evaluator = new Evaluator(program, false);
     this.held = new HeldRows(program.row(), pages);

@@ -1,8 +1,8 @@
 package dev.sash.memory.column;
 
-import dev.sash.catalyst.Columns;
-import dev.sash.catalyst.Projections;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.expression.Projections;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

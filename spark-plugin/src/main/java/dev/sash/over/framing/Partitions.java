@@ -1,7 +1,7 @@
 package dev.sash.over.framing;
 
-import dev.sash.catalyst.Projections;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Projections;
 import dev.sash.memory.BatchBuffer;
 import java.util.Arrays;
 import org.apache.spark.sql.catalyst.InternalRow;

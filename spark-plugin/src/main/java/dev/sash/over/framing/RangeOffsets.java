@@ -1,6 +1,6 @@
 package dev.sash.over.framing;
 
-import dev.sash.catalyst.TimestampArithmetic;
+import dev.sash.catalyst.shim.TimestampArithmetic;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.apache.spark.sql.catalyst.expressions.Add;

@@ -1,8 +1,8 @@
 package dev.sash.over.function;
 
 import dev.sash.aggregate.FilteredAggregate;
-import dev.sash.catalyst.Projections;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Projections;
 import dev.sash.over.framing.ExtendedFrameType;
 import dev.sash.over.framing.Frame;
 import dev.sash.over.function.series.Ewma;

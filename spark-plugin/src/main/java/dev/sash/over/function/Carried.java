@@ -1,7 +1,7 @@
 package dev.sash.over.function;
 
-import dev.sash.catalyst.JavaExpression;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.node.JavaExpression;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;

@@ -3,7 +3,7 @@ package dev.sash.over.function;
 import dev.sash.aggregate.AggregateDriver;
 import dev.sash.aggregate.DistinctKey;
 import dev.sash.aggregate.DistinctSet;
-import dev.sash.catalyst.Projections;
+import dev.sash.catalyst.expression.Projections;
 import dev.sash.memory.BatchBuffer;
 import dev.sash.memory.TaskPages;
 import dev.sash.over.framing.Argument;

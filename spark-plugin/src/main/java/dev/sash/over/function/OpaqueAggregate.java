@@ -1,7 +1,7 @@
 package dev.sash.over.function;
 
-import dev.sash.catalyst.JavaProduct;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.node.JavaProduct;
 import java.io.Serializable;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.AttributeReference;

@@ -2,7 +2,7 @@ package dev.sash.over.function;
 
 import dev.sash.aggregate.AggregateDriver;
 import dev.sash.aggregate.BufferLayout;
-import dev.sash.catalyst.Projections;
+import dev.sash.catalyst.expression.Projections;
 import dev.sash.over.framing.Piece;
 import dev.sash.sliding.PagedRecords;
 import dev.sash.sliding.TwoStacks;

@@ -1,6 +1,6 @@
 package dev.sash.over.function;
 
-import dev.sash.catalyst.Projections;
+import dev.sash.catalyst.expression.Projections;
 import dev.sash.memory.BatchBuffer;
 import dev.sash.memory.ValueLayout;
 import dev.sash.over.framing.Argument;
@@ -99,7 +99,7 @@ final class SlidingWindowMinMaxFunctionFrame extends FunctionFrame {
     private final BatchBuffer.Cursor laterRows;
     private final BatchBuffer.Cursor earlierRows;
     private long end;
-    private final LongPredicate enteringBeats = rival -> beats(end, rival);
+    private final LongPredicate enteringBeats = this::losesToEntering;
 
     Contest(Piece piece, Expression keys, FrameContext context) {
       this.piece = piece;
@@ -133,6 +133,10 @@ final class SlidingWindowMinMaxFunctionFrame extends FunctionFrame {
       return own != MonotonicDeque.NONE && (earlier == MonotonicDeque.NONE || beats(own, earlier))
           ? own
           : earlier;
+    }
+
+    private boolean losesToEntering(long rival) {
+      return beats(end, rival);
     }
 
     private boolean beats(long later, long earlier) {

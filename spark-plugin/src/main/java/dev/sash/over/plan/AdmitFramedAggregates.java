@@ -1,6 +1,7 @@
 package dev.sash.over.plan;
 
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.shim.major.AggregateOptions;
 import dev.sash.over.framing.ExtendedFrameType;
 import dev.sash.over.function.FramedAggregate;
 import dev.sash.over.function.OpaqueAggregate;
@@ -15,7 +16,6 @@ import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.WindowSpecDefinition;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
-import org.apache.spark.sql.catalyst.expressions.aggregate.ListAgg;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Median;
 import org.apache.spark.sql.catalyst.expressions.aggregate.PercentileCont;
 import org.apache.spark.sql.catalyst.expressions.aggregate.PercentileDisc;
@@ -108,13 +108,13 @@ public final class AdmitFramedAggregates extends Rule<LogicalPlan> {
         && (function instanceof Median
             || function instanceof PercentileCont
             || function instanceof PercentileDisc
-            || (function instanceof ListAgg list && list.orderingFilled()));
+            || AggregateOptions.isOrderedListAgg(function));
   }
 
   /** As in GROUP BY, LISTAGG cannot order distinct values by anything but themselves. */
   private static boolean takesDistinct(AggregateFunction function) {
     return !(function instanceof PythonFuncExpression)
-        && !(function instanceof ListAgg list && list.needSaveOrderValue())
+        && !AggregateOptions.ordersByOtherValues(function)
         && RowOrdering.isOrderable(function.children());
   }
 }

@@ -1,8 +1,8 @@
 package dev.sash.over.plan;
 
-import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Switches;
+import dev.sash.catalyst.expression.Columns;
 import dev.sash.over.framing.Frame;
 import dev.sash.over.function.FramedAggregate;
 import dev.sash.over.function.holistic.Collected;

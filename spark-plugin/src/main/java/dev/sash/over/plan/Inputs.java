@@ -1,8 +1,9 @@
 package dev.sash.over.plan;
 
-import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Switches;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.shim.major.LogicalNodes;
 import dev.sash.exchange.ReadColumns;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -119,8 +120,7 @@ public final class Inputs {
     if (source.isStreaming()) {
       return false;
     } else if (source instanceof InMemoryRelation cached) {
-      // A block that was evicted is computed again.
-      return cached.cacheBuilder().logicalPlan().deterministic();
+      return LogicalNodes.isDeterministic(cached);
     } else if (source instanceof LogicalRelation table) {
       return table.relation() instanceof HadoopFsRelation files && isFixed(files);
     }

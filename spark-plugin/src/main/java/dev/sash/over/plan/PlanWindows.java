@@ -1,9 +1,9 @@
 package dev.sash.over.plan;
 
-import dev.sash.catalyst.Condition;
-import dev.sash.catalyst.Errors;
 import dev.sash.catalyst.Fallbacks;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.error.Condition;
+import dev.sash.catalyst.error.Errors;
 import dev.sash.over.framing.ExtendedFrameType;
 import dev.sash.over.function.Call;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.sash.over.plan;
 
-import dev.sash.catalyst.JavaUnaryExec;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.node.JavaUnaryExec;
 import dev.sash.memory.column.ReadsBatches;
 import dev.sash.over.WindowMetrics;
 import dev.sash.over.WindowTask;

@@ -1,7 +1,7 @@
 package dev.sash.over.plan;
 
-import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,13 +1,13 @@
 package dev.sash.over.spread;
 
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.shim.major.AggregateOptions;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AnyValue;
 import org.apache.spark.sql.catalyst.expressions.aggregate.CollectList;
 import org.apache.spark.sql.catalyst.expressions.aggregate.First;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Last;
-import org.apache.spark.sql.catalyst.expressions.aggregate.ListAgg;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Generate;
@@ -70,6 +70,6 @@ final class OrderReaders {
         || function instanceof Last
         || function instanceof AnyValue
         || function instanceof CollectList
-        || function instanceof ListAgg;
+        || AggregateOptions.isListAgg(function);
   }
 }

@@ -1,9 +1,9 @@
 package dev.sash.over.spread;
 
-import dev.sash.catalyst.Columns;
-import dev.sash.catalyst.JavaUnaryExec;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Switches;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.node.JavaUnaryExec;
 import dev.sash.memory.column.ReadsBatches;
 import dev.sash.over.WindowMetrics;
 import dev.sash.over.plan.Inputs;

@@ -1,6 +1,6 @@
 package dev.sash.over.spread;
 
-import dev.sash.catalyst.Errors;
+import dev.sash.catalyst.error.Errors;
 import dev.sash.catalyst.shim.Exchanges;
 import java.util.List;
 import java.util.Optional;

@@ -1,12 +1,12 @@
 package dev.sash.over.streaming;
 
+import dev.sash.catalyst.shim.major.StatefulOperators;
 import dev.sash.over.streaming.exec.OverProcessor;
 import dev.sash.stream.ManifestCheck;
 import dev.sash.stream.ManifestEntry;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.TransformWithState;
 
 /** Refuses to start a stream whose windows cannot use its state store or its checkpoint. */
 final class CheckOverStreams extends ManifestCheck {
@@ -18,8 +18,7 @@ final class CheckOverStreams extends ManifestCheck {
 
   @Override
   protected List<ManifestEntry> callsIn(LogicalPlan operator) {
-    return operator instanceof TransformWithState stateful
-            && (Object) stateful.statefulProcessor() instanceof OverProcessor processor
+    return StatefulOperators.processorOf(operator).orElse(null) instanceof OverProcessor processor
         ? List.of(processor.manifestEntry())
         : List.of();
   }

@@ -1,9 +1,9 @@
 package dev.sash.over.streaming;
 
 import dev.sash.aggregate.GroupingKeys;
-import dev.sash.catalyst.Projections;
 import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.Structs;
+import dev.sash.catalyst.expression.Projections;
+import dev.sash.catalyst.expression.Structs;
 import dev.sash.stream.Packing;
 import java.util.List;
 import java.util.stream.IntStream;

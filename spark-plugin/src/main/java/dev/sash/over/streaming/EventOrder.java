@@ -1,7 +1,7 @@
 package dev.sash.over.streaming;
 
-import dev.sash.catalyst.Errors;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.error.Errors;
 import dev.sash.stream.ManifestText;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;

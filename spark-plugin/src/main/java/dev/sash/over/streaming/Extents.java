@@ -1,7 +1,7 @@
 package dev.sash.over.streaming;
 
-import dev.sash.catalyst.Columns;
-import dev.sash.catalyst.Errors;
+import dev.sash.catalyst.error.Errors;
+import dev.sash.catalyst.expression.Columns;
 import dev.sash.over.framing.Frame;
 import dev.sash.over.framing.RangeOffsets;
 import dev.sash.over.function.Call;

@@ -1,11 +1,11 @@
 package dev.sash.over.streaming;
 
-import dev.sash.catalyst.Errors;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.error.Errors;
+import dev.sash.catalyst.shim.major.LogicalNodes;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
-import org.apache.spark.sql.catalyst.optimizer.InlineCTE;
 import org.apache.spark.sql.catalyst.plans.logical.AnalysisHelper;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationDef;
 import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
@@ -47,7 +47,7 @@ final class PlanStreamWindows {
     }
     return AnalysisHelper.allowInvokingTransformsInAnalyzer(
         () -> {
-          LogicalPlan inlined = new InlineCTE(false, false).apply(query);
+          LogicalPlan inlined = LogicalNodes.withCtesInlined(query);
           PlanStreamWindows planner = new PlanStreamWindows();
           LogicalPlan planned = planner.plan(inlined, Readers.ofAll(inlined, false));
           return planned.transformUp(Scala.rule(planner::delayed));
@@ -86,11 +86,9 @@ final class PlanStreamWindows {
   private LogicalPlan delayed(LogicalPlan node) {
     if (longestHeadStart > 0 && node instanceof EventTimeWatermark watermark) {
       CalendarInterval delay = watermark.delay();
-      return new EventTimeWatermark(
-          watermark.nodeId(),
-          watermark.eventTime(),
-          new CalendarInterval(delay.months, delay.days, delay.microseconds + longestHeadStart),
-          watermark.child());
+      return LogicalNodes.withDelay(
+          watermark,
+          new CalendarInterval(delay.months, delay.days, delay.microseconds + longestHeadStart));
     }
     return node;
   }

@@ -1,8 +1,8 @@
 package dev.sash.over.streaming;
 
-import dev.sash.catalyst.Condition;
-import dev.sash.catalyst.Errors;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.error.Condition;
+import dev.sash.catalyst.error.Errors;
 import dev.sash.stream.StatefulRules;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,11 +1,11 @@
 package dev.sash.over.streaming;
 
 import dev.sash.aggregate.GroupingKeys;
-import dev.sash.catalyst.Columns;
-import dev.sash.catalyst.Condition;
-import dev.sash.catalyst.Constants;
-import dev.sash.catalyst.Errors;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.error.Condition;
+import dev.sash.catalyst.error.Errors;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.expression.Constants;
 import dev.sash.over.function.Call;
 import dev.sash.over.plan.Calls;
 import dev.sash.over.streaming.exec.Extent;
@@ -52,7 +52,6 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.CalendarInterval;
-import scala.jdk.javaapi.OptionConverters;
 
 /** Calls that share their keys and order, which one stateful operator evaluates. */
 final class StreamWindow {
@@ -347,8 +346,7 @@ final class StreamWindow {
       text =
           ManifestText.of(
               definitions.written(
-                  aggregate.toAggregateExpression(
-                      call.distinct(), OptionConverters.toScala(call.filter()))));
+                  aggregate.toAggregateExpression(call.distinct(), Scala.option(call.filter()))));
     } else {
       // A rank's arguments are the ORDER BY keys, which its SQL leaves out.
       text = ManifestText.of(definitions.written(function));

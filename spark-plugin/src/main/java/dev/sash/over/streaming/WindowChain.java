@@ -1,7 +1,7 @@
 package dev.sash.over.streaming;
 
-import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -2,8 +2,8 @@ package dev.sash.over.syntax;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sash.catalyst.ParsedTrees;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.parser.ParsedTrees;
 import dev.sash.over.framing.Exclusion;
 import dev.sash.over.framing.ExtendedFrameType;
 import dev.sash.over.framing.ExtendedFrameType.Unit;

@@ -1,8 +1,9 @@
 package dev.sash.over.syntax;
 
-import dev.sash.catalyst.Errors;
-import dev.sash.catalyst.ForwardingParser;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.error.Errors;
+import dev.sash.catalyst.parser.ForwardingParser;
+import dev.sash.catalyst.parser.Parse;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;

@@ -1,8 +1,8 @@
 package dev.sash.over.syntax;
 
-import dev.sash.catalyst.Condition;
-import dev.sash.catalyst.Errors;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.error.Condition;
+import dev.sash.catalyst.error.Errors;
 import dev.sash.over.framing.ExtendedFrameType;
 import dev.sash.over.framing.ExtendedFrameType.Unit;
 import dev.sash.over.function.series.SeriesCall;
@@ -29,7 +29,6 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.TimestampType;
 import scala.Option;
-import scala.jdk.javaapi.CollectionConverters;
 
 /** Checks a frame with GROUPS or EXCLUDE, and makes it one of Spark's where it means the same. */
 public final class ResolveFrames extends Rule<LogicalPlan> {
@@ -108,8 +107,7 @@ public final class ResolveFrames extends Rule<LogicalPlan> {
   /** Raises the error that Spark has for a plain frame. */
   private static void check(Expression plain, UnresolvedFrame frame, WindowSpecDefinition window) {
     if (plain.checkInputDataTypes() instanceof DataTypeMismatch mismatch) {
-      Map<String, String> parameters =
-          new HashMap<>(CollectionConverters.asJava(mismatch.messageParameters()));
+      Map<String, String> parameters = new HashMap<>(Scala.javaMap(mismatch.messageParameters()));
       parameters.put("sqlExpr", '"' + frame.sql() + '"');
       throw Errors.unchecked(
           new AnalysisException(

@@ -1,8 +1,8 @@
 package dev.sash.over.syntax;
 
-import dev.sash.catalyst.FunctionNames;
-import dev.sash.catalyst.ParsedTrees;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.parser.FunctionNames;
+import dev.sash.catalyst.parser.ParsedTrees;
 import dev.sash.over.function.series.SeriesFunctions;
 import java.util.List;
 import java.util.regex.Pattern;

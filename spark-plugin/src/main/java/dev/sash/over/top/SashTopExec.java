@@ -1,9 +1,9 @@
 package dev.sash.over.top;
 
-import dev.sash.catalyst.Columns;
-import dev.sash.catalyst.Distributions;
-import dev.sash.catalyst.JavaUnaryExec;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.node.JavaUnaryExec;
+import dev.sash.catalyst.shim.Distributions;
 import dev.sash.memory.column.ReadsBatches;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;

@@ -1,8 +1,8 @@
 package dev.sash.over.top;
 
 import dev.sash.aggregate.GroupingKeys;
-import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
 import dev.sash.memory.column.BatchOrdering;
 import dev.sash.memory.column.BatchSchema;
 import dev.sash.memory.column.KeyColumns;

@@ -2,8 +2,8 @@ package dev.sash.over.whole;
 
 import dev.sash.aggregate.AggregateDriver;
 import dev.sash.aggregate.BatchAggregation;
-import dev.sash.catalyst.Projections;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Projections;
 import dev.sash.memory.column.BatchRow;
 import dev.sash.memory.column.BatchSchema;
 import dev.sash.memory.column.BatchSource;

@@ -1,9 +1,9 @@
 package dev.sash.over.whole;
 
-import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Fallbacks;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Switches;
+import dev.sash.catalyst.expression.Columns;
 import dev.sash.over.function.Call;
 import dev.sash.over.plan.Calls;
 import dev.sash.over.plan.Inputs;

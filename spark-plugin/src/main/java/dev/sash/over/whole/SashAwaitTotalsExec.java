@@ -1,7 +1,7 @@
 package dev.sash.over.whole;
 
-import dev.sash.catalyst.JavaExec;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.node.JavaExec;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;

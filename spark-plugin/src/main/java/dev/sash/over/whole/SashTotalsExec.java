@@ -1,9 +1,9 @@
 package dev.sash.over.whole;
 
-import dev.sash.catalyst.Columns;
-import dev.sash.catalyst.JavaUnaryExec;
-import dev.sash.catalyst.Projections;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.expression.Projections;
+import dev.sash.catalyst.node.JavaUnaryExec;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.commons.lang3.ClassUtils;

@@ -1,7 +1,7 @@
 package dev.sash.time.call;
 
-import dev.sash.catalyst.Constants;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Constants;
 import dev.sash.grid.CalendarShape;
 import dev.sash.grid.LocalOrigin;
 import dev.sash.grid.Span;

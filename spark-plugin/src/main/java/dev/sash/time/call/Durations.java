@@ -1,7 +1,7 @@
 package dev.sash.time.call;
 
-import dev.sash.catalyst.Condition;
-import dev.sash.catalyst.Errors;
+import dev.sash.catalyst.error.Condition;
+import dev.sash.catalyst.error.Errors;
 import dev.sash.grid.Span;
 import java.math.BigInteger;
 import java.util.regex.Pattern;

@@ -1,6 +1,6 @@
 package dev.sash.time.call;
 
-import dev.sash.catalyst.Constants;
+import dev.sash.catalyst.expression.Constants;
 import dev.sash.time.column.EpochSeconds;
 import dev.sash.time.fill.FillRequest;
 import java.time.ZoneId;

@@ -1,7 +1,7 @@
 package dev.sash.time.call;
 
-import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
 import dev.sash.time.column.OverlappingWindows;
 import dev.sash.time.column.TumblingWindow;
 import dev.sash.time.fill.RequestedFill;

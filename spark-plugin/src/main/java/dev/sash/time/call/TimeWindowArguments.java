@@ -1,8 +1,8 @@
 package dev.sash.time.call;
 
 import dev.sash.catalyst.CallArguments;
-import dev.sash.catalyst.Condition;
-import dev.sash.catalyst.Errors;
+import dev.sash.catalyst.error.Condition;
+import dev.sash.catalyst.error.Errors;
 import java.util.List;
 import java.util.Locale;
 import org.apache.spark.sql.catalyst.expressions.Expression;

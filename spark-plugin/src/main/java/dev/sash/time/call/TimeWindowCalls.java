@@ -1,8 +1,8 @@
 package dev.sash.time.call;
 
-import dev.sash.catalyst.Constants;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Switches;
+import dev.sash.catalyst.expression.Constants;
 import dev.sash.grid.CalendarShape;
 import dev.sash.grid.CumulativeGrid;
 import dev.sash.grid.FixedGrid;

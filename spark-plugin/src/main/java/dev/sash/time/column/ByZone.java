@@ -1,7 +1,7 @@
 package dev.sash.time.column;
 
-import dev.sash.catalyst.Condition;
-import dev.sash.catalyst.Errors;
+import dev.sash.catalyst.error.Condition;
+import dev.sash.catalyst.error.Errors;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.HashMap;

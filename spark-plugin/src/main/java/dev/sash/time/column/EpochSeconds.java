@@ -1,7 +1,7 @@
 package dev.sash.time.column;
 
-import dev.sash.catalyst.Condition;
-import dev.sash.catalyst.Errors;
+import dev.sash.catalyst.error.Condition;
+import dev.sash.catalyst.error.Errors;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;
 import org.apache.spark.sql.catalyst.InternalRow;

@@ -1,7 +1,7 @@
 package dev.sash.time.column;
 
-import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
 import dev.sash.grid.Grid;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,6 +1,6 @@
 package dev.sash.time.column;
 
-import dev.sash.catalyst.Columns;
+import dev.sash.catalyst.expression.Columns;
 import dev.sash.grid.CalendarShape;
 import dev.sash.grid.Grid;
 import java.io.Serializable;

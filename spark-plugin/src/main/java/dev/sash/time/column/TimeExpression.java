@@ -1,7 +1,7 @@
 package dev.sash.time.column;
 
-import dev.sash.catalyst.JavaExpression;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.node.JavaExpression;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;

@@ -1,7 +1,7 @@
 package dev.sash.time.fill;
 
-import dev.sash.catalyst.Condition;
-import dev.sash.catalyst.Errors;
+import dev.sash.catalyst.error.Condition;
+import dev.sash.catalyst.error.Errors;
 import dev.sash.grid.Grid;
 import java.time.DateTimeException;
 import java.time.Period;

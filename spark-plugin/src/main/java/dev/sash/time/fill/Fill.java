@@ -1,11 +1,11 @@
 package dev.sash.time.fill;
 
-import dev.sash.catalyst.Columns;
-import dev.sash.catalyst.Condition;
-import dev.sash.catalyst.Constants;
-import dev.sash.catalyst.Errors;
-import dev.sash.catalyst.JavaSpecification;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.error.Condition;
+import dev.sash.catalyst.error.Errors;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.expression.Constants;
+import dev.sash.catalyst.node.JavaSpecification;
 import dev.sash.time.column.Grids;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;

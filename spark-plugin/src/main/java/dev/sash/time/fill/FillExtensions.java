@@ -1,6 +1,6 @@
 package dev.sash.time.fill;
 
-import dev.sash.catalyst.Errors;
+import dev.sash.catalyst.error.Errors;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.streaming.WriteToStream;

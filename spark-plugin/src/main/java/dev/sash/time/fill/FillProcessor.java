@@ -2,24 +2,20 @@ package dev.sash.time.fill;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
-import dev.sash.stream.RowProcessor;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.shim.major.Collations;
+import dev.sash.catalyst.shim.major.StatefulOperators;
+import dev.sash.catalyst.state.KeyStore;
+import dev.sash.catalyst.state.RowProcessor;
 import dev.sash.stream.StatefulPlan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.TransformWithState;
-import org.apache.spark.sql.catalyst.util.UnsafeRowUtils;
-import org.apache.spark.sql.streaming.ExpiredTimerInfo;
-import org.apache.spark.sql.streaming.OutputMode;
-import org.apache.spark.sql.streaming.TimeMode;
-import org.apache.spark.sql.streaming.TimerValues;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import scala.collection.Iterator;
@@ -29,8 +25,10 @@ import scala.collection.immutable.Seq;
  * Fills the gaps of a stream. Spark's aggregation gives each window once, in the micro-batch whose
  * watermark closes it, so any other window that the watermark has closed is empty.
  */
-public final class FillProcessor extends RowProcessor {
+public final class FillProcessor implements RowProcessor {
   private static final long serialVersionUID = 1L;
+
+  static final String SUBJECT = "filling";
 
   private final Fill fill;
   private final Seq<Attribute> keys;
@@ -64,7 +62,7 @@ public final class FillProcessor extends RowProcessor {
       throw request.refusal(
           "In a stream, fill_from and fill_to cannot read the clock. Give fixed times.");
     }
-    if (!UnsafeRowUtils.isBinaryStable(keyFields)) {
+    if (!Collations.isBinaryStable(keyFields)) {
       throw request.refusal(
           "A stream compares the keys of filled windows byte for byte. Give them the collation UTF8_BINARY.");
     }
@@ -81,10 +79,9 @@ public final class FillProcessor extends RowProcessor {
   }
 
   static Optional<FillProcessor> in(LogicalPlan operator) {
-    return operator instanceof TransformWithState stateful
-            && (Object) stateful.statefulProcessor() instanceof FillProcessor processor
-        ? Optional.of(processor)
-        : Optional.empty();
+    return StatefulOperators.processorOf(operator)
+        .filter(FillProcessor.class::isInstance)
+        .map(FillProcessor.class::cast);
   }
 
   Fill fill() {
@@ -92,29 +89,23 @@ public final class FillProcessor extends RowProcessor {
   }
 
   @Override
-  public void init(OutputMode outputMode, TimeMode timeMode) {
-    stream = new FilledStream(getHandle(), fill.reader(keys), rowWidth);
+  public String subject() {
+    return SUBJECT;
   }
 
   @Override
-  public Iterator<InternalRow> handleInputRows(
-      InternalRow key, Iterator<InternalRow> rows, TimerValues clocks) {
-    return requireNonNull(stream).onRows(key, rows, watermark(clocks));
+  public void open(KeyStore store) {
+    stream = new FilledStream(store, fill.reader(keys), rowWidth);
   }
 
   @Override
-  public Iterator<InternalRow> handleExpiredTimer(
-      InternalRow key, TimerValues clocks, ExpiredTimerInfo timer) {
-    return requireNonNull(stream).onWake(key, watermark(clocks));
-  }
-
-  private static long watermark(TimerValues clocks) {
-    return TimeUnit.MILLISECONDS.toMicros(clocks.getCurrentWatermarkInMs());
+  public Iterator<InternalRow> onRows(InternalRow key, Iterator<InternalRow> rows, Clocks clocks) {
+    return requireNonNull(stream).onRows(key, rows, clocks.now());
   }
 
   @Override
-  public TimeMode timeMode() {
-    return TimeMode.EventTime();
+  public Iterator<InternalRow> onWake(InternalRow key, Clocks clocks) {
+    return requireNonNull(stream).onWake(key, clocks.now());
   }
 
   @Override

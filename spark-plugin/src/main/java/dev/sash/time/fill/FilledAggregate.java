@@ -1,8 +1,9 @@
 package dev.sash.time.fill;
 
-import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.Structs;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.expression.Structs;
+import dev.sash.catalyst.shim.major.LogicalNodes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -88,11 +89,11 @@ final class FilledAggregate {
     List<NamedExpression> columns =
         Scala.list(Columns.concat(List.of(end, start, hasRows), values, keys));
     LogicalPlan rows =
-        new Aggregate(
+        LogicalNodes.aggregate(
+            aggregate,
             aggregate.groupingExpressions(),
             Scala.seq(columns),
-            withoutRequest(aggregate.child()),
-            aggregate.hint());
+            withoutRequest(aggregate.child()));
     LogicalPlan filled =
         rows.isStreaming()
             ? FillProcessor.plan(fill, rows, keys.size(), request)

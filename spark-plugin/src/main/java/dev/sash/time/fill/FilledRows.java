@@ -3,9 +3,9 @@ package dev.sash.time.fill;
 import static dev.sash.time.fill.EmptyWindows.NONE;
 import static java.util.Objects.requireNonNull;
 
-import dev.sash.catalyst.Columns;
-import dev.sash.catalyst.Orderings;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.expression.Orderings;
 import java.io.Serializable;
 import java.util.List;
 import java.util.NoSuchElementException;

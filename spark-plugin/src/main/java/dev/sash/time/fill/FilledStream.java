@@ -3,6 +3,8 @@ package dev.sash.time.fill;
 import static dev.sash.time.fill.EmptyWindows.NONE;
 
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.state.KeyStore;
+import dev.sash.catalyst.state.StoredValue;
 import dev.sash.stream.KeyAlarm;
 import dev.sash.stream.StateVariable;
 import dev.sash.stream.StoredRows;
@@ -14,8 +16,6 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
-import org.apache.spark.sql.streaming.StatefulProcessorHandle;
-import org.apache.spark.sql.streaming.ValueState;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -46,15 +46,14 @@ final class FilledStream {
   private static final int END = 0;
   private static final int START = 1;
 
-  private final ValueState<InternalRow> state;
+  private final StoredValue state;
   private final KeyAlarm alarm;
   private final Function<InternalRow, EmptyWindows> emptiesOf;
   private final int rowWidth;
 
-  FilledStream(
-      StatefulProcessorHandle handle, Function<InternalRow, EmptyWindows> emptiesOf, int rowWidth) {
-    this.state = SILENCE.value(handle);
-    this.alarm = new KeyAlarm(handle);
+  FilledStream(KeyStore store, Function<InternalRow, EmptyWindows> emptiesOf, int rowWidth) {
+    this.state = SILENCE.value(store);
+    this.alarm = new KeyAlarm(store);
     this.emptiesOf = emptiesOf;
     this.rowWidth = rowWidth;
   }

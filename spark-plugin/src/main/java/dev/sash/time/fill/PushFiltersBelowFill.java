@@ -1,7 +1,8 @@
 package dev.sash.time.fill;
 
-import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.shim.major.Collations;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -9,7 +10,6 @@ import org.apache.spark.sql.catalyst.expressions.PredicateHelper;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.catalyst.util.UnsafeRowUtils;
 
 /** Moves conditions on the keys below a fill. No other may go, as it would make a window empty. */
 final class PushFiltersBelowFill extends Rule<LogicalPlan> implements PredicateHelper {
@@ -29,7 +29,7 @@ final class PushFiltersBelowFill extends Rule<LogicalPlan> implements PredicateH
         Columns.set(
             Scala.seq(
                 fill.keys().stream()
-                    .filter(key -> UnsafeRowUtils.isBinaryStable(key.dataType()))
+                    .filter(key -> Collations.isBinaryStable(key.dataType()))
                     .toList()));
     LogicalPlan plan = fill;
     Expression rest = null;

@@ -1,9 +1,9 @@
 package dev.sash.time.fill;
 
-import dev.sash.catalyst.Condition;
-import dev.sash.catalyst.Errors;
-import dev.sash.catalyst.JavaLogicalPlan;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.error.Condition;
+import dev.sash.catalyst.error.Errors;
+import dev.sash.catalyst.node.JavaLogicalPlan;
 import dev.sash.time.column.Grids;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BaseGroupingSets;

@@ -2,9 +2,9 @@ package dev.sash.time.fill;
 
 import dev.sash.aggregate.AggregateDriver;
 import dev.sash.aggregate.DetachedFunctions;
-import dev.sash.catalyst.Constants;
-import dev.sash.catalyst.JavaExpression;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Constants;
+import dev.sash.catalyst.node.JavaExpression;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.InternalRow;

@@ -1,8 +1,8 @@
 package dev.sash.time.fill;
 
-import dev.sash.catalyst.Columns;
-import dev.sash.catalyst.JavaLogicalPlan;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.node.JavaLogicalPlan;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeMap$;

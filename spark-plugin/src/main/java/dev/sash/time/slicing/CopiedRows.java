@@ -1,8 +1,8 @@
 package dev.sash.time.slicing;
 
-import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.Substitution;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.expression.Substitution;
 import dev.sash.time.column.Grids;
 import java.util.ArrayList;
 import java.util.HashMap;

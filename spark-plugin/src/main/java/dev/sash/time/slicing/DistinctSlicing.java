@@ -1,7 +1,7 @@
 package dev.sash.time.slicing;
 
-import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;

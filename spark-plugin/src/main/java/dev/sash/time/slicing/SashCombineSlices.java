@@ -1,8 +1,8 @@
 package dev.sash.time.slicing;
 
-import dev.sash.catalyst.Columns;
-import dev.sash.catalyst.JavaLogicalPlan;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.node.JavaLogicalPlan;
 import dev.sash.time.slicing.combine.Combination;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;

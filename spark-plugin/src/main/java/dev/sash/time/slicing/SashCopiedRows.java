@@ -1,7 +1,7 @@
 package dev.sash.time.slicing;
 
-import dev.sash.catalyst.JavaLogicalPlan;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.node.JavaLogicalPlan;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;

@@ -1,8 +1,9 @@
 package dev.sash.time.slicing;
 
 import dev.sash.aggregate.DetachedFunctions;
-import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.shim.major.Collations;
 import dev.sash.grid.FixedGrid;
 import dev.sash.time.column.Grids;
 import dev.sash.time.slicing.combine.Combination;
@@ -24,7 +25,6 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.ImperativeAggregate;
 import org.apache.spark.sql.catalyst.plans.QueryPlan;
-import org.apache.spark.sql.catalyst.util.UnsafeRowUtils;
 import scala.collection.immutable.Seq;
 
 /**
@@ -100,8 +100,7 @@ final class Slicing<P extends QueryPlan<P>> {
 
   private static void requireSortable(Expression key) throws CannotSlice {
     CopiedRows.requireDeterministic(key);
-    if (!RowOrdering.isOrderable(key.dataType())
-        || !UnsafeRowUtils.isBinaryStable(key.dataType())) {
+    if (!RowOrdering.isOrderable(key.dataType()) || !Collations.isBinaryStable(key.dataType())) {
       throw new CannotSlice(
           "the key %s is of type %s, which cannot be sorted and compared by its bytes"
               .formatted(key.sql(), key.dataType().sql()));

@@ -1,8 +1,9 @@
 package dev.sash.time.slicing;
 
-import dev.sash.catalyst.Columns;
 import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.Substitution;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.expression.Substitution;
+import dev.sash.catalyst.shim.major.LogicalNodes;
 import dev.sash.time.column.Grids;
 import dev.sash.time.column.TumblingWindow;
 import java.util.List;
@@ -61,7 +62,8 @@ final class TumblingGroups {
                     Columns.as(
                         result.toAttribute(), replace(Columns.value(result), struct, rebuilt)))
             .toList();
-    return new Aggregate(
+    return LogicalNodes.aggregate(
+        aggregate,
         Scala.mapped(
             aggregate.groupingExpressions(),
             group ->
@@ -71,8 +73,7 @@ final class TumblingGroups {
         Scala.seq(results),
         new Project(
             Scala.mapped(input.projectList(), each -> each.equals(column) ? start : each),
-            input.child()),
-        aggregate.hint());
+            input.child()));
   }
 
   private static Expression replace(Expression expression, Attribute column, Expression value) {

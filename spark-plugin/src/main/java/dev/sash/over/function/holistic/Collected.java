@@ -1,5 +1,6 @@
 package dev.sash.over.function.holistic;
 
+import dev.sash.catalyst.shim.major.Collations;
 import dev.sash.memory.ValueLayout;
 import dev.sash.over.function.Call;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
@@ -11,7 +12,6 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Mode;
 import org.apache.spark.sql.catalyst.expressions.aggregate.TypedImperativeAggregate;
 import org.apache.spark.sql.catalyst.util.ArrayData;
-import org.apache.spark.sql.catalyst.util.UnsafeRowUtils;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
@@ -41,7 +41,7 @@ public final class Collected {
       return function instanceof Mode ? MODES_NORMALIZE : SETS_NORMALIZE;
     }
     return RowOrdering.isOrderable(type)
-        && UnsafeRowUtils.isBinaryStable(type)
+        && Collations.isBinaryStable(type)
         && !type.existsRecursively(
             part ->
                 part instanceof FloatType

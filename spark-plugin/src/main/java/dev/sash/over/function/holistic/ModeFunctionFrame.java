@@ -1,6 +1,7 @@
 package dev.sash.over.function.holistic;
 
 import dev.sash.aggregate.DistinctSet;
+import dev.sash.catalyst.shim.major.AggregateOptions;
 import dev.sash.over.framing.Argument;
 import dev.sash.over.function.Call;
 import dev.sash.over.function.FrameContext;
@@ -29,9 +30,9 @@ public final class ModeFunctionFrame extends BestRowsFunctionFrame {
     super(call, call.arguments().get(0), context);
     Mode function = (Mode) call.function();
     Comparator<Object> order = ascending(function.dataType());
-    breaksTies = function.reverseOpt().isDefined();
+    breaksTies = AggregateOptions.breaksTies(function);
     numbers = context.distinctSet(call);
-    tallies = new Tallies<>(function.reverseOpt().contains(false) ? order.reversed() : order);
+    tallies = new Tallies<>(AggregateOptions.prefersGreatest(function) ? order.reversed() : order);
   }
 
   @Override

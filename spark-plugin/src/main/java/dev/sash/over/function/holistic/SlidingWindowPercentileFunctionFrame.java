@@ -1,6 +1,6 @@
 package dev.sash.over.function.holistic;
 
-import dev.sash.catalyst.Interpolation;
+import dev.sash.catalyst.shim.Interpolation;
 import dev.sash.memory.ValueLayout;
 import dev.sash.over.framing.Argument;
 import dev.sash.over.function.Call;

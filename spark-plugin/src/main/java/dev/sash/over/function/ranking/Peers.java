@@ -1,6 +1,6 @@
 package dev.sash.over.function.ranking;
 
-import dev.sash.catalyst.Projections;
+import dev.sash.catalyst.expression.Projections;
 import dev.sash.memory.BatchBuffer;
 import dev.sash.memory.ValueLayout;
 import dev.sash.over.framing.Argument;

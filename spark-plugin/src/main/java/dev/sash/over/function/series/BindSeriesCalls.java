@@ -1,9 +1,9 @@
 package dev.sash.over.function.series;
 
-import dev.sash.catalyst.Condition;
-import dev.sash.catalyst.Errors;
 import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.UnresolvedExpression;
+import dev.sash.catalyst.error.Condition;
+import dev.sash.catalyst.error.Errors;
+import dev.sash.catalyst.node.UnresolvedExpression;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnresolvedWindowExpression;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;

@@ -1,9 +1,9 @@
 package dev.sash.over.function.series;
 
-import dev.sash.catalyst.Columns;
-import dev.sash.catalyst.JavaProduct;
-import dev.sash.catalyst.Projections;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.expression.Projections;
+import dev.sash.catalyst.node.JavaProduct;
 import dev.sash.over.function.Call;
 import dev.sash.sliding.DecayingMean;
 import dev.sash.sliding.DecayingMean.Decay;

@@ -2,8 +2,8 @@ package dev.sash.over.function.series;
 
 import static dev.sash.over.function.series.SeriesArguments.invalid;
 
-import dev.sash.catalyst.Errors;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.error.Errors;
 import dev.sash.memory.ValueLayout;
 import dev.sash.over.framing.ExtendedFrameType;
 import dev.sash.over.function.series.SeriesArguments.Distance;

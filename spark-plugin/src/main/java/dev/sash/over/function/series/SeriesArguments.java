@@ -1,9 +1,9 @@
 package dev.sash.over.function.series;
 
 import dev.sash.catalyst.CallArguments;
-import dev.sash.catalyst.Condition;
-import dev.sash.catalyst.Constants;
-import dev.sash.catalyst.Errors;
+import dev.sash.catalyst.error.Condition;
+import dev.sash.catalyst.error.Errors;
+import dev.sash.catalyst.expression.Constants;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.List;

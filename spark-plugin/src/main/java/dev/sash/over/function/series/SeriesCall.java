@@ -1,7 +1,7 @@
 package dev.sash.over.function.series;
 
 import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.UnresolvedExpression;
+import dev.sash.catalyst.node.UnresolvedExpression;
 import java.io.Serializable;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.RowFrame$;

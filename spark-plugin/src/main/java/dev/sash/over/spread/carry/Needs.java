@@ -4,6 +4,7 @@ import dev.sash.aggregate.AggregateDriver;
 import dev.sash.aggregate.FilteredAggregate;
 import dev.sash.aggregate.Magnitude;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.shim.major.Collations;
 import dev.sash.over.framing.Frame;
 import dev.sash.over.function.Call;
 import dev.sash.over.function.Carried;
@@ -42,7 +43,6 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 import org.apache.spark.sql.catalyst.expressions.aggregate.HyperLogLogPlusPlus;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
-import org.apache.spark.sql.catalyst.util.UnsafeRowUtils;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DoubleType;
@@ -246,7 +246,7 @@ public final class Needs {
   private static boolean heedsOrder(Expression function) {
     if (function instanceof Min || function instanceof Max) {
       DataType type = function.dataType();
-      return !UnsafeRowUtils.isBinaryStable(type)
+      return !Collations.isBinaryStable(type)
           || type.existsRecursively(
               part -> part instanceof FloatType || part instanceof DoubleType);
     }

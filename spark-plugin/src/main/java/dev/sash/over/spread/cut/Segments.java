@@ -1,9 +1,9 @@
 package dev.sash.over.spread.cut;
 
-import dev.sash.catalyst.Columns;
-import dev.sash.catalyst.Projections;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Switches;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.expression.Projections;
 import dev.sash.catalyst.shim.Exchanges;
 import dev.sash.exchange.ByNumber;
 import dev.sash.exchange.SashExchangeExec;

@@ -1,19 +1,15 @@
 package dev.sash.over.streaming.exec;
 
+import dev.sash.catalyst.state.KeyStore;
+import dev.sash.catalyst.state.RowProcessor;
 import dev.sash.stream.ManifestEntry;
-import dev.sash.stream.RowProcessor;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.streaming.ExpiredTimerInfo;
-import org.apache.spark.sql.streaming.OutputMode;
-import org.apache.spark.sql.streaming.TimeMode;
-import org.apache.spark.sql.streaming.TimerValues;
 import org.jspecify.annotations.Nullable;
 import scala.collection.Iterator;
 
 /** One window as Spark's stateful operator calls it. Each task has its own copy. */
-public final class OverProcessor extends RowProcessor {
+public final class OverProcessor implements RowProcessor {
   private static final long serialVersionUID = 1L;
 
   private final OverProgram program;
@@ -30,29 +26,23 @@ public final class OverProcessor extends RowProcessor {
   }
 
   @Override
-  public void init(OutputMode outputMode, TimeMode timeMode) {
-    task = new OverTask(program, getHandle());
+  public String subject() {
+    return "OVER";
   }
 
   @Override
-  public Iterator<InternalRow> handleInputRows(
-      InternalRow key, Iterator<InternalRow> rows, TimerValues clocks) {
-    return Objects.requireNonNull(task).onRows(key, rows, watermark(clocks));
+  public void open(KeyStore store) {
+    task = new OverTask(program, store);
   }
 
   @Override
-  public Iterator<InternalRow> handleExpiredTimer(
-      InternalRow key, TimerValues clocks, ExpiredTimerInfo timer) {
-    return Objects.requireNonNull(task).onWake(key, watermark(clocks));
+  public Iterator<InternalRow> onRows(InternalRow key, Iterator<InternalRow> rows, Clocks clocks) {
+    return Objects.requireNonNull(task).onRows(key, rows, clocks.now());
   }
 
   @Override
-  public TimeMode timeMode() {
-    return TimeMode.EventTime();
-  }
-
-  private static long watermark(TimerValues clocks) {
-    return TimeUnit.MILLISECONDS.toMicros(clocks.getCurrentWatermarkInMs());
+  public Iterator<InternalRow> onWake(InternalRow key, Clocks clocks) {
+    return Objects.requireNonNull(task).onWake(key, clocks.now());
   }
 
   @Override

@@ -1,8 +1,8 @@
 package dev.sash.over.streaming.exec;
 
-import dev.sash.catalyst.Columns;
-import dev.sash.catalyst.Orderings;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.expression.Orderings;
 import dev.sash.over.streaming.function.StreamCall;
 import dev.sash.stream.Packing;
 import dev.sash.stream.StoredRows;

@@ -1,5 +1,8 @@
 package dev.sash.over.streaming.exec;
 
+import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.state.KeyStore;
+import dev.sash.catalyst.state.StoredValue;
 import dev.sash.over.streaming.state.KeyState;
 import dev.sash.stream.HeldRows;
 import dev.sash.stream.KeyAlarm;
@@ -8,8 +11,6 @@ import java.util.Comparator;
 import java.util.NoSuchElementException;
 import java.util.PriorityQueue;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.streaming.StatefulProcessorHandle;
-import org.apache.spark.sql.streaming.ValueState;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -29,18 +30,18 @@ final class OverTask {
   private final HeldRows held;
   private final KeyState cells;
   private final KeyPartition partition;
-  private final ValueState<InternalRow> keys;
+  private final StoredValue keys;
   private boolean wasStored;
 
   /** Declares the variables, so the driver makes one too. */
-  OverTask(OverProgram program, StatefulProcessorHandle handle) {
+  OverTask(OverProgram program, KeyStore store) {
     this.program = program;
     order = program.rowOrder();
-    alarm = new KeyAlarm(handle);
+    alarm = new KeyAlarm(store);
     boolean hasCollections = program.hasCollections();
     StateVariable pages = HeldRows.pageVariable(program.row());
-    held = new HeldRows(order, pages.withNullsInCollections(hasCollections).numbered(handle));
-    cells = new KeyState(handle, hasCollections);
+    held = new HeldRows(order, pages.withNullsInCollections(hasCollections).numbered(store));
+    cells = new KeyState(store, hasCollections);
     partition = new KeyPartition(program, cells);
     StructType first = new StructType().add("wake_at", DataTypes.LongType);
     keys = cells.variable(HeldRows.addFields(first, program.row()));
@@ -56,7 +57,7 @@ final class OverTask {
     } else if (room > 0) {
       holdFirst(rows, room);
     } else {
-      return Iterator.empty();
+      return Scala.<InternalRow>seqOf().iterator();
     }
     return new Output(key, watermark);
   }

@@ -1,6 +1,6 @@
 package dev.sash.over.streaming.function;
 
-import dev.sash.catalyst.Orderings;
+import dev.sash.catalyst.expression.Orderings;
 import dev.sash.over.streaming.state.PagedLog;
 import java.util.List;
 import java.util.Set;

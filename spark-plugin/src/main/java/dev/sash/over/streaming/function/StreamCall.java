@@ -1,7 +1,7 @@
 package dev.sash.over.streaming.function;
 
 import dev.sash.aggregate.FilteredAggregate;
-import dev.sash.catalyst.Columns;
+import dev.sash.catalyst.expression.Columns;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;

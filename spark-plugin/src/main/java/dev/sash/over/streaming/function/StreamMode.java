@@ -1,7 +1,8 @@
 package dev.sash.over.streaming.function;
 
-import dev.sash.catalyst.Columns;
-import dev.sash.catalyst.Orderings;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.expression.Orderings;
+import dev.sash.catalyst.shim.major.AggregateOptions;
 import dev.sash.over.streaming.state.KeyState;
 import dev.sash.over.streaming.state.PagedLog;
 import dev.sash.over.streaming.state.ValueTree;
@@ -23,7 +24,7 @@ final class StreamMode extends MovingFunction {
   StreamMode(StreamCall call, PagedLog rows, KeyState state) {
     super(call, rows, state);
     value = Columns.normalized(call.argument(0));
-    greatestWins = ((Mode) call.function()).reverseOpt().contains(false);
+    greatestWins = AggregateOptions.prefersGreatest((Mode) call.function());
     StructType alone = new StructType().add("value", value.dataType());
     StructType ranked =
         new StructType().add("score", DataTypes.LongType).add("value", value.dataType());

@@ -1,7 +1,7 @@
 package dev.sash.over.streaming.function;
 
-import dev.sash.catalyst.Interpolation;
-import dev.sash.catalyst.Orderings;
+import dev.sash.catalyst.expression.Orderings;
+import dev.sash.catalyst.shim.Interpolation;
 import dev.sash.memory.ValueLayout;
 import dev.sash.over.streaming.state.KeyState;
 import dev.sash.over.streaming.state.PagedLog;

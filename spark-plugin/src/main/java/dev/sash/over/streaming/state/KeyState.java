@@ -1,5 +1,7 @@
 package dev.sash.over.streaming.state;
 
+import dev.sash.catalyst.state.KeyStore;
+import dev.sash.catalyst.state.StoredValue;
 import dev.sash.stream.StateVariable;
 import dev.sash.stream.StoredRows;
 import java.util.ArrayList;
@@ -8,8 +10,6 @@ import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.streaming.StatefulProcessorHandle;
-import org.apache.spark.sql.streaming.ValueState;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -21,23 +21,23 @@ import org.jspecify.annotations.Nullable;
 public final class KeyState {
   public static final int VERSION = 1;
 
-  private final StatefulProcessorHandle handle;
+  private final KeyStore store;
   private final boolean hasCollections;
   private final Map<String, Cell> named;
   private final List<Cell> cells;
   private final String prefix;
 
-  public KeyState(StatefulProcessorHandle handle, boolean hasCollections) {
-    this(handle, hasCollections, new LinkedHashMap<>(), new ArrayList<>(), "");
+  public KeyState(KeyStore store, boolean hasCollections) {
+    this(store, hasCollections, new LinkedHashMap<>(), new ArrayList<>(), "");
   }
 
   private KeyState(
-      StatefulProcessorHandle handle,
+      KeyStore store,
       boolean hasCollections,
       Map<String, Cell> named,
       List<Cell> cells,
       String prefix) {
-    this.handle = handle;
+    this.store = store;
     this.hasCollections = hasCollections;
     this.named = named;
     this.cells = cells;
@@ -46,7 +46,7 @@ public final class KeyState {
 
   /** The same state, for a part that names its cells without knowing the others. */
   public KeyState within(String part) {
-    return new KeyState(handle, hasCollections, named, cells, prefix + part + "_");
+    return new KeyState(store, hasCollections, named, cells, prefix + part + "_");
   }
 
   public <C extends Cell> C add(String name, C cell) {
@@ -66,16 +66,16 @@ public final class KeyState {
   /** Numbered lists of items, in a variable of their own. */
   public Pager pages(String name, StructType item) {
     StructType page = new StructType().add("items", DataTypes.createArrayType(item));
-    return new Pager(variable(prefix + name, page).numbered(handle));
+    return new Pager(variable(prefix + name, page).numbered(store));
   }
 
   /** The variable of the keys' rows, which have these fields and then the cells. */
-  public ValueState<InternalRow> variable(StructType first) {
+  public StoredValue variable(StructType first) {
     StructType type = first;
     for (Map.Entry<String, Cell> cell : named.entrySet()) {
       type = type.add(cell.getKey(), cell.getValue().type());
     }
-    return variable("keys", type).value(handle);
+    return variable("keys", type).value(store);
   }
 
   private StateVariable variable(String name, StructType type) {

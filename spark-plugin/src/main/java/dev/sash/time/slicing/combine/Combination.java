@@ -1,8 +1,8 @@
 package dev.sash.time.slicing.combine;
 
-import dev.sash.catalyst.Columns;
-import dev.sash.catalyst.JavaSpecification;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.node.JavaSpecification;
 import dev.sash.grid.Grid;
 import dev.sash.time.column.Grids;
 import java.time.ZoneOffset;

@@ -1,9 +1,9 @@
 package dev.sash.time.slicing.combine;
 
-import dev.sash.catalyst.Columns;
-import dev.sash.catalyst.Distributions;
-import dev.sash.catalyst.JavaUnaryExec;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.node.JavaUnaryExec;
+import dev.sash.catalyst.shim.Distributions;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.rdd.RDD;

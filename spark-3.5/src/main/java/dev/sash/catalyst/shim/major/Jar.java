@@ -1,0 +1,8 @@
+package dev.sash.catalyst.shim.major;
+
+/** Which of Sash's jars this is. */
+public final class Jar {
+  public static final String ARTIFACT = "sash-spark-3.5_2.12";
+
+  private Jar() {}
+}

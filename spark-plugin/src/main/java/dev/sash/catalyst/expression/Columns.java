@@ -1,0 +1,91 @@
+package dev.sash.catalyst.expression;
+
+import dev.sash.catalyst.Scala;
+import java.util.Collection;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Ascending$;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet$;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.optimizer.NormalizeFloatingNumbers$;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.Metadata;
+import scala.Option;
+import scala.collection.immutable.Seq;
+
+/** Makes Catalyst's columns without Scala's default arguments. */
+public final class Columns {
+  private Columns() {}
+
+  public static Attribute fresh(String name, DataType type, boolean nullable) {
+    return new AttributeReference(
+        name, type, nullable, Metadata.empty(), NamedExpression.newExprId(), Scala.seqOf());
+  }
+
+  public static NamedExpression named(String name, Expression value) {
+    return as(fresh(name, value.dataType(), value.nullable()), value);
+  }
+
+  public static Alias alias(Expression value, String name, Metadata metadata) {
+    return standingFor(fresh(name, value.dataType(), true).withMetadata(metadata), value);
+  }
+
+  /** As {@link #standingFor}, but the column itself needs no alias. */
+  public static NamedExpression as(Attribute column, Expression value) {
+    return value instanceof Attribute same && same.exprId().equals(column.exprId())
+        ? column
+        : standingFor(column, value);
+  }
+
+  /** The value under the column's identity, so that whatever read the column now reads it. */
+  public static Alias standingFor(Attribute column, Expression value) {
+    return new Alias(
+        value,
+        column.name(),
+        column.exprId(),
+        column.qualifier(),
+        Option.apply(column.metadata()),
+        Scala.seqOf());
+  }
+
+  /** Makes values that SQL calls equal, such as 0.0 and -0.0, equal byte for byte. */
+  public static Expression normalized(Expression value) {
+    return NormalizeFloatingNumbers$.MODULE$.normalize(value);
+  }
+
+  /** What a column computes. */
+  public static Expression value(NamedExpression column) {
+    return column instanceof Alias alias ? alias.child() : (Expression) column;
+  }
+
+  /** For a message: without the alias that the optimizer may have given it. */
+  public static String sql(Expression expression) {
+    return (expression instanceof Alias alias ? alias.child() : expression).sql();
+  }
+
+  public static AttributeSet set(Seq<Attribute> columns) {
+    return AttributeSet$.MODULE$.apply(Scala.<Attribute, Expression>mapped(columns, each -> each));
+  }
+
+  public static SortOrder ascending(Expression value) {
+    return new SortOrder(value, Ascending$.MODULE$, NullsFirst$.MODULE$, Scala.seqOf());
+  }
+
+  @SafeVarargs
+  public static <T> Seq<T> concat(Collection<? extends T>... parts) {
+    return Scala.seq(Stream.of(parts).flatMap(Collection::stream).toList());
+  }
+
+  /** The expression and everything below it. */
+  public static Stream<Expression> descendants(Expression expression) {
+    return Stream.concat(
+        Stream.of(expression),
+        Scala.list(expression.children()).stream().flatMap(Columns::descendants));
+  }
+}

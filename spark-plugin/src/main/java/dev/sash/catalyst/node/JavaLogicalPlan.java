@@ -1,0 +1,35 @@
+package dev.sash.catalyst.node;
+
+import java.io.Serializable;
+import java.util.List;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A logical operator written in Java. Trait initialisers do not run: override {@code nodePatterns}.
+ */
+public abstract class JavaLogicalPlan extends LogicalPlan implements JavaProduct, Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final List<Object> elements;
+
+  /** Pass every argument of the one public constructor, in order. */
+  protected JavaLogicalPlan(Object... elements) {
+    this.elements = JavaProduct.checked(getClass(), elements);
+  }
+
+  @Override
+  public final List<Object> elements() {
+    return elements;
+  }
+
+  @Override
+  public final boolean equals(@Nullable Object other) {
+    return JavaProduct.equal(this, other);
+  }
+
+  @Override
+  public final int hashCode() {
+    return super.hashCode();
+  }
+}

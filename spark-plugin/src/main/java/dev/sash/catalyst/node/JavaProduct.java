@@ -1,0 +1,46 @@
+package dev.sash.catalyst.node;
+
+import java.lang.reflect.Constructor;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What Scala derives for a case class, given its elements. Catalyst copies, compares and
+ * canonicalises a node through these, so they must be the arguments of its public constructor.
+ */
+public interface JavaProduct extends scala.Product {
+  List<Object> elements();
+
+  @Override
+  default int productArity() {
+    return elements().size();
+  }
+
+  @Override
+  default Object productElement(int index) {
+    return elements().get(index);
+  }
+
+  @Override
+  default boolean canEqual(@Nullable Object other) {
+    return other != null && other.getClass() == getClass();
+  }
+
+  static boolean equal(JavaProduct node, @Nullable Object other) {
+    return other instanceof JavaProduct product
+        && node.canEqual(product)
+        && node.elements().equals(product.elements());
+  }
+
+  /** An element left out would make different nodes equal, and Spark would reuse one for both. */
+  static List<Object> checked(Class<?> node, Object[] elements) {
+    Constructor<?>[] constructors = node.getConstructors();
+    if (constructors.length != 1 || constructors[0].getParameterCount() != elements.length) {
+      throw new IllegalStateException(
+          node.getName() + " needs one public constructor that passes all its arguments to super");
+    }
+    // Not List.of: its serial proxy cannot be read back inside a cyclic object graph.
+    return Arrays.asList(elements);
+  }
+}

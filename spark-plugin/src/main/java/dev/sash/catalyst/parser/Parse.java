@@ -1,0 +1,8 @@
+package dev.sash.catalyst.parser;
+
+import org.apache.spark.sql.catalyst.parser.ParseException;
+
+/** A call to the next parser in the session's chain. */
+public interface Parse<T> {
+  T run(String sql) throws ParseException;
+}

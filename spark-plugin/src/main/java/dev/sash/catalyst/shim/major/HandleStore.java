@@ -1,0 +1,85 @@
+package dev.sash.catalyst.shim.major;
+
+import dev.sash.catalyst.state.KeyStore;
+import dev.sash.catalyst.state.RowEncoding;
+import dev.sash.catalyst.state.StoredPages;
+import dev.sash.catalyst.state.StoredValue;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.encoders.AgnosticEncoder;
+import org.apache.spark.sql.catalyst.encoders.ExpressionEncoder;
+import org.apache.spark.sql.streaming.MapState;
+import org.apache.spark.sql.streaming.StatefulProcessorHandle;
+import org.apache.spark.sql.streaming.TTLConfig;
+import org.apache.spark.sql.streaming.ValueState;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link KeyStore} on the handle that Spark gives a processor. */
+record HandleStore(StatefulProcessorHandle handle) implements KeyStore {
+  private record Value(ValueState<InternalRow> state) implements StoredValue {
+    @Override
+    public @Nullable InternalRow get() {
+      return state.get();
+    }
+
+    @Override
+    public void update(InternalRow row) {
+      state.update(row);
+    }
+
+    @Override
+    public void clear() {
+      state.clear();
+    }
+  }
+
+  private record Pages(MapState<Long, InternalRow> state) implements StoredPages {
+    @Override
+    public InternalRow get(long number) {
+      return state.getValue(number);
+    }
+
+    @Override
+    public void put(long number, InternalRow row) {
+      state.updateValue(number, row);
+    }
+
+    @Override
+    public void remove(long number) {
+      state.removeKey(number);
+    }
+
+    @Override
+    public void clear() {
+      state.clear();
+    }
+  }
+
+  @SuppressWarnings("unchecked") // Only the two expressions ever touch an object.
+  static ExpressionEncoder<InternalRow> encoder(RowEncoding encoding) {
+    AgnosticEncoder<?> description = ExpressionEncoder.apply(encoding.stored()).encoder();
+    return new ExpressionEncoder<>(
+        (AgnosticEncoder<InternalRow>) description, encoding.writer(), encoding.reader());
+  }
+
+  @Override
+  public StoredValue value(String name, RowEncoding encoding) {
+    return new Value(handle.getValueState(name, encoder(encoding), TTLConfig.NONE()));
+  }
+
+  @Override
+  public StoredPages pages(String name, RowEncoding encoding) {
+    return new Pages(
+        handle.getMapState(name, Encoders.LONG(), encoder(encoding), TTLConfig.NONE()));
+  }
+
+  @Override
+  public void registerTimer(long millis) {
+    handle.registerTimer(millis);
+  }
+
+  @Override
+  public void deleteTimer(long millis) {
+    handle.deleteTimer(millis);
+  }
+}

@@ -1,0 +1,58 @@
+package dev.sash.catalyst.shim.major;
+
+import dev.sash.catalyst.Scala;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.analysis.ResolveReferencesInAggregate;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.optimizer.InlineCTE;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.CompoundBody;
+import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.columnar.InMemoryRelation;
+import org.apache.spark.unsafe.types.CalendarInterval;
+import scala.collection.immutable.Seq;
+
+/** Logical operators whose constructors or members differ. */
+public final class LogicalNodes {
+  private LogicalNodes() {}
+
+  /** An aggregation with these parts, and the hint of another. */
+  public static Aggregate aggregate(
+      Aggregate like, Seq<Expression> groups, Seq<NamedExpression> columns, LogicalPlan child) {
+    return new Aggregate(groups, columns, child, like.hint());
+  }
+
+  public static LogicalPlan withDelay(EventTimeWatermark watermark, CalendarInterval delay) {
+    return new EventTimeWatermark(
+        watermark.nodeId(), watermark.eventTime(), delay, watermark.child());
+  }
+
+  /** Inlines the common table expressions that the optimiser would. */
+  public static LogicalPlan withCtesInlined(LogicalPlan plan) {
+    return new InlineCTE(false, false).apply(plan);
+  }
+
+  /** Whether an evicted block is computed again with the same rows. */
+  public static boolean isDeterministic(InMemoryRelation cached) {
+    return cached.cacheBuilder().logicalPlan().deterministic();
+  }
+
+  /** Whether it is a parsed BEGIN ... END. */
+  public static boolean isScript(LogicalPlan plan) {
+    return plan instanceof CompoundBody;
+  }
+
+  /**
+   * A group of the aggregation, resolved in Spark's own order of columns, outer references and
+   * session variables, with no select list to wait for.
+   */
+  public static Expression withVariables(
+      SparkSession session, Expression group, Aggregate aggregate) {
+    return new ResolveReferencesInAggregate(session.sessionState().catalogManager())
+        .apply(aggregate(aggregate, Scala.seqOf(group), Scala.seqOf(), aggregate.child()))
+        .groupingExpressions()
+        .head();
+  }
+}

@@ -1,0 +1,52 @@
+package dev.sash.catalyst.shim.major;
+
+import dev.sash.catalyst.state.RowProcessor;
+import dev.sash.catalyst.state.RowProcessor.Clocks;
+import java.util.concurrent.TimeUnit;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.streaming.ExpiredTimerInfo;
+import org.apache.spark.sql.streaming.OutputMode;
+import org.apache.spark.sql.streaming.StatefulProcessor;
+import org.apache.spark.sql.streaming.TimeMode;
+import org.apache.spark.sql.streaming.TimerValues;
+import scala.collection.Iterator;
+
+/** A {@link RowProcessor} as Spark's operator calls it. */
+final class ProcessorAdapter extends StatefulProcessor<InternalRow, InternalRow, InternalRow> {
+  private static final long serialVersionUID = 1L;
+
+  final RowProcessor processor;
+
+  ProcessorAdapter(RowProcessor processor) {
+    this.processor = processor;
+  }
+
+  @Override
+  public void init(OutputMode outputMode, TimeMode timeMode) {
+    processor.open(new HandleStore(getHandle()));
+  }
+
+  @Override
+  public Iterator<InternalRow> handleInputRows(
+      InternalRow key, Iterator<InternalRow> rows, TimerValues times) {
+    return processor.onRows(key, rows, clocks(times));
+  }
+
+  @Override
+  public Iterator<InternalRow> handleExpiredTimer(
+      InternalRow key, TimerValues times, ExpiredTimerInfo timer) {
+    return processor.onWake(key, clocks(times));
+  }
+
+  private Clocks clocks(TimerValues times) {
+    long processingTime = times.getCurrentProcessingTimeInMs();
+    long now = processor.usesEventTime() ? times.getCurrentWatermarkInMs() : processingTime;
+    return new Clocks(
+        TimeUnit.MILLISECONDS.toMicros(now), TimeUnit.MILLISECONDS.toMicros(processingTime));
+  }
+
+  @Override
+  public String toString() {
+    return processor.toString();
+  }
+}

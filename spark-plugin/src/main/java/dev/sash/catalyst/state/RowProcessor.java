@@ -1,0 +1,31 @@
+package dev.sash.catalyst.state;
+
+import java.io.Serializable;
+import org.apache.spark.sql.catalyst.InternalRow;
+import scala.collection.Iterator;
+
+/** The logic of one of Sash's stateful operators. Each task has its own copy. */
+public interface RowProcessor extends Serializable {
+  /**
+   * A micro-batch's times, in microseconds.
+   *
+   * @param now the watermark, or the processing time for a processor that does not use event time
+   */
+  record Clocks(long now, long processingTime) {}
+
+  /** What it runs, in words that fit "In a stream, SUBJECT needs". */
+  String subject();
+
+  /** The clock of its timers. */
+  default boolean usesEventTime() {
+    return true;
+  }
+
+  /** Declares its variables. The driver calls this too, to learn their schemas. */
+  void open(KeyStore store);
+
+  Iterator<InternalRow> onRows(InternalRow key, Iterator<InternalRow> rows, Clocks clocks);
+
+  /** The key's timer is due, and is now deleted. */
+  Iterator<InternalRow> onWake(InternalRow key, Clocks clocks);
+}

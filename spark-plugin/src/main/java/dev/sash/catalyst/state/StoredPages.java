@@ -1,0 +1,15 @@
+package dev.sash.catalyst.state;
+
+import org.apache.spark.sql.catalyst.InternalRow;
+
+/** Any number of rows for each key, each read and written on its own. */
+public interface StoredPages {
+  /** The row must exist. */
+  InternalRow get(long number);
+
+  void put(long number, InternalRow row);
+
+  void remove(long number);
+
+  void clear();
+}
