@@ -17,7 +17,9 @@ table = pd.DataFrame(
         "v": np.where(random.random(ROWS) < 0.3, np.nan, random.normal(50, 20, ROWS)),
     }
 )
-rows = [(int(k), int(s), None if np.isnan(v) else float(v)) for k, s, v in table.itertuples(index=False)]
+rows = [
+    (int(k), int(s), None if np.isnan(v) else float(v)) for k, s, v in table.itertuples(index=False)
+]
 series = spark.createDataFrame(rows, "key INT, second BIGINT, v DOUBLE")
 
 
@@ -44,7 +46,9 @@ calls = [
     (F.call_function("interpolate", "v"), interpolated),
 ]
 window = Window.partitionBy("key").orderBy(F.timestamp_seconds("second"))
-results = series.select("second", *[call.over(window) for call, _ in calls]).orderBy("second").collect()
+results = (
+    series.select("second", *[call.over(window) for call, _ in calls]).orderBy("second").collect()
+)
 for column, (call, model) in enumerate(calls, start=1):
     expected = pd.concat(model(part) for _, part in table.groupby("key")).sort_index()
     actual = np.array([row[column] for row in results], dtype=float)
@@ -59,6 +63,8 @@ def python_mean(values: pd.Series) -> float:
 
 spark.udf.register("python_mean", python_mean)
 try:
-    series.selectExpr("python_mean(v) OVER (ORDER BY second ROWS 1 PRECEDING EXCLUDE TIES)").collect()
+    series.selectExpr(
+        "python_mean(v) OVER (ORDER BY second ROWS 1 PRECEDING EXCLUDE TIES)"
+    ).collect()
 except AnalysisException as refusal:
     print(refusal)

@@ -220,8 +220,9 @@ GROUP BY window(ts, days || ' days', timezone => tz) HAVING count(*) > 0;
 
 -- case: a column hides a variable of its name
 DECLARE tz = 'Asia/Tokyo';
-SELECT window.start FROM VALUES (now(), 'UTC') t(ts, tz) GROUP BY window(ts, '1 day', timezone => tz);
--- error: `timezone` must be a constant
+SELECT window.start FROM VALUES (TIMESTAMP'2024-02-10 12:07:00', 'UTC') t(ts, tz)
+GROUP BY window(ts, '1 day', timezone => tz);
+--> 2024-02-10 00:00:00
 
 -- case: parameters as arguments
 EXECUTE IMMEDIATE "SELECT window.end FROM VALUES (TIMESTAMP'2024-02-10 12:07:00') t(ts)

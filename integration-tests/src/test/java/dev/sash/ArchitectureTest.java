@@ -1,6 +1,7 @@
 package dev.sash;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static java.util.Map.entry;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -13,6 +14,10 @@ import org.junit.jupiter.api.Test;
 /** Imports point down, features do not know each other, and the algorithms do not know Spark. */
 class ArchitectureTest {
   private static final String SPARK = "Spark";
+
+  /** Not the jar, which lacks the shell. */
+  private static final JavaClasses PLUGIN =
+      new ClassFileImporter().importPath("../spark-plugin/target/classes");
 
   /** What each package under dev.sash may use besides itself and the JDK, from the top down. */
   private static final Map<String, List<String>> MAY_USE =
@@ -48,20 +53,19 @@ class ArchitectureTest {
           entry("aggregate", List.of("memory", "sliding", "catalyst", SPARK)),
           entry("memory", List.of("sliding", "catalyst", SPARK)),
           entry("trigger", List.of()),
-          entry("api", List.of()),
+          entry("api", List.of(SPARK)),
           entry("sliding", List.of()),
           entry("grid", List.of()),
           entry("catalyst", List.of(SPARK)));
 
   @Test
   void packagesUseOnlyWhatTheyMay() {
-    // Not the jar, which lacks the shell.
-    JavaClasses plugin = new ClassFileImporter().importPath("../spark-plugin/target/classes");
+
     classes()
         .should()
         .resideInAnyPackage(
             MAY_USE.keySet().stream().flatMap(ArchitectureTest::packages).toArray(String[]::new))
-        .check(plugin);
+        .check(PLUGIN);
 
     MAY_USE.forEach(
         (name, others) ->
@@ -71,7 +75,21 @@ class ArchitectureTest {
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(allowed(name, others))
-                .check(plugin));
+                .check(PLUGIN));
+  }
+
+  /** A user's window function compiles and is tested without Spark. */
+  @Test
+  void onlyTheApiOfColumnsUsesSpark() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.sash.api")
+        .and()
+        .haveNameNotMatching(".*\\.(Sash|TimeOption|Decay)")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(packages(SPARK).toArray(String[]::new))
+        .check(PLUGIN);
   }
 
   private static String[] allowed(String name, List<String> others) {

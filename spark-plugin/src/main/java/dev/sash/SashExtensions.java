@@ -24,6 +24,7 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
     Switches.define();
     extensions.injectCheckRule(ApplySettings::new);
     SashVersion.install(extensions);
+    ClientFunctions.install(extensions);
     extensions.injectResolutionRule(ResolveVariableArguments::new);
     OverExtensions.install(extensions);
     TimeExtensions.install(extensions);
@@ -33,6 +34,7 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
     StatefulRules.install(extensions);
     ReplaceSorts.install(extensions);
     ExchangeExtensions.install(extensions);
+    WindowReport.install(extensions);
     return BoxedUnit.UNIT;
   }
 }

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PythonIT {
   private static final Path EXAMPLE = Deployment.ROOT.resolve("examples/windows.py");
   private static final Path ERRORS =
-      Deployment.ROOT.resolve("integration-tests/src/test/resources/python/errors.py");
+      Deployment.ROOT.resolve("integration-tests/src/test/python/errors.py");
 
   @ParameterizedTest
   @Tag("pyspark")

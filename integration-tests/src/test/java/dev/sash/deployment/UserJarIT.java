@@ -24,6 +24,12 @@ import org.junit.jupiter.api.Test;
 class UserJarIT {
   private static final Path PAGE = Deployment.ROOT.resolve("docs/window-functions.md");
   private static final String APPLICATION = "com.example.VisitsApplication";
+  private static final String CATALOG = "spark.sql.catalogImplementation";
+  private static final String QUERY =
+      """
+          SELECT kept_ended_by, count(*) FROM VALUES (1, 'view'), (2, 'logout'), (1, 'view') t(k, action)
+          GROUP BY k, kept(action, '1 minute', event_time => now()) ORDER BY 1""";
+  private static final String VISITS = "[[logout,1], [timeout,2]]";
 
   @Test
   void itsUnitTestPassesWithoutSpark() throws Exception {
@@ -60,7 +66,34 @@ class UserJarIT {
     Path jar = compile(deployment, "Visits", "VisitsApplication");
     String output = deployment.application(onCluster(deployment), AddsJar.class).with(jar).output();
 
-    assertThat(output.lines()).containsAll(visits()).contains("[[logout,1], [timeout,2]]");
+    assertThat(output.lines()).containsAll(visits()).contains(VISITS);
+  }
+
+  @Test
+  void executorsFindItThroughUsingJarInALaterApplication() throws Exception {
+    Deployment deployment = new Deployment("user-using-jar");
+    Path jar = compile(deployment, "Visits");
+    Command first = deployment.submit(Deployment.BUILD_SPARK).with("--master", "local[1]");
+    assertThat(
+            deployment.application(first.conf(CATALOG, "hive"), UsesJar.class).with(jar).output())
+        .contains(VISITS);
+    assertThat(
+            deployment
+                .application(onCluster(deployment).conf(CATALOG, "hive"), UsesJar.class)
+                .output())
+        .contains(VISITS);
+  }
+
+  /** Stores the function if it is given a jar, and calls it. */
+  public static final class UsesJar {
+    public static void main(String[] arguments) {
+      SparkSession spark = SparkSession.builder().getOrCreate();
+      for (String jar : arguments) {
+        spark.sql(
+            "CREATE WINDOW FUNCTION kept AS 'com.example.Visits' USING JAR '%s'".formatted(jar));
+      }
+      System.out.println(spark.sql(QUERY).collectAsList());
+    }
   }
 
   /** Adds the jar, then runs a batch query and the tutorial's stream. */
@@ -75,11 +108,8 @@ class UserJarIT {
               () -> spark.sql("ADD JAR " + arguments[0]), task -> new Thread(task).start())
           .join();
       spark.sql(create);
-      String query =
-          """
-          SELECT kept_ended_by, count(*) FROM VALUES (1, 'view'), (2, 'logout'), (1, 'view') t(k, action)
-          GROUP BY k, kept(action, '1 minute', event_time => now()) ORDER BY 1""";
-      System.out.println(spark.sql(query).collectAsList());
+
+      System.out.println(spark.sql(QUERY).collectAsList());
 
       Class.forName(APPLICATION, true, spark.sharedState().jarClassLoader())
           .getMethod("main", String[].class)

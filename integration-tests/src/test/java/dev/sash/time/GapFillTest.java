@@ -153,7 +153,8 @@ class GapFillTest {
         "SELECT %s FROM %s WHERE id < 0"
             .formatted(
                 AggregateCalls.all().stream()
-                    .filter(call -> !call.name().equals("approx_top_k_combine"))
+                    // For no rows, these fail in Spark too.
+                    .filter(call -> !call.name().matches("approx_top_k_combine|.*_intersection_.*"))
                     .map(AggregateCalls.Call::sql)
                     .collect(Collectors.joining(", ")),
                 AggregateCalls.VIEW);

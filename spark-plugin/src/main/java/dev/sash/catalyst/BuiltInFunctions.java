@@ -43,6 +43,22 @@ public final class BuiltInFunctions {
         });
   }
 
+  /** What DESCRIBE FUNCTION shows. The usage starts with the name and its parenthesis. */
+  public static ExpressionInfo describe(Class<?> type, String group, String usage) {
+    return new ExpressionInfo(
+        type.getName(),
+        null,
+        usage.substring(0, usage.indexOf('(')),
+        usage,
+        "",
+        "",
+        "",
+        group,
+        "",
+        "",
+        "built-in");
+  }
+
   /** Before 4.2 a function is built in if the one registry of the JVM has its name. */
   private static synchronized void reserve(FunctionIdentifier name, ExpressionInfo description) {
     if (!FunctionRegistry.builtin().functionExists(name)) {

@@ -119,7 +119,7 @@ public record FunctionClass(
       throw refusal(
           name,
           className,
-          "No such class: check the name, and add its jar with --jars or ADD JAR.");
+          "No such class: check the name, and add its jar with USING JAR, --jars or ADD JAR.");
     } catch (LinkageError failure) {
       throw refusal(
           name, className, "It failed to load: " + ExceptionUtils.getRootCauseMessage(failure));

@@ -1,26 +1,27 @@
 package dev.sash.custom.ddl;
 
-import dev.sash.catalyst.Scala;
 import dev.sash.custom.analysis.WindowCall;
 import dev.sash.custom.codec.Definition;
 import java.util.Optional;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
 import org.apache.spark.sql.catalyst.catalog.CatalogFunction;
+import org.apache.spark.sql.catalyst.catalog.FunctionResource;
 import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.internal.SessionState;
 import scala.Function1;
 import scala.Option;
 import scala.collection.immutable.Seq;
 
 /** A function's entry in a database of Spark's session catalog, which may be a Hive metastore. */
 final class CatalogPlace implements Place {
+  private final SparkSession session;
   private final SessionCatalog catalog;
   private final FunctionRegistry registry;
   private final FunctionIdentifier identifier;
 
-  private record Builder(String name, Definition definition)
+  private record Builder(String name, Definition definition, Seq<FunctionResource> resources)
       implements Function1<Seq<Expression>, Expression> {
     @Override
     public Expression apply(Seq<Expression> arguments) {
@@ -28,9 +29,10 @@ final class CatalogPlace implements Place {
     }
   }
 
-  CatalogPlace(SessionState session, String database, String name) {
-    this.catalog = session.catalog();
-    this.registry = session.functionRegistry();
+  CatalogPlace(SparkSession session, String database, String name) {
+    this.session = session;
+    this.catalog = session.sessionState().catalog();
+    this.registry = session.sessionState().functionRegistry();
     this.identifier =
         catalog.qualifyIdentifier(new FunctionIdentifier(name, Option.apply(database)));
   }
@@ -47,21 +49,29 @@ final class CatalogPlace implements Place {
     if (known.isDefined() && !(known.get() instanceof Builder)) {
       return true;
     }
-    Optional<String> className = className();
-    Optional<String> stored = className.filter(Definition::isStored);
-    if (stored.isEmpty()) {
+    Optional<CatalogFunction> entry = entry();
+    CatalogFunction stored =
+        entry.filter(each -> Definition.isStored(each.className())).orElse(null);
+    if (stored == null) {
       if (known.isDefined()) {
         registry.dropFunction(identifier);
       }
-      return className.isPresent();
+      return entry.isPresent();
     }
-    Definition definition = Definition.fromStored(stored.get());
+    Definition definition = Definition.fromStored(stored.className());
+    if (!known.exists(builder -> ((Builder) builder).resources().equals(stored.resources()))) {
+      Resources.load(session, stored.resources());
+    }
+    register(definition, stored.resources());
+    return true;
+  }
+
+  private void register(Definition definition, Seq<FunctionResource> resources) {
     String name = identifier.funcName();
     registry.registerFunction(
         identifier,
         definition.describe(identifier.database().get(), name, name),
-        new Builder(name, definition));
-    return true;
+        new Builder(name, definition, resources));
   }
 
   @Override
@@ -75,8 +85,8 @@ final class CatalogPlace implements Place {
   }
 
   @Override
-  public void put(Definition definition) {
-    CatalogFunction entry = new CatalogFunction(identifier, definition.stored(), Scala.seqOf());
+  public void put(Definition definition, Seq<FunctionResource> resources) {
+    CatalogFunction entry = new CatalogFunction(identifier, definition.stored(), resources);
     // Spark would take a copy left in the registry for the entry itself.
     registry.dropFunction(identifier);
     if (holdsWindowFunction()) {
@@ -84,7 +94,7 @@ final class CatalogPlace implements Place {
     } else {
       catalog.createFunction(entry, false);
     }
-    load();
+    register(definition, resources);
   }
 
   @Override
@@ -93,8 +103,12 @@ final class CatalogPlace implements Place {
   }
 
   private Optional<String> className() {
+    return entry().map(CatalogFunction::className);
+  }
+
+  private Optional<CatalogFunction> entry() {
     return catalog.isPersistentFunction(identifier)
-        ? Optional.of(catalog.getFunctionMetadata(identifier).className())
+        ? Optional.of(catalog.getFunctionMetadata(identifier))
         : Optional.empty();
   }
 }

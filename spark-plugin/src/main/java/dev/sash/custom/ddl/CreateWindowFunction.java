@@ -7,6 +7,7 @@ import dev.sash.catalyst.node.JavaCommand;
 import dev.sash.custom.codec.Definition;
 import dev.sash.custom.codec.FunctionClass;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.catalog.FunctionResource;
 import scala.collection.immutable.Seq;
 
 /** CREATE WINDOW FUNCTION. */
@@ -16,15 +17,22 @@ public final class CreateWindowFunction extends JavaCommand {
   private final Scope scope;
   private final Seq<String> name;
   private final Definition definition;
+  private final Seq<FunctionResource> resources;
   private final boolean replace;
   private final boolean ifNotExists;
 
   public CreateWindowFunction(
-      Scope scope, Seq<String> name, Definition definition, boolean replace, boolean ifNotExists) {
-    super(scope, name, definition, replace, ifNotExists);
+      Scope scope,
+      Seq<String> name,
+      Definition definition,
+      Seq<FunctionResource> resources,
+      boolean replace,
+      boolean ifNotExists) {
+    super(scope, name, definition, resources, replace, ifNotExists);
     this.scope = scope;
     this.name = name;
     this.definition = definition;
+    this.resources = resources;
     this.replace = replace;
     this.ifNotExists = ifNotExists;
   }
@@ -48,8 +56,9 @@ public final class CreateWindowFunction extends JavaCommand {
                 .formatted(scope.label(), name.mkString("."), cure));
       }
     }
+    Resources.load(session, resources);
     // A class that cannot work is refused now, while any function that it replaces is still there.
     FunctionClass.load(name.last(), definition);
-    place.put(definition);
+    place.put(definition, resources);
   }
 }

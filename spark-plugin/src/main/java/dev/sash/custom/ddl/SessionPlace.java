@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
+import org.apache.spark.sql.catalyst.catalog.FunctionResource;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
 import scala.Function1;
@@ -60,7 +61,7 @@ final class SessionPlace implements Place {
   }
 
   @Override
-  public void put(Definition definition) {
+  public void put(Definition definition, Seq<FunctionResource> resources) {
     change(definitions -> definitions.put(scope, definition));
   }
 

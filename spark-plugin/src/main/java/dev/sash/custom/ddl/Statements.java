@@ -7,6 +7,9 @@ import dev.sash.custom.codec.Definition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.catalog.FunctionResource;
+import org.apache.spark.sql.catalyst.catalog.FunctionResourceType;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
 import org.apache.spark.sql.internal.VariableSubstitution;
@@ -57,6 +60,7 @@ final class Statements {
     String className = tokens.string("a class name").strip();
     Optional<String> list =
         tokens.take("(") ? Optional.of(tokens.untilClosingParenthesis()) : Optional.empty();
+    Seq<FunctionResource> resources = resources(tokens);
     tokens.end();
     return CurrentOrigin.withOrigin(
         tokens.consumed(),
@@ -64,8 +68,22 @@ final class Statements {
           Definition definition =
               new Definition(className, list.map(Definition::columns).orElse(new StructType()));
           return new CreateWindowFunction(
-              opening.scope(), name, definition, opening.replace(), ifNotExists);
+              opening.scope(), name, definition, resources, opening.replace(), ifNotExists);
         });
+  }
+
+  private static Seq<FunctionResource> resources(StatementReader tokens) {
+    List<FunctionResource> resources = new ArrayList<>();
+    for (boolean more = tokens.take("USING"); more; more = tokens.take(",")) {
+      String kind =
+          Stream.of("jar", "file", "archive")
+              .filter(tokens::take)
+              .findFirst()
+              .orElseThrow(() -> tokens.expected("JAR, FILE or ARCHIVE"));
+      resources.add(
+          new FunctionResource(FunctionResourceType.fromString(kind), tokens.string("a path")));
+    }
+    return Scala.seq(resources);
   }
 
   private static LogicalPlan drop(Opening opening, StatementReader tokens) {

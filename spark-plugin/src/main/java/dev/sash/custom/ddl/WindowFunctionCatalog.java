@@ -58,7 +58,7 @@ final class WindowFunctionCatalog {
                         "A window function is named %s.database.name, which `%s` cannot be here."
                             .formatted(SESSION_CATALOG, String.join(".", name))));
     return scope == Scope.CATALOG
-        ? new CatalogPlace(state, qualified.database(), qualified.name())
+        ? new CatalogPlace(session, qualified.database(), qualified.name())
         : new SessionPlace(state.functionRegistry(), scope, qualified.dotted(), qualified.name());
   }
 
@@ -89,7 +89,7 @@ final class WindowFunctionCatalog {
               .orElse(true)) {
         return List.of(dotted);
       }
-      if (new CatalogPlace(session.sessionState(), qualified.database(), qualified.name()).load()) {
+      if (new CatalogPlace(session, qualified.database(), qualified.name()).load()) {
         return name;
       }
     }

@@ -23,7 +23,7 @@ final class AddedJars {
     URLClassLoader added = stream.sharedState().jarClassLoader();
     if (added.equals(function.getClassLoader()) && SERVED.add(stream)) {
       for (URL jar : added.getURLs()) {
-        SessionJars.add(stream, jar);
+        SessionJars.addWith(stream, () -> stream.sparkContext().addJar(jar.toString()));
       }
     }
   }

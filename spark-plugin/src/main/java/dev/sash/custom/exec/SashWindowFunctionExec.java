@@ -1,6 +1,7 @@
 package dev.sash.custom.exec;
 
 import dev.sash.api.Clock;
+import dev.sash.catalyst.RunsWindows;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Orderings;
 import dev.sash.catalyst.node.JavaUnaryExec;
@@ -24,7 +25,7 @@ import scala.collection.immutable.Seq;
 import scala.reflect.ClassTag;
 
 /** Runs a window function in one pass over rows that are sorted by key and time. */
-public final class SashWindowFunctionExec extends JavaUnaryExec {
+public final class SashWindowFunctionExec extends JavaUnaryExec implements RunsWindows {
   private static final long serialVersionUID = 1L;
 
   private final Program program;
@@ -102,5 +103,10 @@ public final class SashWindowFunctionExec extends JavaUnaryExec {
 
   private List<Attribute> key() {
     return Scala.list(input).subList(program.row().size(), input.size());
+  }
+
+  @Override
+  public List<String> windows() {
+    return List.of("window function `" + program.invocation().name() + "`");
   }
 }

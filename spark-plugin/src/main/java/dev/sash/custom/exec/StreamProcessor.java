@@ -3,6 +3,7 @@ package dev.sash.custom.exec;
 import static java.util.Objects.requireNonNull;
 
 import dev.sash.api.Clock;
+import dev.sash.catalyst.RunsWindows;
 import dev.sash.catalyst.state.KeyStore;
 import dev.sash.catalyst.state.RowProcessor;
 import dev.sash.catalyst.state.StoredPages;
@@ -11,6 +12,7 @@ import dev.sash.custom.codec.FunctionClass;
 import dev.sash.stream.HeldRows;
 import dev.sash.stream.ManifestEntry;
 import dev.sash.stream.StateVariable;
+import java.util.List;
 import java.util.function.LongFunction;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -19,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 import scala.collection.Iterator;
 
 /** A window function as Spark's stateful operator calls it. Each task has its own copy. */
-public final class StreamProcessor implements RowProcessor {
+public final class StreamProcessor implements RowProcessor, RunsWindows {
   private static final long serialVersionUID = 1L;
 
   final Program program;
@@ -80,5 +82,10 @@ public final class StreamProcessor implements RowProcessor {
   @Override
   public String toString() {
     return "SashWindowFunction " + program;
+  }
+
+  @Override
+  public List<String> windows() {
+    return List.of(subject() + ", on the stream");
   }
 }

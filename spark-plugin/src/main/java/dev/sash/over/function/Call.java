@@ -1,6 +1,7 @@
 package dev.sash.over.function;
 
 import dev.sash.aggregate.FilteredAggregate;
+import dev.sash.catalyst.RunsWindows;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Projections;
 import dev.sash.over.framing.ExtendedFrameType;
@@ -13,7 +14,6 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.AggregateWindowFunction;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.CurrentRow$;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.FrameLessOffsetWindowFunction;
@@ -210,16 +210,7 @@ public record Call(
 
   /** The call and its frame, for people. */
   public String describe() {
-    String call =
-        window
-            .windowFunction()
-            .transform(
-                Scala.rule(
-                    node ->
-                        node instanceof Attribute column
-                            ? column.withQualifier(Scala.seqOf())
-                            : node))
-            .sql();
+    String call = RunsWindows.text(window.windowFunction());
     return (function instanceof AggregateWindowFunction && !(function instanceof NthValue))
             || function instanceof FrameLessOffsetWindowFunction
             || function instanceof Interpolate

@@ -1,10 +1,12 @@
 package dev.sash.over.top;
 
+import dev.sash.catalyst.RunsWindows;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.node.JavaUnaryExec;
 import dev.sash.catalyst.shim.Distributions;
 import dev.sash.memory.column.ReadsBatches;
+import java.util.List;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -24,7 +26,7 @@ import scala.collection.immutable.Seq;
 import scala.reflect.ClassTag;
 
 /** {@code SashTop} in EXPLAIN: keeps the best rows of each key, in no order. */
-public final class SashTopExec extends JavaUnaryExec implements ReadsBatches {
+public final class SashTopExec extends JavaUnaryExec implements ReadsBatches, RunsWindows {
   private static final long serialVersionUID = 1L;
 
   /** Before the shuffle it may keep more rows than it must. */
@@ -129,5 +131,10 @@ public final class SashTopExec extends JavaUnaryExec implements ReadsBatches {
         && partitionSpec.equals(other.partitionSpec)
         && orderSpec.equals(other.orderSpec)
         && rule.equals(other.rule);
+  }
+
+  @Override
+  public List<String> windows() {
+    return List.of(rule + RunsWindows.over(partitionSpec, orderSpec) + ", with no sort");
   }
 }

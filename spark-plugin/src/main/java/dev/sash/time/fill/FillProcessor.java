@@ -2,6 +2,7 @@ package dev.sash.time.fill;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sash.catalyst.RunsWindows;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.shim.major.Collations;
@@ -25,10 +26,11 @@ import scala.collection.immutable.Seq;
  * Fills the gaps of a stream. Spark's aggregation gives each window once, in the micro-batch whose
  * watermark closes it, so any other window that the watermark has closed is empty.
  */
-public final class FillProcessor implements RowProcessor {
+public final class FillProcessor implements RowProcessor, RunsWindows {
   private static final long serialVersionUID = 1L;
 
   static final String SUBJECT = "filling";
+  static final String WINDOWS = "the empty windows";
 
   private final Fill fill;
   private final Seq<Attribute> keys;
@@ -111,5 +113,10 @@ public final class FillProcessor implements RowProcessor {
   @Override
   public String toString() {
     return "SashFill " + fill;
+  }
+
+  @Override
+  public List<String> windows() {
+    return List.of(WINDOWS);
   }
 }

@@ -1,10 +1,12 @@
 package dev.sash.time.fill;
 
+import dev.sash.catalyst.RunsWindows;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.node.JavaUnaryExec;
 import dev.sash.catalyst.shim.Distributions;
 import java.io.Serializable;
+import java.util.List;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -22,7 +24,7 @@ import scala.collection.immutable.Seq;
 import scala.reflect.ClassTag;
 
 /** Runs {@link SashFill} on rows that are sorted by key and window, and keeps that order. */
-public final class SashFillExec extends JavaUnaryExec {
+public final class SashFillExec extends JavaUnaryExec implements RunsWindows {
   private static final long serialVersionUID = 1L;
 
   private final Fill fill;
@@ -102,5 +104,10 @@ public final class SashFillExec extends JavaUnaryExec {
   @Override
   public SparkPlan withNewChildInternal(SparkPlan newChild) {
     return new SashFillExec(fill, order, newChild);
+  }
+
+  @Override
+  public List<String> windows() {
+    return List.of(FillProcessor.WINDOWS);
   }
 }

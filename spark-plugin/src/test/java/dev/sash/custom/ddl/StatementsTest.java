@@ -18,6 +18,8 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.catalyst.catalog.FunctionResource;
+import org.apache.spark.sql.catalyst.catalog.FunctionResourceType;
 import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Test;
 
@@ -80,29 +82,60 @@ class StatementsTest {
     assertThat(Statements.parse("create window function if not exists c.d.f as \" a.B \""))
         .contains(
             new CreateWindowFunction(
-                Scope.CATALOG, Scala.seqOf("c", "d", "f"), definition, false, true));
+                Scope.CATALOG, Scala.seqOf("c", "d", "f"), definition, Scala.seqOf(), false, true));
     assertThat(Statements.parse("CREATE TEMP SYSTEM WINDOW FUNCTION if AS'a.B';;"))
         .contains(
             new CreateWindowFunction(
-                Scope.TEMPORARY_SYSTEM, Scala.seqOf("if"), definition, false, false));
+                Scope.TEMPORARY_SYSTEM,
+                Scala.seqOf("if"),
+                definition,
+                Scala.seqOf(),
+                false,
+                false));
     assertThat(Statements.parse("DROP TEMPORARY WINDOW FUNCTION IF EXISTS größe"))
         .contains(new DropWindowFunction(Scope.TEMPORARY, Scala.seqOf("größe"), true));
   }
 
   @Test
+  void readsResourcesAsSparkDoes() {
+    FunctionResource jar = new FunctionResource(FunctionResourceType.fromString("jar"), "/a b.jar");
+    FunctionResource file = new FunctionResource(FunctionResourceType.fromString("file"), "c");
+    assertThat(
+            Statements.parse(
+                "CREATE WINDOW FUNCTION f AS 'a.B' (x INT) using Jar '/a b.jar' , FILE \"c\";"))
+        .contains(
+            new CreateWindowFunction(
+                Scope.CATALOG,
+                Scala.seqOf("f"),
+                new Definition("a.B", new StructType().add("x", "int")),
+                Scala.seqOf(jar, file),
+                false,
+                false));
+  }
+
+  @Test
   void saysWhatItExpected() {
     Map.of(
-            "CREATE WINDOW FUNCTION", "expected a function name, but found the end",
+            "CREATE WINDOW FUNCTION f AS 'a.B' USING 'a.jar'",
+            "expected JAR, FILE or ARCHIVE",
+            "CREATE WINDOW FUNCTION",
+            "expected a function name, but found the end",
             "CREATE WINDOW FUNCTION f\n'a.B'",
-                "line 2 of the WINDOW FUNCTION statement: expected AS",
-            "CREATE WINDOW FUNCTION f AS a.B", "expected a class name in quotes, but found 'a.B'",
-            "CREATE WINDOW FUNCTION f AS 'a.B", "expected a closing '",
-            "CREATE WINDOW FUNCTION f AS 'a.B' (x INT", "expected ')'",
-            "CREATE WINDOW FUNCTION f AS 'a.B' (x)", "Cannot read the column list (x)",
-            "CREATE OR REPLACE WINDOW FUNCTION IF NOT EXISTS f AS 'a.B'", "not both",
-            "DROP TEMPORARY SYSTEM WINDOW FUNCTION d.f", "Write f, not d.f",
+            "line 2 of the WINDOW FUNCTION statement: expected AS",
+            "CREATE WINDOW FUNCTION f AS a.B",
+            "expected a class name in quotes, but found 'a.B'",
+            "CREATE WINDOW FUNCTION f AS 'a.B",
+            "expected a closing '",
+            "CREATE WINDOW FUNCTION f AS 'a.B' (x INT",
+            "expected ')'",
+            "CREATE WINDOW FUNCTION f AS 'a.B' (x)",
+            "Cannot read the column list (x)",
+            "CREATE OR REPLACE WINDOW FUNCTION IF NOT EXISTS f AS 'a.B'",
+            "not both",
+            "DROP TEMPORARY SYSTEM WINDOW FUNCTION d.f",
+            "Write f, not d.f",
             "DROP WINDOW FUNCTION f /* open",
-                "expected the end of the statement, but found '/* open'")
+            "expected the end of the statement, but found '/* open'")
         .forEach(
             (sql, message) ->
                 assertThatThrownBy(() -> Statements.parse(sql)).hasMessageContaining(message));
@@ -122,7 +155,7 @@ class StatementsTest {
     assertThat(Statements.parse(sql.toString()))
         .contains(
             new CreateWindowFunction(
-                Scope.TEMPORARY, Scala.seqOf("d`b", "f"), definition, true, false));
+                Scope.TEMPORARY, Scala.seqOf("d`b", "f"), definition, Scala.seqOf(), true, false));
     assertThat(Definition.fromStored(definition.stored())).isEqualTo(definition);
   }
 

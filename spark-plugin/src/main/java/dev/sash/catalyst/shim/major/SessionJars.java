@@ -1,6 +1,5 @@
 package dev.sash.catalyst.shim.major;
 
-import java.net.URL;
 import org.apache.spark.sql.classic.SparkSession;
 import scala.runtime.BoxedUnit;
 
@@ -8,13 +7,13 @@ import scala.runtime.BoxedUnit;
 public final class SessionJars {
   private SessionJars() {}
 
-  /** Sends a jar to the executors that work for this session. */
-  public static void add(org.apache.spark.sql.SparkSession session, URL jar) {
+  /** The jars and files that the action adds go to the executors that work for this session. */
+  public static void addWith(org.apache.spark.sql.SparkSession session, Runnable action) {
     ((SparkSession) session)
         .artifactManager()
         .withResources(
             () -> {
-              session.sparkContext().addJar(jar.toString());
+              action.run();
               return BoxedUnit.UNIT;
             });
   }

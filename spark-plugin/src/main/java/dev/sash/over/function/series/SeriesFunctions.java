@@ -33,8 +33,6 @@ public final class SeriesFunctions {
   }
 
   private static ExpressionInfo describe(Class<?> type, String usage) {
-    String name = PREFIX + usage.substring(0, usage.indexOf('('));
-    return new ExpressionInfo(
-        type.getName(), null, name, usage, "", "", "", "window_funcs", "", "", "built-in");
+    return BuiltInFunctions.describe(type, "window_funcs", PREFIX + usage);
   }
 }

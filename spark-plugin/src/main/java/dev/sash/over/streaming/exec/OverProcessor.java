@@ -1,15 +1,17 @@
 package dev.sash.over.streaming.exec;
 
+import dev.sash.catalyst.RunsWindows;
 import dev.sash.catalyst.state.KeyStore;
 import dev.sash.catalyst.state.RowProcessor;
 import dev.sash.stream.ManifestEntry;
+import java.util.List;
 import java.util.Objects;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 import scala.collection.Iterator;
 
 /** One window as Spark's stateful operator calls it. Each task has its own copy. */
-public final class OverProcessor implements RowProcessor {
+public final class OverProcessor implements RowProcessor, RunsWindows {
   private static final long serialVersionUID = 1L;
 
   private final OverProgram program;
@@ -48,5 +50,10 @@ public final class OverProcessor implements RowProcessor {
   @Override
   public String toString() {
     return "SashStreamWindow " + manifestEntry.function();
+  }
+
+  @Override
+  public List<String> windows() {
+    return List.of(manifestEntry.function() + ", on the stream");
   }
 }

@@ -1,0 +1,12 @@
+"""Sash for PySpark: fast, calendar-aware and user-defined windows.
+
+    spark = sash.configure(SparkSession.builder).getOrCreate()
+
+Queries that Spark accepts need no other change. :mod:`sash.functions` has what Sash adds.
+"""
+
+from sash import functions
+from sash._explain import explain, explanation
+from sash._session import configure, jar_path
+
+__all__ = ["configure", "explain", "explanation", "functions", "jar_path"]
