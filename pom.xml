@@ -126,6 +126,8 @@
           <configuration>
             <!-- Tests are many short queries: the optimising compiler would never pay for itself. -->
             <argLine>-Xmx3g -Xss4m -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC ${spark.jvm.flags}</argLine>
+            <!-- Most of a test is planning, which uses one core. -->
+            <forkCount>2</forkCount>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <environmentVariables>
               <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>

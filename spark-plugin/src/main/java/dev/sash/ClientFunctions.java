@@ -8,6 +8,7 @@ import dev.sash.catalyst.expression.Constants;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiFunction;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
@@ -16,6 +17,7 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedArgumentExpression;
 import org.apache.spark.sql.catalyst.expressions.WindowFunction;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
 import scala.Option;
@@ -89,7 +91,8 @@ final class ClientFunctions {
   }
 
   private static Expression explain(String view) {
-    return Literal.create(
-        WindowReport.of(SparkSession.active().table(view).queryExecution()), DataTypes.StringType);
+    // A query that only names the view does not know that it is a stream.
+    Dataset<?> query = SparkSession.active().table(view).where(functions.lit(true));
+    return Literal.create(WindowReport.of(query.queryExecution()), DataTypes.StringType);
   }
 }

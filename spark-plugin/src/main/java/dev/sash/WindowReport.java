@@ -19,17 +19,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.expressions.Alias;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.PreciseTimestampConversion;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.ExplainMode;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec;
-import org.apache.spark.sql.types.LongType;
 import org.jspecify.annotations.Nullable;
 
 /** Lists each window of a query with whoever runs it, and then why Spark keeps any. */
@@ -123,10 +120,9 @@ final class WindowReport {
       } else if ((part instanceof TumblingWindow || part instanceof OverlappingWindows)
           && !part.references().exists(column -> slices.contains(column.exprId()))) {
         lines.add(line("Sash", timeWindows(part.children().head())));
-      } else if (part instanceof PreciseTimestampConversion time
-          && time.toType() instanceof LongType
-          && time.child() instanceof Attribute column) {
-        lines.add(line("Spark", timeWindows(column)));
+      } else {
+        PhysicalPlans.timeOfSparksWindow(part)
+            .ifPresent(time -> lines.add(line("Spark", timeWindows(time))));
       }
     }
     return lines.stream();

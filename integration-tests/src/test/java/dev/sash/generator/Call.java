@@ -10,6 +10,7 @@ import static dev.sash.generator.Field.Trait.SMALL;
 import static dev.sash.generator.Field.Trait.TEXT;
 
 import dev.sash.generator.Field.Trait;
+import dev.sash.testing.SparkVersion;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -120,6 +121,7 @@ record Call(
     Call call =
         dice.pick(
             calls.stream()
+                .filter(each -> SparkVersion.accepts(each.template))
                 .filter(each -> total || !each.needs.contains(Need.TOTAL_ORDER))
                 .filter(each -> fewRows || !each.needs.contains(Need.FEW_ROWS))
                 .filter(each -> !each.arguments(input, total).isEmpty())

@@ -12,6 +12,7 @@ import static dev.sash.generator.Field.Trait.TIME;
 import static dev.sash.generator.Relation.list;
 
 import dev.sash.testing.Sessions;
+import dev.sash.testing.SparkVersion;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -43,11 +44,12 @@ record Source(int rows, int partitions, boolean parquet) {
     nullable.accept(Field.of("i", ORDERED, SMALL, INTEGRAL), "int(#2000 - 1000)");
     nullable.accept(
         Field.of("big", ORDERED, LARGE, INTEGRAL),
-        "elt(#9 + 1, '9223372036854775807', '-9223372036854775808', 0, 1, -1, 256, 65536, 4294967296, id)::BIGINT");
-    nullable.accept(Field.of("price", ORDERED, SMALL), "((#2000 - 1000) / 100)::DECIMAL(9, 2)");
+        "bigint(elt(#9 + 1, '9223372036854775807', '-9223372036854775808', 0, 1, -1, 256, 65536, 4294967296, id))");
+    nullable.accept(
+        Field.of("price", ORDERED, SMALL), "CAST((#2000 - 1000) / 100 AS DECIMAL(9, 2))");
     nullable.accept(
         Field.of("wide", ORDERED, LARGE),
-        "((#19 - 9) || repeat('7', #30) || '.5')::DECIMAL(38, 4)");
+        "CAST((#19 - 9) || repeat('7', #30) || '.5' AS DECIMAL(38, 4))");
     nullable.accept(Field.of("d", ORDERED, SMALL), "(#400 - 200) / 4D");
     nullable.accept(Field.of("f", ORDERED, SMALL), "float(#20 / 2)");
     nullable.accept(
@@ -90,7 +92,7 @@ record Source(int rows, int partitions, boolean parquet) {
     COLUMNS.forEach(
         (field, value) -> {
           if (field.name().equals("id") || query.matches("(?s).*\\b" + field + "\\b.*")) {
-            items.add(random(field, value) + " AS " + field);
+            items.add(random(field, SparkVersion.portable(value)) + " AS " + field);
           }
         });
     return "SELECT %s FROM range(0, %d, 1, %d)".formatted(list(items), rows, partitions);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sash.testing.Plans;
 import dev.sash.testing.Sessions;
+import dev.sash.testing.SparkVersion;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +28,7 @@ import org.apache.spark.sql.SparkSession;
  */
 @PropertyDefaults(shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
 class DifferentialTest {
-  private static final boolean FROM_4_2 =
-      org.apache.spark.package$.MODULE$.SPARK_VERSION().compareTo("4.2") > 0;
+  private static final boolean FROM_4_2 = SparkVersion.isAtLeast("4.2");
   private static final List<String> FLOATS = List.of("single", "dbl", "whole", "big");
   private static final List<String> MOMENTS =
       List.of("stddev", "stddev_pop", "variance", "var_pop", "skewness", "kurtosis");
@@ -153,7 +153,9 @@ class DifferentialTest {
       calls.add("size(collect_set(tiny) RESPECT NULLS #)");
       calls.add("hash(string(collect_list(dbl) RESPECT NULLS #))");
     }
-    check(random, calls.stream().map(sql -> new Function(sql, false)).toList());
+    check(
+        random,
+        calls.stream().filter(SparkVersion::accepts).map(sql -> new Function(sql, false)).toList());
   }
 
   private static Function exact(String name, String arguments) {
@@ -253,7 +255,7 @@ class DifferentialTest {
       columns.add(
           "%s AS %s_%d"
               .formatted(
-                  call.replace("#", filter + "OVER w" + random.nextInt(3)),
+                  call.replaceFirst("(RESPECT NULLS )?#", filter + "$1OVER w" + random.nextInt(3)),
                   function.near() ? "near" : "exact",
                   columns.size()));
     }

@@ -139,8 +139,8 @@ class MemoryTest {
     assertThat(result.getLong(1)).isEqualTo(200_000);
     SparkPlan window = Plans.named("SashWindow", query).get(0);
     assertThat(Plans.metric(window, "numPartitions")).isEqualTo(100_000);
-    // A row and its entry in the page take four words or more, so nearly every row was spilled.
-    assertThat(Plans.metric(window, "spillSize")).isGreaterThan(190_000L * 4 * Long.BYTES);
+    // A row has two values of a word each, so nearly every row was spilled.
+    assertThat(Plans.metric(window, "spillSize")).isGreaterThan(190_000L * 2 * Long.BYTES);
   }
 
   @Test

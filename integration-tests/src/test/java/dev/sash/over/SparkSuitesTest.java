@@ -36,10 +36,10 @@ class SparkSuitesTest {
             COUNTS_ACROSS_PARTITIONS,
             "Window spill with more than the inMemoryThreshold but less than the spillThreshold",
             COUNTS_ACROSS_PARTITIONS,
-            "SPARK-21258: complex object in combination with spilling",
-            new Exclusion(
-                "It expects Spark's buffer to hold the whole partition and spill. Sash streams it.",
-                "to spill"),
+            "window functions in multiple selects",
+            new Exclusion("It counts shuffles, and Sash needs fewer.", "1 did not equal 2"),
+            "SPARK-38237: require all cluster keys for child required distribution for window query",
+            new Exclusion("It looks for Spark's own operators.", "desired shuffle node"),
             "SPARK-49386: Window spill with more than the inMemoryThreshold and spillSizeThreshold",
             new Exclusion(
                 "It sets a size limit of Spark's buffer, which Sash does not use.", "to spill")));

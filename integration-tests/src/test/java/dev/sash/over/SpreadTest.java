@@ -311,7 +311,7 @@ class SpreadTest {
   void randomInputIsComputedOnce(boolean adaptive) {
     sash.conf().set("spark.sql.adaptive.enabled", adaptive);
     String random =
-        "(SELECT CAST(reflect('java.lang.Math', 'random')::DOUBLE * 50 AS INT) r FROM range(0, 300, 1, 4))";
+        "(SELECT int(double(reflect('java.lang.Math', 'random')) * 50) r FROM range(0, 300, 1, 4))";
     Dataset<Row> query =
         sash.sql(
             "SELECT r, row_number() OVER w, lag(r) OVER w, sum(r) OVER (ORDER BY r ROWS UNBOUNDED PRECEDING)"

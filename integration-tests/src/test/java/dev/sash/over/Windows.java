@@ -2,6 +2,7 @@ package dev.sash.over;
 
 import static dev.sash.over.Tables.pick;
 
+import dev.sash.testing.SparkVersion;
 import java.util.List;
 import java.util.Random;
 
@@ -58,7 +59,7 @@ final class Windows {
   /** The table with its keys as columns, so that all calls share one operator. */
   String source() {
     return "(SELECT *, %s AS part, m %% 2 AS odd, %s AS ord FROM t)"
-        .formatted(partition, key.sql());
+        .formatted(SparkVersion.portable(partition), key.sql());
   }
 
   String spec() {

@@ -15,11 +15,14 @@ public final class Failures {
     SparkThrowable error = (SparkThrowable) failure;
     assertThat(error.getCondition()).as("the condition of %s", failure).isNotNull();
     assertThat(error.isInternalError()).as("%s is internal", failure).isFalse();
-    // Spark has not given a SQLSTATE to its oldest errors.
-    if (!error.getCondition().startsWith("_LEGACY_ERROR_")) {
-      assertThat(error.getSqlState()).as("the SQLSTATE of %s", failure).hasSize(5);
+    // Spark 3.5 lacks some of the conditions, and its clients show the message as it is.
+    if (SparkVersion.isAtLeast("4.0")) {
+      assertThat(clientMessage(error)).isNotBlank();
+      // Spark has not given a SQLSTATE to its oldest errors.
+      if (!error.getCondition().startsWith("_LEGACY_ERROR_")) {
+        assertThat(error.getSqlState()).as("the SQLSTATE of %s", failure).hasSize(5);
+      }
     }
-    assertThat(clientMessage(error)).isNotBlank();
     return error;
   }
 

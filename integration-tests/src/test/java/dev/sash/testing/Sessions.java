@@ -16,6 +16,10 @@ public final class Sessions {
           "spark.sash.slidingAggregates.enabled",
           "spark.sash.timeWindow.enabled");
 
+  /** Test JVMs run side by side. */
+  private static final Path WAREHOUSE =
+      Path.of("target", "warehouse", String.valueOf(ProcessHandle.current().pid()));
+
   private static SparkSession root;
 
   private Sessions() {}
@@ -33,13 +37,15 @@ public final class Sessions {
         .config("spark.sql.extendedExplainProviders", "dev.sash.SashExplain")
         .config("spark.sql.shuffle.partitions", 2)
         .config("spark.sql.session.timeZone", "UTC")
+        // Before Spark 4 it is off by default.
+        .config("spark.sql.ansi.enabled", true)
         // Spark's radix sort reorders ties around nulls, and its other sort keeps them as Sash
         // does.
         .config("spark.sql.sort.enableRadixSort", false)
         // Generated code that does not compile must fail a test, not run slowly.
         .config("spark.sql.codegen.fallback", false)
         .config("spark.sql.artifact.isolation.enabled", false)
-        .config("spark.sql.warehouse.dir", Path.of("target", "warehouse").toUri().toString());
+        .config("spark.sql.warehouse.dir", WAREHOUSE.toUri().toString());
   }
 
   /** A new session with every flag off. */

@@ -21,7 +21,7 @@ public final class StoredCheckpoints {
         Path file = folder.resolve(entry.getName());
         Files.createDirectories(file.getParent());
         Files.copy(zip, file);
-        if (entry.getName().contains("_metadata")) {
+        if (entry.getName().contains("_metadata/v2")) {
           // Spark records the whole path of the state's schema.
           String moved = Matcher.quoteReplacement(folder.toUri() + "state/");
           Files.writeString(file, Files.readString(file).replaceAll("file:[^\"]*/state/", moved));

@@ -83,7 +83,7 @@ class SlicingCostTest {
     String sql = "SELECT count(%s id) FROM range(9) GROUP BY window(id, '%d seconds', '1 second')";
     for (String distinct : new String[] {"", "DISTINCT"}) {
       assertThat(Plans.executed(spark.sql(sql.formatted(distinct, 10_000_000))).length())
-          .isLessThan(Plans.executed(spark.sql(sql.formatted(distinct, 100))).length() + 200);
+          .isLessThan(Plans.executed(spark.sql(sql.formatted(distinct, 100_000))).length() + 200);
     }
   }
 

@@ -16,7 +16,7 @@ class SparkTimeWindowSuiteTest {
     return SparkSuite.run(
         new DataFrameTimeWindowingSuite(),
         Pattern.compile("^Sash|sash_"),
-        Pattern.compile("precisetimestampconversion"),
+        Pattern.compile("precisetimestampconversion.* % "),
         Map.of(
             "sliding window projection",
             new SparkSuite.Exclusion(

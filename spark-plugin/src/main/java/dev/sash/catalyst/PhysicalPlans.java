@@ -2,8 +2,11 @@ package dev.sash.catalyst;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.PreciseTimestampConversion;
+import org.apache.spark.sql.catalyst.expressions.Remainder;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
 import org.apache.spark.sql.execution.adaptive.QueryStageExec;
@@ -30,6 +33,14 @@ public final class PhysicalPlans {
     return operator instanceof WindowExec
         || operator
             .expressions()
-            .exists(root -> root.exists(part -> part instanceof PreciseTimestampConversion));
+            .exists(root -> root.exists(part -> timeOfSparksWindow(part).isPresent()));
+  }
+
+  /** Spark finds a window's start from the remainder of its time. {@code window_time} has none. */
+  public static Optional<Expression> timeOfSparksWindow(Expression part) {
+    return part instanceof Remainder
+        ? Scala.optional(part.find(PreciseTimestampConversion.class::isInstance))
+            .map(time -> time.children().head())
+        : Optional.empty();
   }
 }

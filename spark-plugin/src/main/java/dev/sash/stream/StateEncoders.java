@@ -62,7 +62,7 @@ final class StateEncoders {
 
   /** Nor can it write a null in an array or a map. */
   static StateEncoders forRunningStream(boolean nullsInCollections) {
-    boolean avro = SQLConf.get().getConfString(ENCODING, "").equalsIgnoreCase("avro");
+    boolean avro = SQLConf.get().getConfString(ENCODING, "unsaferow").equalsIgnoreCase("avro");
     return new StateEncoders(avro, avro && nullsInCollections);
   }
 

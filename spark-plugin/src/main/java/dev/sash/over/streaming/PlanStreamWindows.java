@@ -2,6 +2,7 @@ package dev.sash.over.streaming;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.error.Errors;
+import dev.sash.catalyst.shim.CommonTables;
 import dev.sash.catalyst.shim.major.LogicalNodes;
 import java.util.Locale;
 import java.util.Objects;
@@ -47,7 +48,7 @@ final class PlanStreamWindows {
     }
     return AnalysisHelper.allowInvokingTransformsInAnalyzer(
         () -> {
-          LogicalPlan inlined = LogicalNodes.withCtesInlined(query);
+          LogicalPlan inlined = CommonTables.inlined(query);
           PlanStreamWindows planner = new PlanStreamWindows();
           LogicalPlan planned = planner.plan(inlined, Readers.ofAll(inlined, false));
           return planned.transformUp(Scala.rule(planner::delayed));

@@ -4,7 +4,6 @@ import dev.sash.catalyst.PhysicalPlans;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.optimizer.InlineCTE;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -24,10 +23,6 @@ public final class LogicalNodes {
 
   public static LogicalPlan withDelay(EventTimeWatermark watermark, CalendarInterval delay) {
     return new EventTimeWatermark(watermark.eventTime(), delay, watermark.child());
-  }
-
-  public static LogicalPlan withCtesInlined(LogicalPlan plan) {
-    return new InlineCTE(false).apply(plan);
   }
 
   /** Only the physical plan of a cached table is kept. */

@@ -5,7 +5,6 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.ResolveReferencesInAggregate;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.optimizer.InlineCTE;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.CompoundBody;
 import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
@@ -27,11 +26,6 @@ public final class LogicalNodes {
   public static LogicalPlan withDelay(EventTimeWatermark watermark, CalendarInterval delay) {
     return new EventTimeWatermark(
         watermark.nodeId(), watermark.eventTime(), delay, watermark.child());
-  }
-
-  /** Inlines the common table expressions that the optimiser would. */
-  public static LogicalPlan withCtesInlined(LogicalPlan plan) {
-    return new InlineCTE(false, false).apply(plan);
   }
 
   /** Whether an evicted block is computed again with the same rows. */
