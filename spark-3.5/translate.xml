@@ -4,11 +4,12 @@
   <macrodef name="translate">
     <attribute name="from"/>
     <attribute name="to"/>
-    <element name="patterns" implicit="true" optional="true"/>
+    <element name="files" optional="true"/>
+    <element name="changes" optional="true"/>
     <sequential>
       <copy todir="${translated}/@{to}" encoding="UTF-8">
         <fileset dir="../@{from}">
-          <patterns/>
+          <files/>
         </fileset>
         <filterchain>
           <tokenfilter>
@@ -16,10 +17,7 @@
             <replacestring from="scala.collection.immutable.IndexedSeq" to="scala.collection.IndexedSeq"/>
             <replacestring from="IterableOnce" to="TraversableOnce"/>
             <replacestring from="org.apache.spark.sql.classic." to="org.apache.spark.sql."/>
-            <!-- The tests alone have these. -->
-            <replacestring from=".getCondition()" to=".getErrorClass()"/>
-            <replacestring from="execution.streaming.runtime." to="execution.streaming."/>
-            <replacestring from="MemoryStream&lt;&gt;(0, spark," to="MemoryStream&lt;&gt;(0, spark.sqlContext(),"/>
+            <changes/>
           </tokenfilter>
         </filterchain>
       </copy>
@@ -33,22 +31,35 @@
 
   <target name="translate">
     <translate from="spark-plugin/src/main/java" to="java">
-      <exclude name="dev/sash/catalyst/shim/major/**"/>
-      <exclude name="dev/sash/shell/**"/>
+      <files>
+        <exclude name="dev/sash/catalyst/shim/major/**"/>
+        <exclude name="dev/sash/shell/**"/>
+      </files>
     </translate>
     <translate from="spark-plugin/src/main/signatures" to="signatures"/>
     <translate from="integration-tests/src/test/java" to="tests">
-      <!-- These read the build of spark-plugin, the manual or EXPLAIN's extended part. -->
-      <exclude name="**/*IT.java"/>
-      <exclude name="**/ArchitectureTest.java"/>
-      <exclude name="**/DocumentationTest.java"/>
-      <exclude name="**/SashExplainTest.java"/>
-      <!-- These need transformWithState or real-time mode. -->
-      <exclude name="**/over/streaming/**"/>
-      <exclude name="**/GeneratedStreamsTest.java"/>
-      <exclude name="**/custom/St*Test.java"/>
-      <exclude name="**/FilledStreamTest.java"/>
-      <exclude name="**/RealTimeStreamTest.java"/>
+      <files>
+        <!-- These test the other jar's build, the manual, and the forms of Spark 4's output. -->
+        <exclude name="**/*IT.java"/>
+        <exclude name="**/ArchitectureTest.java"/>
+        <exclude name="**/DocumentationTest.java"/>
+        <exclude name="**/ErrorsTest.java"/>
+        <exclude name="**/SashExplainTest.java"/>
+        <!-- These need transformWithState, real-time mode or a jar that this module leaves out. -->
+        <exclude name="**/over/streaming/**"/>
+        <exclude name="**/GeneratedStreamsTest.java"/>
+        <exclude name="**/custom/St*Test.java"/>
+        <exclude name="**/FilledStreamTest.java"/>
+        <exclude name="**/RealTimeStreamTest.java"/>
+        <exclude name="**/HiveCatalogTest.java"/>
+      </files>
+      <changes>
+        <replacestring from=".getCondition()" to=".getErrorClass()"/>
+        <replacestring from="execution.streaming.runtime." to="execution.streaming."/>
+        <replacestring from="MemoryStream&lt;&gt;(0, spark," to="MemoryStream&lt;&gt;(0, spark.sqlContext(),"/>
+        <!-- Such a column is then a plain string. -->
+        <replaceregex pattern=" COLLATE \w+" replace="" flags="g"/>
+      </changes>
     </translate>
   </target>
 </project>

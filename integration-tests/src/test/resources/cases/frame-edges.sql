@@ -82,6 +82,7 @@ SELECT max(k) OVER (ORDER BY k RANGE BETWEEN CURRENT ROW AND 5 FOLLOWING) FROM V
 --> 9.5
 
 -- case: distinct values are equal as in GROUP BY
+-- from Spark 4.0
 SELECT count(DISTINCT d) OVER (), count(DISTINCT s COLLATE UTF8_LCASE) OVER (),
        count(DISTINCT array(s COLLATE UTF8_LCASE)) OVER (), count(DISTINCT d, s) OVER ()
 FROM VALUES (0D,'a'),(double('-0.0'),'A'),(double('NaN'),'b'),(double('NaN'),'b'),(NULL,'B') t(d,s) LIMIT 1;
@@ -128,6 +129,7 @@ SELECT count(DISTINCT id) OVER (ORDER BY id), nosuch(id) FROM range(3);
 -- error: UNRESOLVED_ROUTINE
 
 -- case: DISTINCT in the query of a command
+-- from Spark 4.0
 DROP TABLE IF EXISTS framed_distinct;
 CREATE TABLE framed_distinct USING parquet AS SELECT count(DISTINCT id DIV 2) OVER (ORDER BY id) n FROM range(3);
 INSERT INTO framed_distinct SELECT median(id * 10) OVER (ORDER BY id) FROM range(2);
@@ -138,6 +140,7 @@ SELECT total;
 --> 9
 
 -- case: collect_list with DISTINCT keeps the order and the spelling of each value's first row in the frame
+-- from Spark 4.0
 -- plan: distinct rows
 SELECT collect_list(DISTINCT v COLLATE UTF8_LCASE) OVER (ORDER BY i ROWS 2 PRECEDING)
 FROM VALUES (1,'a'),(2,'b'),(3,'A'),(4,'c') t(i,v) ORDER BY i;
@@ -147,6 +150,7 @@ FROM VALUES (1,'a'),(2,'b'),(3,'A'),(4,'c') t(i,v) ORDER BY i;
 --> [b, A, c]
 
 -- case: listagg cannot order distinct values by something else
+-- from Spark 4.0
 SELECT listagg(DISTINCT string(id % 2)) WITHIN GROUP (ORDER BY id) OVER (ORDER BY id) FROM range(3);
 -- error: DISTINCT
 

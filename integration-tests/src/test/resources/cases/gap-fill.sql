@@ -68,6 +68,7 @@ GROUP BY nullif(k, 0), window(s, '1 second', FILL => TRUE) ORDER BY 1, 2;
 --> 8 | 1 | 1 | 2 | 1 | [1]
 
 -- case: keys that SQL calls equal are one key
+-- from Spark 4.0
 SELECT count(*), sum(n) FROM (SELECT count(*) n FROM VALUES ('a', 0D, 0), ('A', -0D, 3) t(c, z, s)
   GROUP BY c COLLATE UTF8_LCASE, z, window(s, '1 second', fill => true));
 --> 4 | 2
@@ -133,6 +134,7 @@ SELECT (SELECT array_sort(collect_list(s)) FROM (SELECT bigint(window.start) s F
 --> [1, 2, 3, 4] | [2, 3, 4, 5] | [2, 4] | [2, 4]
 
 -- case: the clock and a variable as the ends, in a view
+-- from Spark 4.0
 DECLARE since = current_date() - 9;
 CREATE TEMPORARY VIEW lately AS SELECT count(*) n FROM range(0)
 GROUP BY window(id, '1 day', fill_from => current_date() - 3, fill_to => current_date());

@@ -103,6 +103,7 @@ FROM VALUES (1L),(1L),(3L) t(v) ORDER BY v;
 --> 5 | 3
 
 -- case: in a view, a SQL function's query and a subquery, with a variable
+-- from Spark 4.0
 SET n = 1;
 CREATE TEMPORARY VIEW v AS SELECT id, sum(id) OVER (ORDER BY id DIV 2 GROUPS ${n} PRECEDING EXCLUDE GROUP) s FROM range(6);
 CREATE TEMPORARY VIEW IDENTIFIER('w') AS SELECT ewma(id, alpha => 1) OVER (ORDER BY id ROWS 1 PRECEDING EXCLUDE CURRENT ROW) e FROM range(6);
@@ -167,6 +168,7 @@ FROM VALUES (1,double('inf')),(2,1e308),(4,double('nan')),(5,2),(6,2) t(i,v) ORD
 --> NaN | 2.0
 
 -- case: a user's function of the same name wins
+-- from Spark 4.0
 CREATE TEMPORARY FUNCTION ewma(x INT) RETURNS INT RETURN x + 1;
 SELECT EWMA(1), sash_ewma(4, span => 2) OVER (ORDER BY 1);
 --> 2 | 4.0

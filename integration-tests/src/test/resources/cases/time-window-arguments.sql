@@ -212,6 +212,7 @@ SELECT count(*) FROM VALUES (now()) t(ts) GROUP BY window(ts, '1 day'), session_
 -- error: cartesian product
 
 -- case: session variables as arguments, where the select list waits for the window
+-- from Spark 4.0
 DECLARE tz = 'Asia/Tokyo';
 DECLARE days = 2;
 SELECT window.start, count(*) FROM VALUES (TIMESTAMP'2024-02-10 12:07:00') t(ts)
@@ -219,12 +220,14 @@ GROUP BY window(ts, days || ' days', timezone => tz) HAVING count(*) > 0;
 --> 2024-02-09 15:00:00 | 1
 
 -- case: a column hides a variable of its name
+-- from Spark 4.0
 DECLARE tz = 'Asia/Tokyo';
 SELECT window.start FROM VALUES (TIMESTAMP'2024-02-10 12:07:00', 'UTC') t(ts, tz)
 GROUP BY window(ts, '1 day', timezone => tz);
 --> 2024-02-10 00:00:00
 
 -- case: parameters as arguments
+-- from Spark 4.0
 EXECUTE IMMEDIATE "SELECT window.end FROM VALUES (TIMESTAMP'2024-02-10 12:07:00') t(ts)
 GROUP BY cumulate_window(ts, :size, '12 hours', timezone => :zone)" USING '1 day' AS size, 'Asia/Tokyo' AS zone;
 --> 2024-02-10 15:00:00
@@ -237,6 +240,7 @@ SELECT window.start, n FROM default.so_far;
 --> 1970-01-01 00:00:00 | 3
 
 -- case: a variable as the function's name
+-- from Spark 4.0
 DECLARE name = 'window';
 SELECT window.start FROM VALUES (TIMESTAMP'2024-02-10 12:07:00') t(ts) GROUP BY IDENTIFIER(name)(ts, '1 month');
 --> 2024-02-01 00:00:00

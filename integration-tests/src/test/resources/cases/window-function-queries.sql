@@ -96,6 +96,7 @@ SELECT window.start, sum(n) FROM events WHERE k = 1 GROUP BY window(ts, '1 hour'
 --> 2024-01-01 10:00:00 | 7
 
 -- case: SQL functions around and inside aggregates
+-- from Spark 4.0
 CREATE TEMPORARY VIEW events AS SELECT k, TIMESTAMP'2024-01-01 10:00:00' + make_dt_interval(0, 0, m) ts, event_name, n
   FROM VALUES (1, 0, 'start', 1), (1, 10, 'show', 2), (1, 20, 'show', 4), (1, 70, 'show', 8), (2, 5, 'start', 16), (2, 6, 'show', 32)
   t(k, m, event_name, n);
@@ -121,6 +122,7 @@ GROUP BY k, c(2) ORDER BY k;
 --> NaN | 2
 
 -- case: a key keeps its collation
+-- from Spark 4.0
 CREATE TEMPORARY WINDOW FUNCTION c AS 'dev.sash.examples.CountWindowFunction';
 SELECT lower(k), count(*) FROM (SELECT s COLLATE UTF8_LCASE k, now() ts FROM VALUES ('a'), ('A') t(s)) GROUP BY k, c(2);
 --> a | 2
@@ -134,6 +136,7 @@ GROUP BY ad('start', n, '1 hour', event_time => TIMESTAMP'2024-01-01') ORDER BY 
 --> 11
 
 -- case: session variables as arguments
+-- from Spark 4.0
 CREATE TEMPORARY WINDOW FUNCTION c AS 'dev.sash.examples.CountWindowFunction';
 DECLARE k = 3;
 SELECT unix_seconds(c_last_time), sum(id) FROM range(6) GROUP BY c(k, slide => k - 1, event_time => timestamp_seconds(id)) ORDER BY 1;
@@ -142,6 +145,7 @@ SELECT unix_seconds(c_last_time), sum(id) FROM range(6) GROUP BY c(k, slide => k
 -- plan: SashWindowFunction
 
 -- case: DISTINCT follows the collation
+-- from Spark 4.0
 CREATE TEMPORARY WINDOW FUNCTION c AS 'dev.sash.examples.CountWindowFunction';
 SELECT count(DISTINCT s COLLATE UTF8_LCASE), count(DISTINCT s), count(DISTINCT 1) FROM VALUES ('a'), ('A'), ('b') t(s)
 GROUP BY c(3, event_time => now());
@@ -149,6 +153,7 @@ GROUP BY c(3, event_time => now());
 -- plan: SashWindowFunction
 
 -- case: a stored function after a script's USE
+-- from Spark 4.0
 -- set: spark.sql.scripting.enabled=true
 CREATE DATABASE IF NOT EXISTS scripted;
 CREATE OR REPLACE WINDOW FUNCTION scripted.c AS 'dev.sash.examples.CountWindowFunction';

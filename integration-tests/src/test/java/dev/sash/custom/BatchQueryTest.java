@@ -191,8 +191,7 @@ class BatchQueryTest {
     String query =
         "SELECT count(*) FROM range(20000) GROUP BY counted(2147483648, 1, event_time => now())";
 
-    Throwable failure = catchThrowable(() -> spark.sql(query).collectAsList());
-
+    Throwable failure = Failures.ofTask(catchThrowable(() -> spark.sql(query).collectAsList()));
     assertThat(failure)
         .hasMessageContaining("more than 1000 open windows")
         .hasCauseInstanceOf(WindowFunctionException.class);

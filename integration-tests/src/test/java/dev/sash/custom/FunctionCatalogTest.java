@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.testing.Sessions;
+import dev.sash.testing.SparkVersion;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -95,6 +96,7 @@ class FunctionCatalogTest {
 
   @Test
   void neverReplacesOrDropsAFunctionOfAnotherKind() {
+    SparkVersion.assumeAtLeast("4.0");
     for (String scope : List.of("", "TEMPORARY ")) {
       spark.sql("CREATE " + scope + "FUNCTION one() RETURNS INT RETURN 1");
       assertThatThrownBy(
@@ -199,17 +201,28 @@ class FunctionCatalogTest {
 
   /** Each way starts in a new session, which has not yet read the function. */
   @Test
-  void findsAStoredFunctionByEveryWayOfNamingIt() {
+  void findsAStoredFunctionByAComputedName() {
+    spark.sql("CREATE WINDOW FUNCTION f " + labelled("stored"));
+    String sql =
+        "SELECT f_stored FROM VALUES (now()) GROUP BY IDENTIFIER('windows.' || lower('F'))(1)";
+    assertThat(spark.newSession().sql(sql).count()).isOne();
+    Dataset<Row> row = spark.newSession().sql("SELECT now()");
+    assertThat(
+            row.groupBy(functions.call_function("windows.f", functions.lit(1))).count().columns())
+        .containsExactly("f_stored", "f_last", "count");
+  }
+
+  @Test
+  void findsAStoredFunctionThroughAPathOrAScript() {
+    SparkVersion.assumeAtLeast("4.2");
     spark.sql("CREATE WINDOW FUNCTION f " + labelled("stored"));
     spark.conf().set(PATH, true);
     spark.sql("USE default");
     spark.sql("SET PATH = SYSTEM_PATH, spark_catalog.windows");
     spark.sql("CREATE VIEW windows.on_path AS " + callOf("f"));
-    String from = "SELECT f_stored FROM VALUES (now()) GROUP BY ";
 
     for (List<String> statements :
         List.of(
-            List.of(from + "IDENTIFIER('windows.' || lower('F'))(1)"),
             List.of("BEGIN USE IDENTIFIER(lower('windows')); " + callOf("f") + "; END"),
             List.of(
                 "SET " + PATH + " = true",
@@ -222,14 +235,11 @@ class FunctionCatalogTest {
           .as("%s", statements)
           .isOne();
     }
-    Dataset<Row> row = spark.newSession().sql("SELECT now()");
-    assertThat(
-            row.groupBy(functions.call_function("windows.f", functions.lit(1))).count().columns())
-        .containsExactly("f_stored", "f_last", "count");
   }
 
   @Test
   void aScriptStillGroupsByOtherFunctions() {
+    SparkVersion.assumeAtLeast("4.0");
     spark.sql("CREATE FUNCTION half(x BIGINT) RETURNS BIGINT RETURN x DIV 2");
     String script =
         "BEGIN USE windows; SELECT half(id), count(*) FROM range(4) GROUP BY half(id) ORDER BY 1; END";

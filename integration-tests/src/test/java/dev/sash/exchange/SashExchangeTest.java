@@ -8,6 +8,7 @@ import dev.sash.memory.column.WordColumn;
 import dev.sash.testing.Plans;
 import dev.sash.testing.RowBytes;
 import dev.sash.testing.Sessions;
+import dev.sash.testing.SparkVersion;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -61,8 +62,12 @@ class SashExchangeTest {
 
   /** No file format holds all of these. */
   private static final List<String> UNSTORED =
-      List.of(
-          "make_interval(0, int(id), 0, 1)", "NULL", "parse_json(concat('{\"a\": [', id, ']}'))");
+      Stream.of(
+              "make_interval(0, int(id), 0, 1)",
+              "NULL",
+              "parse_json(concat('{\"a\": [', id, ']}'))")
+          .filter(SparkVersion::accepts)
+          .toList();
 
   @TempDir Path folder;
 

@@ -12,7 +12,6 @@ import static dev.sash.generator.Field.Trait.TIME;
 import static dev.sash.generator.Relation.list;
 
 import dev.sash.testing.Sessions;
-import dev.sash.testing.SparkVersion;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -92,7 +91,7 @@ record Source(int rows, int partitions, boolean parquet) {
     COLUMNS.forEach(
         (field, value) -> {
           if (field.name().equals("id") || query.matches("(?s).*\\b" + field + "\\b.*")) {
-            items.add(random(field, SparkVersion.portable(value)) + " AS " + field);
+            items.add(random(field, value) + " AS " + field);
           }
         });
     return "SELECT %s FROM range(0, %d, 1, %d)".formatted(list(items), rows, partitions);

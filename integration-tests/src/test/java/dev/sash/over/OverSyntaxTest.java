@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.sash.testing.Sessions;
+import dev.sash.testing.SparkVersion;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -76,6 +77,7 @@ class OverSyntaxTest {
 
   @Test
   void aViewKeepsTheUsersTextAndTheFunctionsOfItsOwnDatabase(@TempDir Path folder) {
+    SparkVersion.assumeAtLeast("4.0");
     spark.sql("CREATE DATABASE over_syntax LOCATION '%s'".formatted(folder.toUri()));
     try {
       spark.sql("CREATE VIEW over_syntax.framed AS " + QUERY);

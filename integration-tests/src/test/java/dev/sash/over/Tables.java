@@ -1,6 +1,5 @@
 package dev.sash.over;
 
-import dev.sash.testing.SparkVersion;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -99,8 +98,7 @@ final class Tables {
     // Tied rows keep the order in which they arrive. From several executors, that would vary.
     spark.conf().set("spark.sql.leafNodeDefaultParallelism", 1);
     Stream<String> typed =
-        COLUMNS.entrySet().stream()
-            .map(each -> SparkVersion.portable(each.getValue()) + " AS " + each.getKey());
+        COLUMNS.entrySet().stream().map(each -> each.getValue() + " AS " + each.getKey());
     spark
         .createDataFrame(rows, StructType.fromDDL("id INT, p INT, k INT, n INT, m INT, d DOUBLE"))
         .selectExpr(Stream.concat(Stream.of("id", "p", "k", "m"), typed).toArray(String[]::new))

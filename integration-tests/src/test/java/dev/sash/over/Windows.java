@@ -2,7 +2,6 @@ package dev.sash.over;
 
 import static dev.sash.over.Tables.pick;
 
-import dev.sash.testing.SparkVersion;
 import java.util.List;
 import java.util.Random;
 
@@ -59,7 +58,7 @@ final class Windows {
   /** The table with its keys as columns, so that all calls share one operator. */
   String source() {
     return "(SELECT *, %s AS part, m %% 2 AS odd, %s AS ord FROM t)"
-        .formatted(SparkVersion.portable(partition), key.sql());
+        .formatted(partition, key.sql());
   }
 
   String spec() {

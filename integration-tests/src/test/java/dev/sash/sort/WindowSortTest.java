@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sash.testing.Plans;
 import dev.sash.testing.Sessions;
+import dev.sash.testing.SparkVersion;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.Dataset;
@@ -123,6 +124,7 @@ class WindowSortTest {
 
   @Test
   void saysWhyACollatedFirstKeyStaysWithSpark() {
+    SparkVersion.assumeAtLeast("4.0");
     String sql = query("PARTITION BY letter ORDER BY tied");
     assertThat(Plans.extended(check(sql, sparksAnswer(sql), 0, Map.of())))
         .containsPattern("Spark sorts for the window: .*letter.*UTF8_LCASE");

@@ -143,13 +143,12 @@ public final class AggregateCalls {
     SparkSession spark = Sessions.flagsOff();
     spark
         .sql(
-            SparkVersion.portable(
-                """
+            """
             SELECT int(id) id, int(CASE WHEN id %% 7 = 3 THEN NULL WHEN id %% 2 = 0 THEN 5 ELSE id %% 9 END) n,
                    double(nullif(id * id %% 13, 4)) / 4 d, n > 2 b, repeat(string(n), 1 + n * 2) s,
                    concat('Key', 100000 + n) COLLATE UTF8_LCASE c, array(float(id), 1F) v
             FROM range(%d)"""
-                    .formatted(ROWS)))
+                .formatted(ROWS))
         .createOrReplaceTempView(VIEW);
     List<String> names = names();
     Map<String, Call> found = new TreeMap<>();
@@ -184,7 +183,7 @@ public final class AggregateCalls {
     return Scala.list(registry.listFunction()).stream()
         .filter(name -> isAggregate(registry.lookupFunction(name).get()))
         .map(FunctionIdentifier::funcName)
-        .filter(name -> !NO_AGGREGATES.contains(name))
+        .filter(name -> !NO_AGGREGATES.contains(name) && !name.startsWith("sash_"))
         .sorted()
         .toList();
   }

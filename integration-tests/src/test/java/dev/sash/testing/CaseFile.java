@@ -20,7 +20,6 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.DynamicTest;
 
 /** Runs a file of {@code src/test/resources/cases}, whose README gives the format. */
@@ -45,7 +44,7 @@ public final class CaseFile {
         String[] keyAndValue = setting.split("=", 2);
         spark.conf().set(keyAndValue[0], keyAndValue[1]);
       }
-      Assumptions.assumeTrue(after("-- from Spark ").stream().allMatch(SparkVersion::isAtLeast));
+      after("-- from Spark ").forEach(SparkVersion::assumeAtLeast);
       List<String> refusals = after("-- error before Spark 4.2: ");
       if (!refusals.isEmpty() && !SparkVersion.isAtLeast("4.2")) {
         checkError(() -> run(spark).collectAsList(), refusals);

@@ -11,8 +11,8 @@ public final class Failures {
 
   /** Checks what PySpark and Connect need in order to show the error. */
   public static SparkThrowable assertSparkThrowable(Throwable failure) {
-    assertThat(failure).isInstanceOf(SparkThrowable.class);
-    SparkThrowable error = (SparkThrowable) failure;
+    assertThat(ofTask(failure)).isInstanceOf(SparkThrowable.class);
+    SparkThrowable error = (SparkThrowable) ofTask(failure);
     assertThat(error.getCondition()).as("the condition of %s", failure).isNotNull();
     assertThat(error.isInternalError()).as("%s is internal", failure).isFalse();
     // Spark 3.5 lacks some of the conditions, and its clients show the message as it is.
@@ -29,5 +29,12 @@ public final class Failures {
   /** The message that a client builds from the condition's template. */
   public static String clientMessage(SparkThrowable error) {
     return SparkThrowableHelper.getMessage(error.getCondition(), error.getMessageParameters());
+  }
+
+  /** Spark 3.5 wraps whatever a task throws. */
+  public static Throwable ofTask(Throwable failure) {
+    return !SparkVersion.isAtLeast("4.0") && failure.getMessage().startsWith("Job aborted")
+        ? failure.getCause()
+        : failure;
   }
 }

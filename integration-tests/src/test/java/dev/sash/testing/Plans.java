@@ -1,5 +1,6 @@
 package dev.sash.testing;
 
+import dev.sash.SashExplain;
 import dev.sash.catalyst.PhysicalPlans;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
@@ -24,7 +25,10 @@ public final class Plans {
 
   /** EXPLAIN EXTENDED, which ends with Sash's reasons for leaving work to Spark. */
   public static String extended(Dataset<?> query) {
-    return query.queryExecution().explainString(ExplainMode.fromString("extended"));
+    String text = query.queryExecution().explainString(ExplainMode.fromString("extended"));
+    return SparkVersion.isAtLeast("4.0")
+        ? text
+        : text + new SashExplain().generateExtendedInfo(query.queryExecution().executedPlan());
   }
 
   /** The operators of this name, from the top down, in query stages and subqueries too. */

@@ -1,6 +1,7 @@
 package dev.sash.testing;
 
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Assumptions;
 
 /** Lets one test serve every supported Spark. */
 public final class SparkVersion {
@@ -8,7 +9,7 @@ public final class SparkVersion {
 
   /** What Spark 3.5 has no substitute for. */
   private static final Pattern FROM_4_0 =
-      Pattern.compile("(?is)\\bCOLLATE\\b|listagg|parse_json|\\bmode\\((\\)|[^)]*, true)");
+      Pattern.compile("(?is)listagg|parse_json|\\bmode\\((\\)|[^)]*, true)");
 
   private SparkVersion() {}
 
@@ -21,8 +22,8 @@ public final class SparkVersion {
     return isAtLeast("4.0") || !FROM_4_0.matcher(sql).find();
   }
 
-  /** Without its collations, where this Spark has none. */
-  public static String portable(String sql) {
-    return isAtLeast("4.0") ? sql : sql.replaceAll(" COLLATE \\w+", "");
+  /** Skips the rest of the test on an earlier Spark. */
+  public static void assumeAtLeast(String version) {
+    Assumptions.assumeTrue(isAtLeast(version), "needs Spark " + version);
   }
 }

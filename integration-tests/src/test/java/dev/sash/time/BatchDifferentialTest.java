@@ -12,11 +12,13 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.sash.catalyst.Fallbacks;
 import dev.sash.testing.Plans;
 import dev.sash.testing.Sessions;
+import dev.sash.testing.SparkVersion;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -61,13 +63,15 @@ class BatchDifferentialTest {
         "min(s), max(struct(v, s)), max(array(s)), count(s)",
         "max(CAST(nullif(v % 2, 0) AS DECIMAL(30, 2))), regr_avgx(v, id), covar_pop(v, id), count_if(v > 0)",
         "sort_array(collect_list(v)), sort_array(collect_set(s)), percentile(v, 0.3), sum(v),"
-            + " approx_percentile(v, 0.5), mode(v, true), hll_sketch_estimate(hll_sketch_agg(v)),"
-            + " listagg(s) WITHIN GROUP (ORDER BY s), approx_count_distinct(v, 0.2), greatest_string(s)",
+            + " approx_percentile(v, 0.5), hll_sketch_estimate(hll_sketch_agg(v)),"
+            + " approx_count_distinct(v, 0.2), greatest_string(s)",
+        "mode(v, true), listagg(s) WITHIN GROUP (ORDER BY s), sum(v)",
         "sum(v * (SELECT max(id) FROM range(3))), count_if(v IN (SELECT id FROM range(9))),"
             + " count(*) FILTER (WHERE EXISTS (SELECT 1 FROM range(3) WHERE id > 1))",
         "listagg(s) WITHIN GROUP (ORDER BY id DESC), listagg(string(id), ',') WITHIN GROUP (ORDER BY s, id)"
       })
   void everyKindOfAggregateIsSliced(String aggregates) {
+    Assumptions.assumeTrue(SparkVersion.accepts(aggregates));
     assertThat(
             Plans.executed(
                 compare("SELECT window, k, " + aggregates + " FROM events GROUP BY k, HOP")))
@@ -125,6 +129,7 @@ class BatchDifferentialTest {
         "count(DISTINCT s) FILTER (WHERE v > 20), count(DISTINCT s) FILTER (WHERE v < -15)",
       })
   void distinctAggregatesAreSliced(String aggregates) {
+    Assumptions.assumeTrue(SparkVersion.accepts(aggregates));
     String sql =
         "SELECT window, k, %s FROM events GROUP BY k, HOP HAVING second(window.start) <> 15";
     assertThat(Plans.executed(compare(sql.formatted(aggregates))))
