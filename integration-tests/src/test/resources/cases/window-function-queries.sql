@@ -34,6 +34,7 @@ SELECT s_start_time, s_end_time FROM VALUES (TIMESTAMP_NTZ'2024-01-01 07:00:00')
 --> 2024-01-01 06:00:00 | 2024-01-02 06:00:00
 
 -- case: aliases, ordinals, expressions as keys, and an aggregate only in ORDER BY
+-- from Spark 4.0
 CREATE TEMPORARY VIEW events AS SELECT k, TIMESTAMP'2024-01-01 10:00:00' + make_dt_interval(0, 0, m) ts, event_name, n
   FROM VALUES (1, 0, 'start', 1), (1, 10, 'show', 2), (1, 20, 'show', 4), (1, 70, 'show', 8), (2, 5, 'start', 16), (2, 6, 'show', 32)
   t(k, m, event_name, n);

@@ -7,6 +7,7 @@ import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.expression.Projections;
 import dev.sash.testing.AggregateCalls;
 import dev.sash.testing.Sessions;
+import dev.sash.testing.SparkVersion;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -51,6 +52,8 @@ class AggregateDriverTest {
 
   @BeforeAll
   static void askSpark() {
+    // Earlier optimisers leave the readers in the aggregate.
+    SparkVersion.assumeAtLeast("4.0");
     SparkSession spark = Sessions.flagsOff();
     String columns =
         AggregateCalls.all().stream()

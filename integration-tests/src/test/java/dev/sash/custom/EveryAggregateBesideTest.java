@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sash.testing.AggregateCalls;
 import dev.sash.testing.Plans;
 import dev.sash.testing.Sessions;
+import dev.sash.testing.SparkVersion;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -62,6 +63,7 @@ class EveryAggregateBesideTest {
 
   @Test
   void inAStreamThatRestartsWithOpenWindows(@TempDir Path folder) throws Exception {
+    SparkVersion.assumeAtLeast("4.0");
     SparkSession spark = EventStream.session();
     Dataset<Row> table = AggregateCalls.register(spark);
     String input = folder.resolve("input").toString();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -29,19 +30,38 @@ class ClusterIT {
           "dev.sash.exchange.SashExchangeTest#equalExchangesRunOnce(boolean)",
           "dev.sash.exchange.SashExchangeTest#countsRowsNotBlocks",
           "dev.sash.custom.ParserChainTest",
-          "dev.sash.custom.StreamQueryTest",
           "dev.sash.time.FileStreamTest",
-          "dev.sash.time.FilledStreamTest#aSilentKeyShowsAsTheWatermarkPassesAndIsThenForgotten",
-          "dev.sash.time.FilledStreamTest#equalsTheBatchUpToTheWatermark(java.lang.String)",
-          "dev.sash.time.RealTimeStreamTest",
           "dev.sash.time.TimeWindowPlanningTest#theFlagCountsWhenAQueryIsPlannedNotWhenItsViewIsMade(java.lang.String)",
           "dev.sash.time.BatchDifferentialTest#theDatasetApi",
           "dev.sash.time.BatchDifferentialTest#everyKindOfAggregateIsSliced(java.lang.String)");
+
+  /** Spark 3.5 has no transformWithState. */
+  private static final List<String> FROM_4_0 = List.of("dev.sash.custom.StreamQueryTest");
+
+  /** These use a MemoryStream, which 4.1 moved. FaultsIT runs their operators on 4.0. */
+  private static final List<String> FROM_4_1 =
+      List.of(
+          "dev.sash.over.streaming.OverStreamTest",
+          "dev.sash.time.FilledStreamTest#aSilentKeyShowsAsTheWatermarkPassesAndIsThenForgotten",
+          "dev.sash.time.FilledStreamTest#equalsTheBatchUpToTheWatermark(java.lang.String)",
+          "dev.sash.time.RealTimeStreamTest");
 
   @Test
   @Tag("smoke")
   void runsEveryOperator() throws Exception {
     check(Deployment.BUILD_SPARK, KRYO, System.getProperty("java.home"), List.of("cluster.sql"));
+  }
+
+  @Test
+  @Tag("smoke")
+  void runsOnSpark35() throws Exception {
+    check(Deployment.SPARK_3_5, JAVA, System.getProperty("java.home"), List.of("everyday.sql"));
+  }
+
+  @Test
+  @Tag("spark-3.5")
+  void spark35() throws Exception {
+    checkAll(Deployment.SPARK_3_5, KRYO, System.getProperty("java.home"));
   }
 
   @Test
@@ -79,16 +99,25 @@ class ClusterIT {
 
   private static String checkAll(String spark, String serializer, String javaHome)
       throws IOException, InterruptedException {
-    try (Stream<Path> files = Files.list(Path.of("src/test/resources/cases"))) {
-      Stream<String> cases =
-          files.map(file -> file.getFileName().toString()).filter(name -> name.endsWith(".sql"));
-      return check(spark, serializer, javaHome, Stream.concat(cases, SLICE.stream()).toList());
+    List<String> tests = new ArrayList<>(SLICE);
+    if (spark.compareTo("4.0") >= 0) {
+      tests.addAll(FROM_4_0);
     }
+    if (spark.compareTo("4.1") >= 0) {
+      tests.addAll(FROM_4_1);
+    }
+    try (Stream<Path> files = Files.list(Path.of("src/test/resources/cases"))) {
+      files
+          .map(file -> file.getFileName().toString())
+          .filter(name -> name.endsWith(".sql"))
+          .forEach(tests::add);
+    }
+    return check(spark, serializer, javaHome, tests);
   }
 
   private static String check(String spark, String serializer, String javaHome, List<String> tests)
       throws IOException, InterruptedException {
-    Deployment deployment = new Deployment(spark + "-" + serializer);
+    Deployment deployment = new Deployment(spark + "-" + serializer, Build.suiting(spark));
     Command submit =
         deployment
             .submit(spark)
@@ -97,7 +126,8 @@ class ClusterIT {
             .conf("spark.serializer", "org.apache.spark.serializer." + serializer);
     String output =
         deployment.application(submit, SubmittedChecks.class).with(tests.toArray()).output();
-    assertThat(output).contains("Sash " + Deployment.VERSION + " on Spark " + spark, serializer);
+    assertThat(output)
+        .contains("Sash " + Deployment.VERSION + " on Spark " + spark.split("_")[0], serializer);
     output
         .lines()
         .filter(line -> line.matches("Sash .* on .*|\\d+ tests passed.*"))

@@ -17,8 +17,9 @@ final class Deployment {
   static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
   static final String VERSION = System.getProperty("sash.version");
   static final String BUILD_SPARK = System.getProperty("sash.sparkVersion");
-  static final Path PLUGIN =
-      ROOT.resolve("spark-plugin/target/sash-spark_2.13-" + VERSION + ".jar");
+
+  /** A version may end with that of Scala, where that is not 2.13. */
+  static final String SPARK_3_5 = "3.5.9_2.12";
 
   /** Two executors of one core and 1 GB, each a JVM of its own. */
   static final String CLUSTER = "local-cluster[2,1,1024]";
@@ -26,9 +27,15 @@ final class Deployment {
   private static final String SHORT_LIVED_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xss4m";
 
   private final Path folder;
+  private final Build build;
+
+  Deployment(String name) throws IOException {
+    this(name, Build.SPARK_4);
+  }
 
   /** The folder is kept until the next run, for its logs. */
-  Deployment(String name) throws IOException {
+  Deployment(String name, Build build) throws IOException {
+    this.build = build;
     folder = ROOT.resolve("integration-tests/target/deployment").resolve(name);
     FileUtils.deleteDirectory(folder.toFile());
     Files.createDirectories(folder);
@@ -44,7 +51,7 @@ final class Deployment {
 
   /** A Spark home made of Maven's jars. */
   Path sparkHome(String sparkVersion) throws IOException, InterruptedException {
-    command(ROOT.resolve("bin/spark-home")).with(sparkVersion).output();
+    command(ROOT.resolve("bin/spark-home")).with((Object[]) sparkVersion.split("_")).output();
     return ROOT.resolve("target/spark-" + sparkVersion);
   }
 
@@ -73,7 +80,12 @@ final class Deployment {
 
   /** Makes the command run a class of these tests as its application, with Sash in --jars. */
   Command application(Command submit, Class<?> main) {
-    return applicationWith(submit, main, PLUGIN + ",");
+    return application(submit, main, build.jar);
+  }
+
+  /** The same with another jar in place of the one that suits these tests. */
+  Command application(Command submit, Class<?> main, Path plugin) {
+    return applicationWith(submit, main, plugin + ",");
   }
 
   /** The same for a command that gets Sash in another way. */
@@ -83,7 +95,7 @@ final class Deployment {
 
   private Command applicationWith(Command submit, Class<?> main, String plugin) {
     Path jar = folder.resolve("application.jar");
-    String classes = ROOT.resolve("integration-tests/target/test-classes").toString();
+    String classes = build.testClasses.toString();
     int status =
         ToolProvider.findFirst("jar")
             .orElseThrow()

@@ -11,6 +11,8 @@ import org.apache.spark.network.util.MapConfigProvider;
 import org.apache.spark.network.util.TransportConf;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Kills JVMs in mid-write. The applications compare their output with an undisturbed run's. */
 @Tag("faults")
@@ -58,16 +60,28 @@ class FaultsIT {
     }
   }
 
-  @Test
-  void streamsSurviveTheirDriver() throws Exception {
-    Deployment deployment = new Deployment("killed-driver");
-    Command submit = deployment.submit(Deployment.BUILD_SPARK).with("--master", "local[2]");
-    Command driver = deployment.application(submit, KilledDriver.class);
-    for (int stream = 0; stream < KilledDriver.STREAMS.size(); stream++) {
+  @ParameterizedTest
+  @ValueSource(strings = {"4.0.5", "4.2.0"})
+  void streamsSurviveTheirDriver(String spark) throws Exception {
+    Deployment deployment = new Deployment("killed-driver-" + spark);
+    Command submit = deployment.submit(spark).with("--master", "local[2]");
+    Command driver = deployment.application(submit, KilledStream.class);
+    for (int stream = 0; stream < KilledStream.STREAMS.size(); stream++) {
       driver.output(Tripwire.KILLED);
     }
-    assertThat(driver.output())
-        .contains("slices is intact", "gaps is intact", "days is intact", "function is intact")
+    checkStreams(driver.output());
+  }
+
+  @Test
+  void streamsSurviveTheirExecutors() throws Exception {
+    Deployment deployment = new Deployment("killed-stream-executor");
+    Command submit = deployment.submit(Deployment.BUILD_SPARK).with("--master", Deployment.CLUSTER);
+    checkStreams(deployment.application(submit, KilledStream.class).output());
+  }
+
+  private static void checkStreams(String output) {
+    assertThat(output)
+        .contains(KilledStream.STREAMS.stream().map(query -> query.name() + " is intact").toList())
         .contains("SashCombineSlices", "Asia/Tokyo", "TransformWithState");
   }
 }

@@ -19,10 +19,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LinkageIT {
   @ParameterizedTest
   @Tag("linkage")
-  @ValueSource(strings = {"4.0.5", "4.1.4", "4.2.0", "4.3.0"})
+  @ValueSource(strings = {"3.5.0_2.12", Deployment.SPARK_3_5, "4.0.5", "4.1.4", "4.2.0", "4.3.0"})
   void everyReferenceResolves(String spark) throws Exception {
     // Spark 4.0 has no checksums of rows, and never calls the parser's method for parameters.
-    assertThat(problems(spark))
+    assertThat(problems(spark, Build.suiting(spark)))
         .allMatch(
             problem ->
                 spark.startsWith("4.0.")
@@ -33,18 +33,19 @@ class LinkageIT {
   @Test
   @Tag("unsupported")
   void findsWhatSpark3Lacks() throws Exception {
-    assertThat(problems("3.5.6")).anyMatch(problem -> problem.contains(" cannot use org/apache/"));
+    assertThat(problems(Deployment.SPARK_3_5, Build.SPARK_4))
+        .anyMatch(problem -> problem.contains(" cannot use org/apache/"));
   }
 
-  private static List<String> problems(String spark) throws Exception {
+  private static List<String> problems(String spark, Build build) throws Exception {
     File sparkJars = new Deployment("linkage-" + spark).sparkHome(spark).resolve("jars").toFile();
     List<File> jars = new ArrayList<>(List.of(sparkJars.listFiles()));
-    jars.add(Deployment.PLUGIN.toFile());
+    jars.add(build.jar.toFile());
     URL[] classPath = FileUtils.toURLs(jars.toArray(File[]::new));
 
     try (URLClassLoader loader =
             new URLClassLoader(classPath, ClassLoader.getPlatformClassLoader());
-        ZipFile plugin = new ZipFile(Deployment.PLUGIN.toFile())) {
+        ZipFile plugin = new ZipFile(build.jar.toFile())) {
       List<String> classes =
           plugin.stream()
               .map(ZipEntry::getName)

@@ -8,6 +8,8 @@ import java.nio.file.Path;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The jar from a Maven repository, and the jar on a Spark that it does not support. */
 class LoadingIT {
@@ -18,7 +20,7 @@ class LoadingIT {
     Path repository = deployment.folder().resolve("repository");
     install(repository, "sash-parent", Deployment.ROOT.resolve("pom.xml"), "pom");
     install(repository, "sash-spark_2.13", Deployment.ROOT.resolve("spark-plugin/pom.xml"), "pom");
-    install(repository, "sash-spark_2.13", Deployment.PLUGIN, "jar");
+    install(repository, "sash-spark_2.13", Build.SPARK_4.jar, "jar");
     // The second repository stands in for Maven Central, for the BOM that the parent imports.
     Path settings =
         Files.writeString(
@@ -54,14 +56,21 @@ class LoadingIT {
         .containsExactly("dev.sash_sash-spark_2.13-" + Deployment.VERSION + ".jar");
   }
 
-  @Test
+  @ParameterizedTest
   @Tag("unsupported")
-  void saysOnceThatItIsOffAndChangesNothing() throws Exception {
-    Deployment deployment = new Deployment("unsupported");
-    Command submit = deployment.submit("3.5.6").with("--master", "local[1]");
-    assertThat(deployment.application(submit, SlidingMinimum.class).output())
+  @CsvSource({
+    "SPARK_4, 3.5.6, Use Spark 4.0 to 4.3",
+    "SPARK_4, " + Deployment.SPARK_3_5 + ", Use the jar sash-spark-3.5_2.12",
+    "SPARK_3_5, 4.2.0, Use the jar sash-spark_2.13"
+  })
+  void saysOnceThatItIsOffAndChangesNothing(Build build, String spark, String cure)
+      throws Exception {
+    Deployment deployment = new Deployment("unsupported-" + spark);
+    Command submit = deployment.submit(spark).with("--master", "local[1]");
+    assertThat(deployment.application(submit, SlidingMinimum.class, build.jar).output())
         .containsOnlyOnce("Sash is off")
-        .contains("Spark 3.5.6", "Window [min(", "[[0], [0], [0], [1], [2], [3]]")
+        .contains(
+            "Spark " + spark.split("_")[0], cure, "Window [min(", "[[0], [0], [0], [1], [2], [3]]")
         .contains("has sash_version: false")
         .doesNotContain("SashWindow", "Exception in");
   }

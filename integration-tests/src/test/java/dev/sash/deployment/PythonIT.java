@@ -85,13 +85,16 @@ class PythonIT {
     try (Command.Running running = server.start()) {
       checkExample(client(deployment, port).with(EXAMPLE).output());
       checkErrors(client(deployment, port).with(ERRORS).output());
+      WheelIT.pytest(deployment, Conda.SPARK_4, "test_functions.py")
+          .environment("SPARK_REMOTE", "sc://127.0.0.1:" + port)
+          .output();
       assertThat(running.process().isAlive()).as(Files.readString(running.log())).isTrue();
     }
   }
 
   private static Command client(Deployment deployment, int port) {
     return deployment
-        .command(program("python"))
+        .command(Conda.SPARK_4.program("python"))
         .environment("SPARK_REMOTE", "sc://127.0.0.1:" + port);
   }
 
@@ -114,15 +117,9 @@ class PythonIT {
 
   private static Command launcher(Deployment deployment, String script) {
     return deployment
-        .launcher(program(script))
-        .environment("PYSPARK_PYTHON", program("python"))
-        .with("--master", "local[2]", "--jars", Deployment.PLUGIN);
-  }
-
-  private static Path program(String name) {
-    String prefix = System.getenv("PYSPARK_PREFIX");
-    assertThat(prefix).as("PYSPARK_PREFIX, which bin/sash-matrix sets").isNotBlank();
-    return Path.of(prefix, "bin", name);
+        .launcher(Conda.SPARK_4.program(script))
+        .environment("PYSPARK_PYTHON", Conda.SPARK_4.program("python"))
+        .with("--master", "local[2]", "--jars", Build.SPARK_4.jar);
   }
 
   private static int freePort() throws IOException {

@@ -36,7 +36,7 @@ class UserJarIT {
     Path jar = compile(new Deployment("user-test"), "Visits", "VisitsTest");
     List<URL> classPath = new ArrayList<>();
     classPath.add(jar.toUri().toURL());
-    classPath.add(Deployment.PLUGIN.toUri().toURL());
+    classPath.add(Build.SPARK_4.jar.toUri().toURL());
     for (Class<?> library : List.of(Assertions.class, org.opentest4j.AssertionFailedError.class)) {
       classPath.add(library.getProtectionDomain().getCodeSource().getLocation());
     }
@@ -53,7 +53,7 @@ class UserJarIT {
     Deployment deployment = new Deployment("user-jars");
     String output =
         onCluster(deployment)
-            .with("--jars", Deployment.PLUGIN + "," + compile(deployment, "Visits"))
+            .with("--jars", Build.SPARK_4.jar + "," + compile(deployment, "Visits"))
             .with("--class", APPLICATION, compile(deployment, "VisitsApplication"))
             .output();
 

@@ -2,8 +2,9 @@ package dev.sash.over;
 
 import static dev.sash.over.Tables.pick;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.sash.testing.Failures;
 import dev.sash.testing.Plans;
 import dev.sash.testing.Sessions;
 import dev.sash.testing.SparkVersion;
@@ -207,9 +208,13 @@ class DifferentialTest {
       List<Row> expected;
       try {
         expected = Answers.of(naive);
-      } catch (ArithmeticException failure) {
+      } catch (Exception failure) {
         // Under ANSI, the correlation of a constant divides by zero.
-        assertThatThrownBy(sash::collect).as(context).hasMessage(failure.getMessage());
+        Throwable cause = Failures.ofTask(failure);
+        assertThat(cause).as(context).isInstanceOf(ArithmeticException.class);
+        assertThat(Failures.ofTask(catchThrowable(sash::collect)))
+            .as(context)
+            .hasMessage(cause.getMessage());
         assertOperators(sash, naive, context);
         if (columns.size() > 1) {
           compare(columns.subList(0, columns.size() / 2));
@@ -279,7 +284,8 @@ class DifferentialTest {
                   name,
                   column,
                   pick(random, List.of(0, 1, 1, 2, 5, -3, 600)),
-                  random.nextBoolean() ? ", " + column : "",
+                  // Spark 3.5 fails on a default that is a column.
+                  random.nextBoolean() && SparkVersion.isAtLeast("4.0") ? ", " + column : "",
                   pick(random, List.of("IGNORE", "RESPECT"))));
     }
     return columns;

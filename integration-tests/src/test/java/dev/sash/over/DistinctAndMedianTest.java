@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sash.testing.Plans;
 import dev.sash.testing.Sessions;
+import dev.sash.testing.SparkVersion;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -12,6 +13,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
 import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -69,7 +71,7 @@ class DistinctAndMedianTest {
     String window =
         random.nextInt(7) == 0 ? "PARTITION BY part" : windows.spec() + " " + windows.frame();
     String from = "FROM %s WINDOW w AS (%s)".formatted(windows.source(), window);
-    String select = String.join(", ", calls);
+    String select = calls.stream().filter(SparkVersion::accepts).collect(Collectors.joining(", "));
 
     SparkSession spark = Sessions.flagsOff();
     Tables.register(spark, rows);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sash.testing.Plans;
 import dev.sash.testing.Sessions;
+import dev.sash.testing.SparkVersion;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -81,6 +82,7 @@ class GroupsAndExcludeTest {
   /** A list says which rows the frame has, and folding them anew says what each call must give. */
   @Property(seed = "16", tries = 8)
   void everyAlgorithmAgreesWithFoldingThePlainFrameLessItsHole(@ForAll long seed) {
+    SparkVersion.assumeAtLeast("4.2");
     Random random = new Random(seed);
     List<Row> rows = Tables.rows(random).stream().limit(250).toList();
     Windows windows = new Windows(random);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sash.testing.Plans;
 import dev.sash.testing.Sessions;
+import dev.sash.testing.SparkVersion;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -234,6 +235,7 @@ class SpreadTest {
 
   @Test
   void sparksWarningIsLoggedOnlyForOneTask() {
+    SparkVersion.assumeAtLeast("4.0");
     String sql = "SELECT id, rank() OVER (ORDER BY id), sum(id) OVER () FROM " + NUMBERS;
     assertThat(warnings(() -> spark.sql(sql).collectAsList())).contains("No Partition Defined");
     assertThat(warnings(() -> sash.sql(sql).collectAsList()))
@@ -347,6 +349,8 @@ class SpreadTest {
     assertThat(metric(grouped, "numRanges")).isEqualTo(8);
     loseShuffles();
     assertThat(grouped.collectAsList()).isEqualTo(before);
+
+    SparkVersion.assumeAtLeast("4.0");
 
     Dataset<Row> random =
         sash.sql(

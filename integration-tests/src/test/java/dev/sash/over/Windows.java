@@ -2,6 +2,7 @@ package dev.sash.over;
 
 import static dev.sash.over.Tables.pick;
 
+import dev.sash.testing.SparkVersion;
 import java.util.List;
 import java.util.Random;
 
@@ -19,7 +20,9 @@ final class Windows {
           new Key("CAST(k / 4 AS DECIMAL(5, 2))", "%d.25"),
           new Key("CAST(k AS DECIMAL(25, 2))", "%d"),
           new Key("date_add(DATE'2024-01-01', k)", "%d"),
-          new Key("date_add(DATE'2024-01-01', k)", "INTERVAL '%d' DAY"),
+          new Key(
+              "date_add(DATE'2024-01-01', k)",
+              SparkVersion.isAtLeast("4.0") ? "INTERVAL '%d' DAY" : "%d"),
           new Key("date_add(DATE'2024-01-01', k * 9)", "INTERVAL '%d' MONTH"),
           new Key("timestamp_seconds(1711700000L + k * 3600L)", "INTERVAL '%d' HOUR"),
           new Key("timestamp_seconds(1711700000L + k * 21600L)", "INTERVAL '%d' DAY"),

@@ -7,17 +7,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.spark.SparkContext$;
-import org.apache.spark.scheduler.SparkListener;
-import org.apache.spark.scheduler.SparkListenerEvent;
-import org.apache.spark.sql.execution.SparkPlanInfo;
-import org.apache.spark.sql.execution.ui.SparkListenerSQLAdaptiveExecutionUpdate;
-import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
-import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
 import org.junit.jupiter.api.DynamicTest;
 import org.scalatest.Args;
 import org.scalatest.Reporter;
@@ -33,8 +24,6 @@ import scala.Option;
  * the caller {@code own-jvm}.
  */
 public final class SparkSuite {
-  /** The last plan of each execution since the previous test, less those that failed. */
-  private static final Map<Long, SparkPlanInfo> PLANS = new ConcurrentHashMap<>();
 
   private SparkSuite() {}
 
@@ -48,21 +37,6 @@ public final class SparkSuite {
   /** {@code failure} is null for a test that passed. */
   private record Outcome(Throwable failure, List<String> operators) {}
 
-  /** Hears every plan that the suite runs. */
-  public static final class PlanListener extends SparkListener {
-    @Override
-    public void onOtherEvent(SparkListenerEvent event) {
-      if (event instanceof SparkListenerSQLExecutionStart start) {
-        PLANS.put(start.executionId(), start.sparkPlanInfo());
-      } else if (event instanceof SparkListenerSQLAdaptiveExecutionUpdate update) {
-        PLANS.put(update.executionId(), update.sparkPlanInfo());
-      } else if (event instanceof SparkListenerSQLExecutionEnd end
-          && end.errorMessage().exists(message -> !message.isEmpty())) {
-        PLANS.remove(end.executionId());
-      }
-    }
-  }
-
   /**
    * One test for each of the suite's, which also fails if Spark did any of the work.
    *
@@ -75,13 +49,16 @@ public final class SparkSuite {
     System.setProperty("spark.ui.enabled", "false");
     System.setProperty("spark.testing", "true");
     System.setProperty("spark.sql.extensions", "dev.sash.SashExtensions");
-    System.setProperty("spark.extraListeners", PlanListener.class.getName());
+    System.setProperty("spark.extraListeners", RanPlans.class.getName());
     System.setProperty(Sessions.ONE_SWITCH, "true");
-    PLANS.clear();
+    RanPlans.forget();
 
     Map<String, Outcome> outcomes = outcomes(suite);
     assertThat(outcomes).isNotEmpty();
-    assertThat(outcomes.keySet()).containsAll(exclusions.keySet());
+    // The exclusions are named as in the Spark that Sash is built with.
+    if (SparkVersion.isAtLeast("4.2")) {
+      assertThat(outcomes.keySet()).containsAll(exclusions.keySet());
+    }
     List<DynamicTest> tests = new ArrayList<>();
     outcomes.forEach(
         (name, outcome) ->
@@ -108,35 +85,17 @@ public final class SparkSuite {
     assertThat(outcome.operators()).noneMatch(sparks.asPredicate());
   }
 
-  /** The operators that have run since the last call, as EXPLAIN shows them. */
-  private static List<String> takeOperators() {
-    try {
-      SparkContext$.MODULE$.getActive().get().listenerBus().waitUntilEmpty();
-    } catch (TimeoutException failure) {
-      throw new AssertionError(failure);
-    }
-    List<String> operators = PLANS.values().stream().flatMap(SparkSuite::operators).toList();
-    PLANS.clear();
-    return operators;
-  }
-
-  private static Stream<String> operators(SparkPlanInfo plan) {
-    return Stream.concat(
-        Stream.of(plan.simpleString()),
-        Scala.list(plan.children()).stream().flatMap(SparkSuite::operators));
-  }
-
   /** ScalaTest reports a test on the thread that ran it, before it starts the next. */
   private static Map<String, Outcome> outcomes(Suite suite) {
     Map<String, Outcome> outcomes = new LinkedHashMap<>();
     Reporter reporter =
         event -> {
           if (event instanceof TestSucceeded test) {
-            outcomes.put(test.testName(), new Outcome(null, takeOperators()));
+            outcomes.put(test.testName(), new Outcome(null, RanPlans.takeOperators()));
           } else if (event instanceof TestFailed test) {
             Throwable failure =
                 Scala.optional(test.throwable()).orElse(new AssertionError(test.message()));
-            outcomes.put(test.testName(), new Outcome(failure, takeOperators()));
+            outcomes.put(test.testName(), new Outcome(failure, RanPlans.takeOperators()));
           }
         };
     Args arguments =

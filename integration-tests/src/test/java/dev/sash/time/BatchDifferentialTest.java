@@ -183,9 +183,12 @@ class BatchDifferentialTest {
         "several windows | SELECT minute(window.end), count(*) FROM (SELECT HOP FROM events) GROUP BY 1",
         "compared by its bytes | SELECT window, c, count(*) FROM (SELECT ts, s COLLATE UTF8_LCASE c FROM events) GROUP BY HOP, c",
         "Expand reads | SELECT window, k, count(*) FROM (SELECT k, HOP FROM events) GROUP BY ROLLUP (window, k)",
-        "sorted input | SELECT window, first(id) FROM (SELECT /*+ COALESCE(1) */ * FROM (FROM events ORDER BY id DESC LIMIT 500)) GROUP BY HOP",
+        "sorted input | SELECT window, first(id) FROM (SELECT /*+ COALESCE(1) */ * FROM (SELECT * FROM events ORDER BY id DESC LIMIT 500)) GROUP BY HOP",
       })
   void whatCannotBeSlicedIsRightAndSaysWhy(String reason, String sql) {
+    if (reason.equals("compared by its bytes")) {
+      SparkVersion.assumeAtLeast("4.0");
+    }
     Dataset<Row> result = compare(sql);
     assertThat(Plans.executed(result)).contains("sash_windows").doesNotContain(SLICED);
     assertThat(Plans.extended(result))

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sash.catalyst.Scala;
 import dev.sash.testing.Plans;
 import dev.sash.testing.Sessions;
+import dev.sash.testing.SparkVersion;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -92,6 +93,7 @@ class TimeWindowPlanningTest {
 
   @Test
   void anExchangeAboveTheWindowsIsReused() {
+    SparkVersion.assumeAtLeast("4.0");
     String sql = "WITH sums AS (%s) SELECT /*+ MERGE(a) */ * FROM sums a JOIN sums b USING (n)";
     Dataset<Row> query = compare(sql.formatted(SUMS.formatted(HOP)));
     assertThat(Plans.named(SLICED, query)).hasSize(1);

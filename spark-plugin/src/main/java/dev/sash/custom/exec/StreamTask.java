@@ -79,8 +79,8 @@ final class StreamTask {
     held.clear();
     InternalRow stored = state.get();
     wasStored = stored != null;
-    alarm.restore(wasStored ? StateFormat.wakeAt(stored) : KeyAlarm.NEVER);
-    if (wasStored) {
+    alarm.restore(stored == null ? KeyAlarm.NEVER : StateFormat.wakeAt(stored));
+    if (stored != null) {
       StateFormat.read(stored, held, evaluator);
     }
   }

@@ -93,13 +93,17 @@ final class FilledStream {
       this.empties = emptiesOf.apply(key);
       InternalRow stored = state.get();
       this.wasStored = stored != null;
-      if (wasStored) {
+      if (stored == null) {
+        previous = NONE;
+        firstUnfilled = NONE;
+        alarm.restore(KeyAlarm.NEVER);
+      } else {
         lastStart = stored.getLong(LAST_START);
         lastEnd = stored.getLong(LAST_END);
+        previous = empties.numberOf(lastStart, lastEnd);
+        firstUnfilled = empties.firstOpen(stored.getLong(FILLED_UNTIL));
+        alarm.restore(stored.getLong(WAKE_AT));
       }
-      this.previous = wasStored ? empties.numberOf(lastStart, lastEnd) : NONE;
-      this.firstUnfilled = wasStored ? empties.firstOpen(stored.getLong(FILLED_UNTIL)) : NONE;
-      alarm.restore(wasStored ? stored.getLong(WAKE_AT) : KeyAlarm.NEVER);
     }
 
     @Override

@@ -11,6 +11,7 @@ import org.apache.spark.sql.catalyst.trees.TreeNode;
 import org.apache.spark.unsafe.types.CalendarInterval;
 
 /** Spark 3.5 has no {@code transformWithState}, so no plan has such an operator. */
+@SuppressWarnings("DoNotCallSuggester") // Shared sources call it, and get the refusal.
 public final class StatefulOperators {
   private StatefulOperators() {}
 

@@ -64,6 +64,7 @@ final class SeriesArguments {
     this.arguments = new CallArguments(List.of(VALUE), names, given, this::refusal);
   }
 
+  @SuppressWarnings("AnnotateFormatMethod") // The annotation would be a dependency.
   static RuntimeException invalid(String message, Object... parts) {
     return Errors.analysis(Condition.INVALID_ARGUMENT, message.formatted(parts));
   }

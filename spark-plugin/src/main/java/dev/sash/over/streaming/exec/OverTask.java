@@ -94,8 +94,8 @@ final class OverTask {
     wasStored = stored != null;
     held.clear();
     cells.load(stored);
-    alarm.restore(wasStored ? stored.getLong(0) : KeyAlarm.NEVER);
-    if (wasStored) {
+    alarm.restore(stored == null ? KeyAlarm.NEVER : stored.getLong(0));
+    if (stored != null) {
       held.restore(stored, HELD_ROWS);
     }
   }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -12,17 +13,23 @@ import org.apache.spark.sql.streaming.StreamingQuery;
 import org.apache.spark.sql.streaming.Trigger;
 
 /**
- * An application that dies once in each of its streams, in the middle of a micro-batch that has
- * state behind it and output half written. Each start resumes from the checkpoints.
+ * An application that loses a JVM once in each of its streams, in the middle of a micro-batch that
+ * has state behind it and output half written. On a cluster that is an executor. In local mode it
+ * is the driver, and each start resumes from the checkpoints.
  */
-public final class KilledDriver {
+public final class KilledStream {
   static final List<FaultQuery> STREAMS =
-      List.of(FaultQuery.SLICES, FaultQuery.DAYS, FaultQuery.GAPS, FaultQuery.FUNCTION);
+      List.of(
+          FaultQuery.SLICES,
+          FaultQuery.DAYS,
+          FaultQuery.GAPS,
+          FaultQuery.FUNCTION,
+          FaultQuery.FRAMES);
 
   private static final int FILES = 5;
   private static final int ROWS_IN_FILE = 4000;
 
-  private KilledDriver() {}
+  private KilledStream() {}
 
   public static void main(String[] arguments) throws Exception {
     SparkSession spark = FaultQuery.session();
@@ -51,15 +58,29 @@ public final class KilledDriver {
       run(query, spark.sql(query.sql()), "undisturbed").explain();
       query.checkOutput(spark);
     }
+    checkAgainstTheBatch(spark, FaultQuery.FRAMES);
     spark.stop();
+  }
+
+  /** The stream has given every row but those that the last watermark still holds. */
+  private static void checkAgainstTheBatch(SparkSession spark, FaultQuery query) {
+    spark.read().parquet("input").createOrReplaceTempView("events");
+    Dataset<Row> streamed = spark.read().parquet(query.output("disturbed"));
+    Column reached = functions.col("time").leq(streamed.agg(functions.max("time")).first().get(0));
+    assertThat(streamed.collectAsList().stream().map(Row::toString).sorted().toList())
+        .hasSizeGreaterThan((FILES - 1) * ROWS_IN_FILE)
+        .isEqualTo(
+            spark.sql(query.sql()).where(reached).collectAsList().stream()
+                .map(Row::toString)
+                .sorted()
+                .toList());
   }
 
   private static StreamingQuery run(FaultQuery query, Dataset<Row> stream, String run)
       throws Exception {
-    // A window function and a fill need RocksDB. The others keep Spark's default, so that both are
-    // tested.
+    // Time windows keep Spark's default, so that both stores are tested.
     String store =
-        List.of(FaultQuery.FUNCTION, FaultQuery.GAPS).contains(query) ? "RocksDB" : "HDFSBacked";
+        List.of(FaultQuery.SLICES, FaultQuery.DAYS).contains(query) ? "HDFSBacked" : "RocksDB";
     stream
         .sparkSession()
         .conf()
