@@ -28,8 +28,7 @@ class GeneratedStreamsTest {
   private static final long FIRST_SEED = Long.getLong("sash.fuzz.seed", 0);
   private static final int STREAMS = Integer.getInteger("sash.fuzz.streams", 3);
   private static final int CALLS = 24;
-  private static final Pattern NEEDS_A_TABLE =
-      Pattern.compile("percent_rank|cume_dist|ntile|interpolate");
+  private static final Pattern NEEDS_A_TABLE = Pattern.compile("percent_rank|cume_dist|ntile");
 
   static LongStream seeds() {
     return LongStream.range(FIRST_SEED, FIRST_SEED + STREAMS);
@@ -106,6 +105,13 @@ class GeneratedStreamsTest {
       Call.Bound call = Call.pick(part, calls, source.relation(), total, true);
       items.add(call.item("OVER (" + window + (positional ? "" : part.pick(frames)) + ")"));
       fields.add(call.field());
+    }
+    if (total && !onlyRanges) {
+      for (String call : List.of("ewma(%s, span => 9)", "interpolate(%s)")) {
+        String name = dice.name("s");
+        items.add(call.formatted("IF(id % 3 = 0, id, NULL)") + " OVER (" + window + ") AS " + name);
+        fields.add(Field.of(name, Field.Trait.ROUNDED));
+      }
     }
     return Call.forSash("SELECT " + Relation.list(items) + " FROM t");
   }

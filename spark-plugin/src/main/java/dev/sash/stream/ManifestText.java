@@ -79,7 +79,11 @@ public final class ManifestText {
             .filter(ignores -> !ignores.equals(byDefault))
             .map(ignores -> byDefault ? " RESPECT NULLS" : " IGNORE NULLS")
             .orElse("");
-    return nulls + element(function, "relativeSD").map(error -> " WITHIN " + error).orElse("");
+    return nulls
+        + element(function, "relativeSD").map(error -> " WITHIN " + error).orElse("")
+        + element(function, "namedArguments")
+            .map(text -> text.toString().toLowerCase(Locale.ROOT))
+            .orElse("");
   }
 
   /** Many classes have such a parameter, and no common type. */

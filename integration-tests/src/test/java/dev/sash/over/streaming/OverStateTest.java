@@ -146,6 +146,17 @@ class OverStateTest {
     assertThat(stream.process(Event.at(20, 1, "", 2))).containsExactly("1|1");
   }
 
+  @Test
+  void namesAChangedDecayOrGap() throws Exception {
+    String sql =
+        "SELECT ewma(n, alpha => 0.5) OVER w, interpolate(n, max_gap => '1 hour') OVER w FROM events WINDOW w AS (ORDER BY ts)";
+    stream.start(sql);
+    stream.process(Event.at(1, 1, "", 1));
+    for (String changed : List.of(sql.replace("0.5", "0.4"), sql.replace("1 hour", "2 hours"))) {
+      assertThatThrownBy(() -> stream.start(changed)).hasMessageContaining("has the calls");
+    }
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

@@ -114,6 +114,31 @@ class OverStreamTest {
   }
 
   @Test
+  void decayAndInterpolation() throws Exception {
+    stream.spark.conf().set(Replay.IDLE_KEY_TIMEOUT, "1 day");
+    assertBatchsRows(
+        """
+    SELECT n, round(ewma(v, alpha => 0.3) OVER w, 6), round(ewma(v, span => 5, adjust => false) OVER w, 6),
+      round(ewma(v, half_life => INTERVAL 20 MINUTES) OVER (PARTITION BY k ORDER BY ts RANGE INTERVAL 3 HOURS PRECEDING), 6),
+      round(ewma(v, half_life => 30) OVER (PARTITION BY k ORDER BY ts ROWS BETWEEN 300 PRECEDING AND 2 FOLLOWING), 6),
+      interpolate(v) OVER w, interpolate(v, max_gap => '4 minutes') OVER w
+    FROM (SELECT *, IF(hash(n) % 3 = 0, sqrt(n), NULL) v FROM events)
+    WINDOW w AS (PARTITION BY k ORDER BY ts)""",
+        Replay.events(random, 1500, 3, 600, false), 1);
+  }
+
+  /** With a max_gap a null waits only so long, and the watermark stays true. */
+  @Test
+  void aTimeWindowFollowsAnInterpolation() throws Exception {
+    assertBatchsRows(
+        """
+    SELECT k, window.end, min(level), max(level), count(level) FROM (
+      SELECT k, ts, interpolate(IF(n % 3 = 0, n, NULL), max_gap => 600) OVER (PARTITION BY k ORDER BY bigint(ts), n) level FROM events)
+    GROUP BY k, window(ts, '10 minutes')""",
+        Replay.events(random, 900, 3, 600, true), 1);
+  }
+
+  @Test
   void windowsFollowAFrameThatLooksAhead() throws Exception {
     assertBatchsRows(
         """

@@ -5,6 +5,7 @@ import dev.sash.catalyst.expression.Columns;
 import dev.sash.over.framing.Frame;
 import dev.sash.over.framing.RangeOffsets;
 import dev.sash.over.function.Call;
+import dev.sash.over.function.series.Interpolate;
 import dev.sash.over.streaming.exec.Extent;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -44,6 +45,9 @@ final class Extents {
     Expression function = call.function();
     if (function instanceof Rank || function instanceof DenseRank) {
       return new Extent.Rows(-1, -1);
+    } else if (function instanceof Interpolate line) {
+      double maxGap = Math.min(Math.floor(line.maxGap()) * unit, (double) Extent.UNBOUNDED);
+      return new Extent.Neighbours(field.apply(line.counted()), (long) maxGap);
     }
     Frame frame = call.frame();
     if (frame.ignoringNullsOf().isPresent()) {

@@ -81,6 +81,11 @@ public final class Ewma extends ImperativeAggregate implements JavaProduct, Seri
     return arguments.size() == 1 ? Optional.empty() : Optional.of(arguments.last());
   }
 
+  /** A manifest reads this by its name. */
+  public String namedArguments() {
+    return options;
+  }
+
   Decay decay() {
     return decay;
   }

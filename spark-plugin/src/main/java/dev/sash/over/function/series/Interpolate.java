@@ -19,7 +19,7 @@ public final class Interpolate extends OpaqueAggregate implements HasHalo {
 
   final Expression value;
   final Expression key;
-  final double maxGap;
+  private final double maxGap;
   private final String options;
 
   /**
@@ -33,6 +33,15 @@ public final class Interpolate extends OpaqueAggregate implements HasHalo {
     this.key = key;
     this.maxGap = maxGap;
     this.options = options;
+  }
+
+  /** A manifest reads this by its name. */
+  public String namedArguments() {
+    return options;
+  }
+
+  public double maxGap() {
+    return maxGap;
   }
 
   /** From the nearest value before the row to the nearest after it. */

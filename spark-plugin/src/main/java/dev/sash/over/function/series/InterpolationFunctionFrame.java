@@ -4,6 +4,7 @@ import dev.sash.over.framing.Argument;
 import dev.sash.over.function.Call;
 import dev.sash.over.function.FrameContext;
 import dev.sash.over.function.FunctionFrame;
+import dev.sash.sliding.StraightLine;
 
 /** INTERPOLATE. The first and the last row of a frame are the nearest with a value. */
 public final class InterpolationFunctionFrame extends FunctionFrame {
@@ -28,7 +29,7 @@ public final class InterpolationFunctionFrame extends FunctionFrame {
     value = context.argument(function.value);
     key = context.argument(function.key);
     floatingPoint = key.layout().isFloatingPoint();
-    maxGap = function.maxGap;
+    maxGap = function.maxGap();
   }
 
   @Override
@@ -39,7 +40,9 @@ public final class InterpolationFunctionFrame extends FunctionFrame {
         value.read(starts[index]);
         results.at(index).setDouble(field, value.asDouble());
       } else if (rows > 1 && findLine(starts[index], ends[index] - 1) && key.read(first + index)) {
-        results.at(index).setDouble(field, onLine(distance()));
+        results
+            .at(index)
+            .setDouble(field, StraightLine.at(firstValue, lastValue, length, distance()));
       } else {
         results.at(index).setNullAt(field);
       }
@@ -70,18 +73,5 @@ public final class InterpolationFunctionFrame extends FunctionFrame {
     }
     long difference = Math.max(key.key(), firstKey) - Math.min(key.key(), firstKey);
     return difference < 0 ? difference + 0x1p64 : (double) difference;
-  }
-
-  private double onLine(double distance) {
-    if (length == 0) {
-      return firstValue / 2 + lastValue / 2;
-    } else if (distance == 0 || firstValue == lastValue) {
-      return firstValue;
-    } else if (distance == length) {
-      return lastValue;
-    }
-    double rise = (lastValue - firstValue) * distance / length;
-    double share = distance / length;
-    return Double.isFinite(rise) ? firstValue + rise : firstValue * (1 - share) + lastValue * share;
   }
 }

@@ -20,6 +20,12 @@ public sealed interface Extent extends Serializable {
   record ValuesAhead(Expression value, long count) implements Extent {}
 
   /**
+   * From the nearest value at or before the row to the nearest at or after it, if they may be so
+   * many microseconds apart.
+   */
+  record Neighbours(Expression value, long maxGap) implements Extent {}
+
+  /**
    * One end of a RANGE frame.
    *
    * @param least how many microseconds it lies after its row at least, or before it if negative
@@ -61,6 +67,6 @@ public sealed interface Extent extends Serializable {
           ? 0
           : silence >= UNBOUNDED / rows.upper ? UNBOUNDED : rows.upper * silence;
     }
-    return UNBOUNDED;
+    return this instanceof Neighbours neighbours ? neighbours.maxGap : UNBOUNDED;
   }
 }

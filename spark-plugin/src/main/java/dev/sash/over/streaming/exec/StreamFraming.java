@@ -24,6 +24,8 @@ abstract class StreamFraming {
   static StreamFraming of(Extent extent, PagedLog rows, BaseOrdering order, KeyState state) {
     if (extent instanceof Extent.Range range) {
       return new ByRange(range, rows, order, state);
+    } else if (extent instanceof Extent.Neighbours neighbours) {
+      return new ByNeighbours(neighbours, rows, state);
     }
     return extent instanceof Extent.Rows offsets
         ? new ByRows(offsets, rows)
@@ -140,6 +142,60 @@ abstract class StreamFraming {
 
     private int weight(long position) {
       return ahead.value().eval(rows.get(position)) == null ? 0 : 1;
+    }
+  }
+
+  private static final class ByNeighbours extends StreamFraming {
+    private final Extent.Neighbours neighbours;
+
+    /** The row after the last value so far, or 0 if no line can start at that. */
+    private final Counter afterValue;
+
+    /** The rows from the current one up to this one are null. */
+    private final Counter following;
+
+    ByNeighbours(Extent.Neighbours neighbours, PagedLog rows, KeyState state) {
+      super(neighbours, rows, new Counter(), new Counter());
+      this.neighbours = neighbours;
+      this.afterValue = state.counter("after_value");
+      this.following = state.counter("following");
+    }
+
+    @Override
+    boolean find(long row, long horizon, boolean complete) {
+      if (hasValue(row)) {
+        afterValue.value = row + 1;
+        return found(row, row + 1);
+      } else if (afterValue.value > 0) {
+        following.value = Math.max(following.value, row);
+        while (following.value < rows.end() && !hasValue(following.value)) {
+          following.value++;
+        }
+        if (following.value < rows.end()) {
+          return found(afterValue.value - 1, following.value + 1);
+        } else if (!complete && horizon < dueTime(row)) {
+          return false;
+        }
+        afterValue.value = 0;
+      }
+      return found(row, row);
+    }
+
+    @Override
+    long dueTime(long row) {
+      return neighbours.maxGap() == Extent.UNBOUNDED
+          ? KeyAlarm.NEVER
+          : rows.get(afterValue.value - 1).getLong(0) + neighbours.maxGap();
+    }
+
+    private boolean hasValue(long position) {
+      return neighbours.value().eval(rows.get(position)) != null;
+    }
+
+    private boolean found(long first, long last) {
+      start.value = first;
+      end.value = last;
+      return true;
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.sash.over.streaming.function;
 import dev.sash.aggregate.BufferLayout;
 import dev.sash.aggregate.FilteredAggregate;
 import dev.sash.memory.ValueLayout;
+import dev.sash.over.function.series.Ewma;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -55,7 +56,8 @@ final class Regrouping extends CallBuffers {
         || function instanceof MaxMinBy
         || function instanceof First
         || function instanceof Last
-        || function instanceof HyperLogLogPlusPlus;
+        || function instanceof HyperLogLogPlusPlus
+        || function instanceof Ewma;
   }
 
   static boolean commutes(Expression function) {

@@ -26,13 +26,15 @@ public enum StreamMethod {
   DISTINCT_VALUES,
   RUNNING,
   BLOCKS,
-  RESCAN;
+  RESCAN,
+  INTERPOLATION;
 
   /** The batch's algorithms whose functions mean no more than Spark's own expressions say. */
   private static final Set<Algorithm> PLAIN_AGGREGATES =
       EnumSet.of(
           Algorithm.DISTINCT,
           Algorithm.REGISTERS,
+          Algorithm.DECAY,
           Algorithm.LIST,
           Algorithm.RUNNING,
           Algorithm.DISTINCT_ROWS,
@@ -54,6 +56,7 @@ public enum StreamMethod {
                   case NTH_VALUE -> NTH_VALUE;
                   case TWO_HEAPS, COUNTED_TREE -> PERCENTILE;
                   case MODE -> MODE;
+                  case INTERPOLATION -> INTERPOLATION;
                   default -> PLAIN_AGGREGATES.contains(algorithm) ? ofAggregate(call) : null;
                 });
   }
@@ -92,6 +95,7 @@ public enum StreamMethod {
       case RUNNING -> new RunningBuffer(calls, rows, state);
       case BLOCKS -> new BlockFolds(calls, rows, state);
       case RESCAN -> new Rescan(calls, rows);
+      case INTERPOLATION -> new StreamInterpolation(call, rows);
     };
   }
 }
