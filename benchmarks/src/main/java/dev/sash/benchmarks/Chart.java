@@ -2,6 +2,7 @@ package dev.sash.benchmarks;
 
 import static java.util.stream.Collectors.joining;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -41,39 +42,33 @@ final class Chart {
     verticalDecades = Math.max(verticalDecades, (int) Math.ceil(point.y()));
   }
 
-  /** Whether no point was skipped. */
-  boolean isWhole() {
-    return lines.values().stream().flatMap(List::stream).noneMatch(each -> Double.isNaN(each.y()));
-  }
-
-  String svg() {
-    List<String> parts = new ArrayList<>();
-    parts.add(
-        "<svg xmlns='http://www.w3.org/2000/svg' width='720' height='385'"
-            + " font-family='sans-serif' font-size='13'>");
-    parts.add("<rect width='100%' height='100%' fill='white'/>");
-    parts.add(text(LEFT, TOP - 22, "font-size='15'", title + ", in " + verticalLabel));
-    parts.add(text((LEFT + RIGHT) / 2, BOTTOM + 42, "text-anchor='middle'", horizontalLabel));
+  /** Writes nothing if a point was skipped. */
+  void write(Path file) {
+    if (lines.values().stream().flatMap(List::stream).anyMatch(each -> Double.isNaN(each.y()))) {
+      return;
+    }
+    Svg svg = new Svg(385, title + ", in " + verticalLabel);
+    svg.text((LEFT + RIGHT) / 2, BOTTOM + 42, "text-anchor='middle'", horizontalLabel);
     for (int decade = 0; decade <= horizontalDecades; decade++) {
-      parts.add(text(x(decade), BOTTOM + 20, "text-anchor='middle'", power(decade)));
+      svg.text(x(decade), BOTTOM + 20, "text-anchor='middle'", power(decade));
     }
     for (int decade = 0; decade <= verticalDecades; decade++) {
-      parts.add("<path d='M%s %sH%s' stroke='#ddd'/>".formatted(LEFT, y(decade), RIGHT));
-      parts.add(text(LEFT - 8, y(decade) + 4, "text-anchor='end'", power(decade)));
+      svg.add("<path d='M%s %sH%s' stroke='#ddd'/>".formatted(LEFT, y(decade), RIGHT));
+      svg.text(LEFT - 8, y(decade) + 4, "text-anchor='end'", power(decade));
     }
     Iterator<String> colours = COLOURS.iterator();
-    lines.forEach((name, points) -> parts.add(line(name, points, colours.next())));
-    parts.add("</svg>\n");
-    return String.join("\n", parts);
+    lines.forEach((name, points) -> draw(svg, name, points, colours.next()));
+    svg.write(file);
   }
 
-  private String line(String name, List<Point> points, String colour) {
+  private void draw(Svg svg, String name, List<Point> points, String colour) {
     String path =
         points.stream().map(each -> x(each.x()) + "," + y(each.y())).collect(joining(" "));
     Point last = points.get(points.size() - 1);
-    return "<polyline points='%s' fill='none' stroke='%s' stroke-width='2.5'/>\n%s"
-        .formatted(
-            path, colour, text(x(last.x()) + 8, y(last.y()) + 4, "fill='" + colour + "'", name));
+    svg.add(
+        "<polyline points='%s' fill='none' stroke='%s' stroke-width='2.5'/>"
+            .formatted(path, colour));
+    svg.text(x(last.x()) + 8, y(last.y()) + 4, "fill='" + colour + "'", name);
   }
 
   private int x(double logarithm) {
@@ -82,10 +77,6 @@ final class Chart {
 
   private int y(double logarithm) {
     return (int) (BOTTOM - (BOTTOM - TOP) * logarithm / verticalDecades);
-  }
-
-  private static String text(int x, int y, String attributes, String text) {
-    return "<text x='%s' y='%s' %s>%s</text>".formatted(x, y, attributes, text);
   }
 
   private static String power(int decade) {

@@ -11,6 +11,8 @@ import java.util.Objects;
 final class EverydaySuite implements Suite {
   private static final double NO_TARGET = Double.NaN;
 
+  private final BarChart chart = new BarChart();
+
   @Override
   public String name() {
     return "everyday";
@@ -31,6 +33,9 @@ final class EverydaySuite implements Suite {
     compare(bench, "global-number", SPARK, 3, NO_TARGET);
     compare(bench, "global-running", SPARK, 3, NO_TARGET);
     compare(bench, "global-rolling", SEGMENT_TREE, 3, NO_TARGET);
+    chart.write(
+        "Everyday windows over Parquet on two cores, in milliseconds",
+        bench.options().report.resolveSibling("everyday.svg"));
 
     Workload lag200 = lag.workload().named("lag-200-partitions");
     bench.faster(
@@ -65,13 +70,13 @@ final class EverydaySuite implements Suite {
   }
 
   /** {@code spark} is the faster of its two frames. They differ only for sliding aggregates. */
-  private static Job compare(
+  private Job compare(
       Bench bench, String workload, Engine spark, double timesSpark, double ofDuckDb) {
     Job sash = bench.job(workload, SASH);
     Job baseline = bench.job(workload, spark.named(SPARK.name()));
     bench.faster(sash, baseline, timesSpark);
     Job duckDb = DuckDb.job(bench, sash.workload());
-    bench.time(duckDb);
+    chart.add(workload, bench.time(baseline), bench.time(duckDb), bench.time(sash));
     if (!Double.isNaN(ofDuckDb)) {
       bench.within(sash, duckDb, ofDuckDb);
     }

@@ -1,8 +1,5 @@
 package dev.sash.benchmarks;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.util.List;
 
 /** Sliding MIN against the width of its frame, drawn as a chart beside the report. */
@@ -30,13 +27,6 @@ final class WidthSuite implements Suite {
       chart.add("DuckDB", width, bench.time(DuckDb.job(bench, workload)));
       chart.add("Sash", width, bench.time(workload, Engine.SASH));
     }
-    if (!chart.isWhole()) {
-      return;
-    }
-    try {
-      Files.writeString(bench.options().report.resolveSibling("width.svg"), chart.svg());
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
+    chart.write(bench.options().report.resolveSibling("width.svg"));
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -41,14 +42,32 @@ class WheelIT {
         .contains("[Sash]");
   }
 
-  /** Installs the wheel of the jars that this build made. */
+  @Test
+  @Tag("pyspark")
+  void runsTheManualsStream() throws Exception {
+    Deployment deployment = new Deployment("wheel-stream");
+    installBuiltJars(deployment, Conda.SPARK_4);
+    String output =
+        python(deployment, Conda.SPARK_4)
+            .with(Deployment.ROOT.resolve("examples/stream.py"))
+            .output();
+    assertThat(StringUtils.substringAfter(output, "On a stream").replace(" ", ""))
+        .contains("|4|4|1|", "|60|64|2|", "|30|90|1|")
+        .doesNotContain("|b|");
+  }
+
   static Command pytest(Deployment deployment, Conda conda, String file)
+      throws IOException, InterruptedException {
+    installBuiltJars(deployment, conda);
+    return python(deployment, conda)
+        .with("-m", "pytest", "-q", "-p", "no:cacheprovider", TESTS.resolve(file));
+  }
+
+  private static void installBuiltJars(Deployment deployment, Conda conda)
       throws IOException, InterruptedException {
     install(deployment, conda, Deployment.ROOT.resolve("python").toString())
         .environment("SASH_JARS_BUILT", "yes")
         .output();
-    return python(deployment, conda)
-        .with("-m", "pytest", "-q", "-p", "no:cacheprovider", TESTS.resolve(file));
   }
 
   private static Command install(Deployment deployment, Conda conda, String source) {

@@ -1,8 +1,9 @@
 /**
- * What a user's window function implements. Start at {@link dev.sash.api.WindowFunction}.
+ * {@link dev.sash.api.Sash} has functions that return Spark's columns. The rest is what a user's
+ * window function implements, and uses no Spark type: start at {@link dev.sash.api.WindowFunction}.
  *
- * <p>With {@code dev.sash.api.testing}, this is Sash's only public Java API. It uses no Spark type.
- * Users implement {@code WindowFunction} alone: the other interfaces may gain methods.
+ * <p>With {@code dev.sash.api.testing}, this is Sash's only public Java API. Users implement {@code
+ * WindowFunction} alone: the other interfaces may gain methods.
  */
 @NullMarked
 package dev.sash.api;

@@ -17,8 +17,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Every release must resume {@code over-1.zip} and {@code distinct-counts-1.zip}. Never write them
- * again: for a new format, zip what {@link #main} writes on the oldest Spark.
+ * Every release must resume {@code over-1.zip}, {@code over-series-1.zip} and {@code
+ * distinct-counts-1.zip}. Never write them again: for a new format, zip what {@link #main} writes
+ * on the oldest Spark.
  */
 class StoredOverCheckpointTest {
   private static final int ROWS_PER_BATCH = 400;
@@ -39,6 +40,13 @@ class StoredOverCheckpointTest {
       FROM events WINDOW o AS (PARTITION BY k ORDER BY ts),
         w AS (PARTITION BY k ORDER BY ts RANGE INTERVAL 5 HOURS PRECEDING)""";
 
+  private static final String SERIES =
+      """
+    SELECT ts, round(ewma(n, alpha => 0.01) OVER o, 6),
+      round(ewma(n, half_life => '1 hour') OVER (PARTITION BY k ORDER BY ts RANGE INTERVAL 5 HOURS PRECEDING), 6),
+      interpolate(IF(n % 9 = 0, n, NULL), max_gap => '1 hour') OVER o
+    FROM events WINDOW o AS (PARTITION BY k ORDER BY ts)""";
+
   private static final String DISTINCT =
       """
       SELECT window.end, count(DISTINCT n), count(DISTINCT k, double(n % 9)) FROM events
@@ -50,6 +58,7 @@ class StoredOverCheckpointTest {
     StoredOverCheckpointTest writer = new StoredOverCheckpointTest();
     for (int batch = 0; batch < STORED_BATCHES; batch++) {
       writer.runOneBatch(QUERY, Path.of(arguments[0], "over"));
+      writer.runOneBatch(SERIES, Path.of(arguments[0], "series"));
       writer.runOneBatch(DISTINCT, Path.of(arguments[0], "distinct"));
     }
     writer.spark.stop();
@@ -59,6 +68,8 @@ class StoredOverCheckpointTest {
   void resumes(@TempDir Path folder) throws Exception {
     StoredCheckpoints.unzip("over-1.zip", folder.resolve("over"));
     StoredCheckpoints.unzip("distinct-counts-1.zip", folder.resolve("distinct"));
+    StoredCheckpoints.unzip("over-series-1.zip", folder.resolve("series"));
+    List<String> series = runOneBatch(SERIES, folder.resolve("series"));
     List<String> rows = runOneBatch(QUERY, folder.resolve("over"));
     List<String> counts = runOneBatch(DISTINCT, folder.resolve("distinct"));
 
@@ -70,6 +81,9 @@ class StoredOverCheckpointTest {
     assertThat(rows)
         .hasSize(ROWS_PER_BATCH)
         .isSubsetOf(Replay.lines(spark.sql(QUERY).collectAsList()));
+    assertThat(series)
+        .hasSizeGreaterThan(ROWS_PER_BATCH - 20)
+        .isSubsetOf(Replay.lines(spark.sql(SERIES).collectAsList()));
     assertThat(counts).hasSize(1).isSubsetOf(Replay.lines(spark.sql(DISTINCT).collectAsList()));
   }
 

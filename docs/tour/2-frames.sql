@@ -9,11 +9,11 @@ FROM readings WHERE id < 5
 WINDOW w AS (ORDER BY id ROWS 2 PRECEDING);
 
 -- Sash off: Spark rescans 1,001 rows for each row.
-SET spark.sql.window.monotonicDeque.enabled = false;
+SET spark.sash.enabled = false;
 SELECT sum(least) FROM (
   SELECT min(value) OVER (ORDER BY id ROWS 1000 PRECEDING) AS least FROM readings);
 
 -- Sash on: the same answer.
-SET spark.sql.window.monotonicDeque.enabled = true;
+SET spark.sash.enabled = true;
 SELECT sum(least) FROM (
   SELECT min(value) OVER (ORDER BY id ROWS 1000 PRECEDING) AS least FROM readings);
