@@ -59,7 +59,7 @@ SELECT sum(i) OVER (PARTITION BY k) FROM VALUES (1,0d),(2,-0d),(4,double('NaN'))
 --> 48
 
 -- case: a total of random values is the total of the values that are returned
-SELECT abs(sum(r / total) - 1) < 1e-9 FROM (SELECT r, sum(r) OVER () total FROM (SELECT reflect('java.lang.Math', 'random')::DOUBLE r FROM range(0, 1000, 1, 4)));
+SELECT abs(sum(r / total) - 1) < 1e-9 FROM (SELECT r, sum(r) OVER () total FROM (SELECT double(reflect('java.lang.Math', 'random')) r FROM range(0, 1000, 1, 4)));
 --> true
 
 -- case: the usual stand-ins for DISTINCT and median

@@ -21,13 +21,8 @@ class LinkageIT {
   @Tag("linkage")
   @ValueSource(strings = {"3.5.0_2.12", Deployment.SPARK_3_5, "4.0.5", "4.1.4", "4.2.0", "4.3.0"})
   void everyReferenceResolves(String spark) throws Exception {
-    // Spark 4.0 has no checksums of rows, and never calls the parser's method for parameters.
     assertThat(problems(spark, Build.suiting(spark)))
-        .allMatch(
-            problem ->
-                spark.startsWith("4.0.")
-                    && (problem.endsWith("parser/ParameterContext")
-                        || problem.contains("RowBasedChecksum")));
+        .allMatch(problem -> isNeverReached(spark, problem));
   }
 
   @Test
@@ -35,6 +30,17 @@ class LinkageIT {
   void findsWhatSpark3Lacks() throws Exception {
     assertThat(problems(Deployment.SPARK_3_5, Build.SPARK_4))
         .anyMatch(problem -> problem.contains(" cannot use org/apache/"));
+  }
+
+  private static boolean isNeverReached(String spark, String problem) {
+    if (spark.startsWith("3.5.")) {
+      // Only the trait's verboseStringWithOperatorId calls this, and QueryPlan's hides that from
+      // Java.
+      return problem.endsWith("UnaryExecNode$$super$formattedNodeName()");
+    }
+    // Spark 4.0 has no checksums of rows, and never calls the parser's method for parameters.
+    return spark.startsWith("4.0.")
+        && (problem.endsWith("parser/ParameterContext") || problem.contains("RowBasedChecksum"));
   }
 
   private static List<String> problems(String spark, Build build) throws Exception {

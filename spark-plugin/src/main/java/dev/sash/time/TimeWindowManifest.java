@@ -1,5 +1,7 @@
 package dev.sash.time;
 
+import static dev.sash.stream.StatefulRules.keepsState;
+
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.stream.ManifestCheck;
@@ -9,11 +11,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
-import org.apache.spark.sql.catalyst.plans.logical.Deduplicate;
-import org.apache.spark.sql.catalyst.plans.logical.DeduplicateWithinWatermark;
-import org.apache.spark.sql.catalyst.plans.logical.Distinct;
-import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.streaming.WriteToStream;
 
@@ -77,16 +74,5 @@ final class TimeWindowManifest extends ManifestCheck {
     return Stream.concat(
         sashes,
         SparkWindow.madeBy(operator).stream().map(call -> DefinedGrid.ofEpoch(call.grid(), true)));
-  }
-
-  private static boolean keepsState(LogicalPlan operator) {
-    return operator.isStreaming()
-        && (operator instanceof Aggregate
-            || operator instanceof Distinct
-            || operator instanceof Deduplicate
-            || operator instanceof DeduplicateWithinWatermark
-            || (operator instanceof Join && operator.children().forall(LogicalPlan::isStreaming))
-            // The operators of users' state, whose classes differ between versions and languages.
-            || operator.nodeName().contains("WithState"));
   }
 }
