@@ -14,6 +14,7 @@ import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.optimizer.NormalizeFloatingNumbers$;
+import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Metadata;
 import scala.Option;
@@ -51,7 +52,8 @@ public final class Columns {
         column.exprId(),
         column.qualifier(),
         Option.apply(column.metadata()),
-        Scala.seqOf());
+        // Before 4.1, Spark's clean-up of aliases makes empty metadata inherit the value's.
+        Scala.seqOf(EventTimeWatermark.delayKey()));
   }
 
   /** Makes values that SQL calls equal, such as 0.0 and -0.0, equal byte for byte. */
