@@ -36,14 +36,16 @@ class ClusterIT {
           "dev.sash.time.BatchDifferentialTest#everyKindOfAggregateIsSliced(java.lang.String)");
 
   /** Spark 3.5 has no transformWithState. */
-  private static final List<String> FROM_4_0 = List.of("dev.sash.custom.StreamQueryTest");
+  private static final List<String> FROM_4_0 =
+      List.of(
+          "dev.sash.custom.StreamQueryTest",
+          "dev.sash.over.streaming.OverStreamTest",
+          "dev.sash.time.FilledStreamTest#equalsTheBatchUpToTheWatermark(java.lang.String)");
 
-  /** These use a MemoryStream, which 4.1 moved. FaultsIT runs their operators on 4.0. */
+  /** These use a MemoryStream, which 4.1 moved. */
   private static final List<String> FROM_4_1 =
       List.of(
-          "dev.sash.over.streaming.OverStreamTest",
           "dev.sash.time.FilledStreamTest#aSilentKeyShowsAsTheWatermarkPassesAndIsThenForgotten",
-          "dev.sash.time.FilledStreamTest#equalsTheBatchUpToTheWatermark(java.lang.String)",
           "dev.sash.time.RealTimeStreamTest");
 
   @Test

@@ -13,7 +13,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.execution.streaming.runtime.StreamingQueryWrapper;
 
 /** Gives a query's events to it as a stream, in disorder and in parts, and then as a table. */
 public final class Replay {
@@ -74,9 +73,8 @@ public final class Replay {
 
   /** Whether the stream's last micro-batch ran so many of Sash's windows. */
   public static void assertWindows(EventStream stream, int count) {
-    String plan = ((StreamingQueryWrapper) stream.query()).explainInternal(false);
-    assertThat(plan.lines().filter(line -> line.contains("TransformWithState ")))
-        .as(plan)
+    assertThat(stream.query().lastProgress().stateOperators())
+        .filteredOn(operator -> operator.operatorName().equals("transformWithStateExec"))
         .hasSize(count);
   }
 
