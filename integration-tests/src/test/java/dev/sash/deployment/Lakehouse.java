@@ -93,6 +93,10 @@ public final class Lakehouse {
   }
 
   private void bindParameters() {
+    // On Spark 4.1 the parser of either format drops the parameters, with or without Sash.
+    if (spark.version().startsWith("4.1.")) {
+      spark.conf().set("spark.sql.legacy.parameterSubstitution.constantsOnly", true);
+    }
     String query =
         "SELECT max(n) OVER (ORDER BY id GROUPS 1 PRECEDING) FROM "
             + table
