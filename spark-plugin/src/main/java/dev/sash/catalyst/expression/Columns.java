@@ -10,6 +10,7 @@ import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet$;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.KnownNullable;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
@@ -34,7 +35,14 @@ public final class Columns {
   }
 
   public static Alias alias(Expression value, String name, Metadata metadata) {
-    return standingFor(fresh(name, value.dataType(), true).withMetadata(metadata), value);
+    // Before 4.1, the optimiser drops an alias that only takes the watermark's mark off a column.
+    boolean unmarks =
+        value instanceof Attribute column
+            && column.metadata().contains(EventTimeWatermark.delayKey())
+            && !metadata.contains(EventTimeWatermark.delayKey());
+    return standingFor(
+        fresh(name, value.dataType(), true).withMetadata(metadata),
+        unmarks ? new KnownNullable(value) : value);
   }
 
   /** As {@link #standingFor}, but the column itself needs no alias. */

@@ -1,6 +1,7 @@
 package dev.sash.catalyst.expression;
 
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.CurrentTimeZone;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -23,6 +24,10 @@ public final class Constants {
   private static Expression evaluable(Expression expression) {
     if (expression instanceof RuntimeReplaceable replaceable) {
       return evaluable(replaceable.replacement());
+    }
+    // Spark 4.0 binds a parameter of EXECUTE IMMEDIATE with its name still on it.
+    if (expression instanceof Alias named) {
+      return evaluable(named.child());
     }
     if (expression instanceof CurrentTimeZone) {
       return Literal.create(SQLConf.get().sessionLocalTimeZone(), DataTypes.StringType);
