@@ -11,6 +11,7 @@ import dev.sash.catalyst.Scala;
 import dev.sash.testing.Sessions;
 import dev.sash.testing.SparkVersion;
 import java.util.List;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -207,9 +208,10 @@ class FunctionCatalogTest {
         "SELECT f_stored FROM VALUES (now()) GROUP BY IDENTIFIER('windows.' || lower('F'))(1)";
     assertThat(spark.newSession().sql(sql).count()).isOne();
     Dataset<Row> row = spark.newSession().sql("SELECT now()");
-    assertThat(
-            row.groupBy(functions.call_function("windows.f", functions.lit(1))).count().columns())
-        .containsExactly("f_stored", "f_last", "count");
+    // Spark 3.5 reads the name at once, in the active session.
+    Column call =
+        row.sparkSession().withActive(() -> functions.call_function("windows.f", functions.lit(1)));
+    assertThat(row.groupBy(call).count().columns()).containsExactly("f_stored", "f_last", "count");
   }
 
   @Test

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
@@ -96,8 +97,11 @@ class SashExchangeTest {
     table.createOrReplaceTempView("t");
 
     // Spark leaves stale bytes under a null interval.
+    String interval = "c" + VALUES.size();
     String columns =
-        source.equals("rows") ? "* EXCEPT (c%d), string(c%1$d)".formatted(VALUES.size()) : "*";
+        Stream.of(table.columns())
+            .map(name -> name.equals(interval) ? "string(" + name + ")" : name)
+            .collect(Collectors.joining(", ", "x, ", ""));
 
     Dataset<Row> query = assertSameRows(spark, "SELECT %s FROM (%s t)".formatted(columns, WINDOW));
 

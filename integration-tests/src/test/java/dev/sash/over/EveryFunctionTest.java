@@ -71,6 +71,8 @@ class EveryFunctionTest {
         Scala.list(registry.listFunction()).stream()
             .filter(name -> registry.lookupFunction(name).get().getGroup().equals("window_funcs"))
             .map(FunctionIdentifier::funcName)
+            // Before 4.2, Sash's own functions are in this registry too.
+            .filter(name -> !name.startsWith("sash_"))
             .toList();
     List<String> calls = new ArrayList<>(WINDOW_CALLS);
     if (names.contains("counter_diff")) {

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.LongStream;
 import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -24,6 +25,8 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 @PropertyDefaults(shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
 class GroupsAndExcludeTest {
@@ -80,8 +83,9 @@ class GroupsAndExcludeTest {
   }
 
   /** A list says which rows the frame has, and folding them anew says what each call must give. */
-  @Property(seed = "16", tries = 8)
-  void everyAlgorithmAgreesWithFoldingThePlainFrameLessItsHole(@ForAll long seed) {
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void everyAlgorithmAgreesWithFoldingThePlainFrameLessItsHole(long seed) {
     SparkVersion.assumeAtLeast("4.2");
     Random random = new Random(seed);
     List<Row> rows = Tables.rows(random).stream().limit(250).toList();
@@ -124,6 +128,10 @@ class GroupsAndExcludeTest {
     assertThat(actual).as(sql).allMatch(row -> row.getBoolean(1));
     assertThat(Plans.named("Window", query)).isEmpty();
     Answers.assertSame(actual, Answers.of(NaiveFrames.forcedIn(spark).sql(sql)), sql);
+  }
+
+  static LongStream seeds() {
+    return new Random(16).longs(8);
   }
 
   private static String frame(Random random, String unit) {

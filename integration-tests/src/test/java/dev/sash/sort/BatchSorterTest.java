@@ -42,6 +42,7 @@ import org.apache.spark.memory.TestMemoryManager;
 import org.apache.spark.sql.execution.SortExec;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.mockito.MockMakers;
 
 /** The sorter against a memory manager with a small limit. */
 class BatchSorterTest {
@@ -110,6 +111,7 @@ class BatchSorterTest {
               mock(
                   BatchOrdering.class,
                   withSettings()
+                      .mockMaker(MockMakers.INLINE)
                       .stubOnly()
                       .spiedInstance(ordering())
                       .defaultAnswer(CALLS_REAL_METHODS));

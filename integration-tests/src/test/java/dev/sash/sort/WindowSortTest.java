@@ -76,7 +76,7 @@ class WindowSortTest {
     String sql =
         """
         SELECT /*+ MERGE(r) */ l.*, r.id
-        FROM (SELECT id, skewed, %s x FROM (FROM input DISTRIBUTE BY skewed)) l
+        FROM (SELECT id, skewed, %s x FROM (SELECT * FROM input DISTRIBUTE BY skewed)) l
         JOIN range(-30, 10) r ON l.skewed = int(r.id)"""
             .formatted(minimum("PARTITION BY skewed ORDER BY tied"));
     Map<String, String> settings = Map.of("spark.sql.adaptive.enabled", adaptive);
