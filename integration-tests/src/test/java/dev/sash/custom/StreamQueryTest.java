@@ -3,6 +3,7 @@ package dev.sash.custom;
 import static dev.sash.custom.EventStream.Event.at;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.sash.custom.EventStream.Event;
 import dev.sash.testing.Failures;
@@ -231,6 +232,9 @@ class StreamQueryTest {
 
   @Test
   void storesSmallIntegersInAvroWhateverTheSessionLaterSays() throws Exception {
+    assumeFalse(
+        stream.spark.conf().get("spark.serializer", "").contains("Kryo"),
+        "Spark cannot send its Avro schemas to executors with Kryo");
     String encoding = "spark.sql.streaming.stateStore.encodingFormat";
     String query =
         "SELECT smallint(k), max(tinyint(n)), count(DISTINCT smallint(n)) FROM events GROUP BY 1, counted(2)";

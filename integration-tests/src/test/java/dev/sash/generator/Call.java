@@ -134,11 +134,17 @@ record Call(
   }
 
   static String forSash(String sql) {
-    return sql.replaceAll("<<(.*?)::.*?>>", "$1");
+    return chosen(sql, "$1");
   }
 
   static String forSpark(String sql) {
-    return sql.replaceAll("<<.*?::(.*?)>>", "$1");
+    return chosen(sql, "$2");
+  }
+
+  /** Choices may nest, so the innermost go first. */
+  private static String chosen(String sql, String side) {
+    String outer = sql.replaceAll("<<((?:(?!<<|>>).)*?)::((?:(?!<<).)*?)>>", side);
+    return outer.equals(sql) ? sql : chosen(outer, side);
   }
 
   private List<Field> arguments(Relation input, boolean total) {
