@@ -22,6 +22,7 @@ import org.apache.spark.sql.execution.SparkSqlParser;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import scala.reflect.ClassTag;
 
 class ErrorsTest {
@@ -89,6 +90,24 @@ class ErrorsTest {
               .extracting(QueryContext::fragment)
               .containsExactly("f(x)");
         });
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "window(id + 1700000000000, '1 day')",
+        "window(id + 1700000000000, '1 day', '1 hour')",
+        "window(timestamp_seconds(id), '1 day', timezone => 'Mars/' || id)"
+      })
+  void anExecutorKnowsThePlaceOfACall(String call) {
+    String sql = "SELECT count(*) FROM range(2) WHERE id >= :least GROUP BY " + call;
+    Throwable failure =
+        catchThrowable(
+            () -> Sessions.flagsOn().sql(sql, Map.<String, Object>of("least", 0)).collect());
+
+    assertThat(Failures.assertSparkThrowable(failure).getQueryContext())
+        .extracting(QueryContext::fragment)
+        .containsExactly(call);
   }
 
   private static SparkThrowable refusal(Condition condition) {

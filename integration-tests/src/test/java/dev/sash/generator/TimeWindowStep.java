@@ -43,6 +43,7 @@ final class TimeWindowStep {
     String sparksTime = time.name();
     String start = "window.start";
     String counted = "";
+    List<Object> groups = new ArrayList<>();
     if (dice.part("zone").chance(30)) {
       Field hours = Field.of(dice.name("z"), ORDERED, SMALL, INTEGRAL);
       from =
@@ -50,11 +51,15 @@ final class TimeWindowStep {
               .formatted(dice.pick(input.with(INTEGRAL)), hours);
       keys = concat(keys, List.of(hours));
       sashes = "window(timestamp(%s), %s, timezone => '+0' || %s".formatted(time, hop, hours);
+      if (dice.part("zone group").chance(50)) {
+        groups.add("'+0' || " + hours);
+      }
       sparksTime = "timestamp(%s) + make_dt_interval(0, %s)".formatted(time, hours);
       start += "<<:: - make_dt_interval(0, %s)>>".formatted(hours);
     }
+    boolean zoneIsKnown = !groups.isEmpty() || !sashes.contains("timezone");
     // A day or more would be added on the session's calendar.
-    if (hop.size < 1440 && dice.part("fill").chance(35)) {
+    if (zoneIsKnown && hop.size < 1440 && dice.part("fill").chance(35)) {
       int gap = dice.part("gap").oneOf(1, 60, 200);
       String slides = dice.name("g");
       from +=
@@ -77,7 +82,7 @@ final class TimeWindowStep {
       items.add(bound.item(filter(filtered ? PlainStep.test(call, input) : "", counted)));
       fields.add(bound.field());
     }
-    List<Object> groups = new ArrayList<>(keys);
+    groups.addAll(keys);
     groups.add("<<%s)::window(%s, %s)>>".formatted(sashes, sparksTime, hop));
     keys.forEach(key -> items.add(key.name()));
     Relation grouped =

@@ -3,6 +3,7 @@ package dev.sash.catalyst.node;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.trees.Origin;
 import org.jspecify.annotations.Nullable;
 
 /** An expression written in Java. Trait initialisers do not run: override {@code nodePatterns}. */
@@ -10,6 +11,9 @@ public abstract class JavaExpression extends Expression implements JavaProduct, 
   private static final long serialVersionUID = 1L;
 
   private final List<Object> elements;
+
+  /** TreeNode is not serialisable, so an executor would not get its own copy of this. */
+  private final Origin place = super.origin();
 
   /** Pass every argument of the one public constructor, in order. */
   protected JavaExpression(Object... elements) {
@@ -19,6 +23,11 @@ public abstract class JavaExpression extends Expression implements JavaProduct, 
   @Override
   public final List<Object> elements() {
     return elements;
+  }
+
+  @Override
+  public final Origin origin() {
+    return place;
   }
 
   @Override

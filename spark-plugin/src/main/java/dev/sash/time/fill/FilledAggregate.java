@@ -77,7 +77,7 @@ final class FilledAggregate {
             .orElseThrow(
                 () ->
                     request.refusal(
-                        "Empty windows have no rows to take a zone from. Add the zone's column to the GROUP BY."));
+                        "Empty windows have no rows to take a zone from. Add the zone's column to the GROUP BY, or its whole expression if it is computed."));
     Seq<NamedExpression> selectList =
         Scala.mapped(
             aggregate.aggregateExpressions(),
