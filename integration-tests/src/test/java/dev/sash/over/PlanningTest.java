@@ -49,8 +49,7 @@ class PlanningTest {
 
   @Test
   void withTheFlagsOffPlansAreSparks() {
-    SparkSession stock =
-        new org.apache.spark.sql.classic.SparkSession(Sessions.flagsOff().sparkContext());
+    SparkSession stock = Sessions.withoutSash();
     String sql =
         select("min(v) OVER w, avg(v) OVER w, rank() OVER o, median(v) OVER (PARTITION BY k)");
     UnaryOperator<String> withoutIds = plan -> plan.replaceAll("(#|plan_id=)\\d+", "");
@@ -96,7 +95,7 @@ class PlanningTest {
           return spark.sql(select(neighbour + ", min(v) OVER w, lead(v) OVER o"));
         };
     Dataset<Row> query = run.apply(Sessions.with(Sessions.flagsOff(), Map.of(DEQUE, "true")));
-    Dataset<Row> naive = run.apply(Sessions.flagsOff());
+    Dataset<Row> naive = run.apply(Sessions.withoutSash());
 
     Answers.assertSame(Answers.of(query), Answers.of(naive), neighbour);
     assertThat(Plans.executed(naive)).doesNotContain("Sash");
@@ -147,9 +146,9 @@ class PlanningTest {
                                     FROM range(70) r(n)) WHERE n = c.id) correlated
         FROM cached c WHERE x IN (SELECT x FROM (%1$s) WHERE id < 60)"""
             .formatted(inner);
-    SparkSession off = Sessions.flagsOff();
-    off.sql(inner).createOrReplaceTempView("cached");
-    List<Row> expected = Answers.of(off.sql(sql));
+    SparkSession stock = Sessions.withoutSash();
+    stock.sql(inner).createOrReplaceTempView("cached");
+    List<Row> expected = Answers.of(stock.sql(sql));
     SparkSession spark = Sessions.flagsOn();
     Dataset<Row> cached = spark.sql(inner).cache();
     try {

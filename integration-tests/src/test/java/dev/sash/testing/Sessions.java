@@ -1,11 +1,18 @@
 package dev.sash.testing;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sash.catalyst.Scala;
+import java.lang.reflect.Constructor;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.SparkSessionExtensions;
+import scala.Option;
 
-/** Sessions with Sash loaded, on the one SparkContext of this JVM. */
+/** Sessions with and without Sash, on the one SparkContext of this JVM. */
 public final class Sessions {
   public static final String ONE_SWITCH = "spark.sash.enabled";
 
@@ -21,6 +28,7 @@ public final class Sessions {
       Path.of("target", "warehouse", String.valueOf(ProcessHandle.current().pid()));
 
   private static SparkSession root;
+  private static SparkSession rootWithoutSash;
 
   private Sessions() {}
 
@@ -63,6 +71,53 @@ public final class Sessions {
     SparkSession session = flagsOff();
     session.conf().set(ONE_SWITCH, true);
     return session;
+  }
+
+  /**
+   * A new session that lacks the extension and has Spark's default sort: the baseline of a
+   * differential test. It shares tables and caches with the other sessions, so drop a cache that
+   * Sash filled before it runs the same query.
+   */
+  public static synchronized SparkSession withoutSash() {
+    if (rootWithoutSash == null) {
+      SparkSession loaded = flagsOff();
+      rootWithoutSash = withNoExtensions(loaded);
+      assertThat(loaded.catalog().functionExists("sash_version")).isTrue();
+      assertThat(rootWithoutSash.catalog().functionExists("sash_version")).isFalse();
+    }
+    SparkSession session = rootWithoutSash.newSession();
+    session.conf().unset("spark.sql.extendedExplainProviders");
+    session.conf().unset("spark.sql.sort.enableRadixSort");
+    session.conf().unset(ONE_SWITCH);
+    SparkSession.setActiveSession(session);
+    return session;
+  }
+
+  /**
+   * Every other way to make a session loads the extensions that the context names. Spark 4 added
+   * this constructor's last argument.
+   */
+  private static SparkSession withNoExtensions(SparkSession loaded) {
+    Constructor<?> constructor =
+        Arrays.stream(loaded.getClass().getConstructors())
+            .filter(
+                each -> List.of(each.getParameterTypes()).contains(SparkSessionExtensions.class))
+            .findFirst()
+            .orElseThrow();
+    Object[] arguments = {
+      loaded.sparkContext(),
+      Option.apply(loaded.sharedState()),
+      Option.empty(),
+      new SparkSessionExtensions(),
+      Scala.map(Map.of()),
+      Scala.map(Map.of())
+    };
+    try {
+      return (SparkSession)
+          constructor.newInstance(Arrays.copyOf(arguments, constructor.getParameterCount()));
+    } catch (ReflectiveOperationException failure) {
+      throw new LinkageError("Cannot make a session without extensions", failure);
+    }
   }
 
   public static SparkSession with(SparkSession session, Map<String, String> settings) {
