@@ -37,6 +37,7 @@ public final class StatefulPlan {
    *
    * @param rows the processor's row, which starts with its time, then the key
    * @param keyFields if empty, all rows get one key, because the operator needs one
+   * @param output its names must differ, as Spark prunes these columns by name
    * @param firingTime the column of the output that carries the watermark on, if any
    */
   public static LogicalPlan of(
@@ -61,15 +62,29 @@ public final class StatefulPlan {
     Expression firing = new BoundReference(0, result.dataType(), false);
     List<NamedExpression> fields = new ArrayList<>();
     for (Attribute column : output) {
-      fields.add(Columns.standingFor(column, Structs.field(firing, fields.size())));
+      Attribute field = hasFields(column) ? column.newInstance() : column;
+      fields.add(Columns.standingFor(field, Structs.field(firing, fields.size())));
     }
     LogicalPlan firings = new SerializeFromObject(Scala.seq(fields), operator);
-    if (firingTime.isEmpty()) {
-      return firings;
+    if (firingTime.isPresent()) {
+      long delay = row.get(0).metadata().getLong(EventTimeWatermark.delayKey());
+      CalendarInterval interval = new CalendarInterval(0, 0, TimeUnit.MILLISECONDS.toMicros(delay));
+      firings = StatefulOperators.withEventTime(firingTime.get(), interval, firings);
     }
-    long delay = row.get(0).metadata().getLong(EventTimeWatermark.delayKey());
-    CalendarInterval interval = new CalendarInterval(0, 0, TimeUnit.MILLISECONDS.toMicros(delay));
-    return StatefulOperators.withEventTime(firingTime.get(), interval, firings);
+    return withWholeValues(output, firings);
+  }
+
+  private static boolean hasFields(Attribute column) {
+    return column.dataType().existsRecursively(StructType.class::isInstance);
+  }
+
+  private static LogicalPlan withWholeValues(List<Attribute> output, LogicalPlan firings) {
+    List<NamedExpression> columns = new ArrayList<>();
+    for (Attribute field : Scala.list(firings.output())) {
+      Attribute column = output.get(columns.size());
+      columns.add(hasFields(column) ? Columns.standingFor(column, new WholeValue(field)) : field);
+    }
+    return new Project(Scala.seq(columns), firings);
   }
 
   /**

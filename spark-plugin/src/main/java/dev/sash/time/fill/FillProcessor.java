@@ -72,7 +72,9 @@ public final class FillProcessor implements RowProcessor, RunsWindows {
     for (Attribute column : columns) {
       output.add(
           Columns.fresh(
-              column.name(), column.dataType(), output.size() < rowWidth || column.nullable()));
+              "output" + output.size(),
+              column.dataType(),
+              output.size() < rowWidth || column.nullable()));
     }
     Attribute end = output.get(0).withMetadata(columns.get(0).metadata());
     output.set(0, end);
