@@ -16,6 +16,7 @@ public final class StatefulRules {
   public static void install(SparkSessionExtensions extensions) {
     extensions.injectOptimizerRule(session -> new FitKeysToEncoding());
     PhysicalRules.inject(extensions, new SeparateWatermarks());
+    PhysicalRules.inject(extensions, new SeparateStores());
     PhysicalRules.inject(extensions, new EndAvailableNow());
   }
 

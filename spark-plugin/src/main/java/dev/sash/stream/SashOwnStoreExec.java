@@ -1,0 +1,36 @@
+package dev.sash.stream;
+
+import dev.sash.catalyst.shim.ReadStores;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.SparkPlan;
+
+/** Passes its rows on, once the operators below have opened their stores and let go of them. */
+public final class SashOwnStoreExec extends PassingExec {
+  private static final long serialVersionUID = 1L;
+
+  private final String subject;
+
+  public SashOwnStoreExec(String subject, SparkPlan child) {
+    super(subject, child);
+    this.subject = subject;
+  }
+
+  @Override
+  public RDD<InternalRow> doExecute() {
+    return super.doExecute()
+        .toJavaRDD()
+        .<InternalRow>mapPartitions(
+            rows -> {
+              ReadStores.forget();
+              return rows;
+            },
+            true)
+        .rdd();
+  }
+
+  @Override
+  public SparkPlan withNewChildInternal(SparkPlan newChild) {
+    return new SashOwnStoreExec(subject, newChild);
+  }
+}
