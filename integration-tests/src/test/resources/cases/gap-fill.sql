@@ -202,3 +202,19 @@ SELECT max(count(*)) FROM range(1) GROUP BY window(id, '1 day', fill => true);
 -- case: a key that cannot be sorted
 SELECT count(*) FROM range(1) GROUP BY map(id, 1), window(id, '1 day', fill => true);
 -- error: A key must be sortable
+
+-- case: missing days of a DATE column in a session west of Greenwich
+-- set: spark.sql.session.timeZone=America/Los_Angeles
+SELECT date(window.start) AS day, sum(sum(n)) OVER (ORDER BY window.start) AS so_far
+FROM VALUES (DATE'2025-02-01', 5), (DATE'2025-02-03', 2) t(d, n) GROUP BY window(d, '1 day', fill => true) ORDER BY day;
+--> 2025-02-01 | 5
+--> 2025-02-02 | 5
+--> 2025-02-03 | 7
+
+-- case: a range of days east of Greenwich, across a change of the clocks
+-- set: spark.sql.session.timeZone=Australia/Sydney
+SELECT window.start, count(*) FROM VALUES (DATE'2025-04-06') t(d)
+GROUP BY window(d, '1 day', fill_from => DATE'2025-04-05', fill_to => DATE'2025-04-08') ORDER BY 1;
+--> 2025-04-05 00:00:00 | 0
+--> 2025-04-06 00:00:00 | 1
+--> 2025-04-07 00:00:00 | 0

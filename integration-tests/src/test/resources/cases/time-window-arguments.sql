@@ -244,3 +244,19 @@ SELECT window.start, n FROM default.so_far;
 DECLARE name = 'window';
 SELECT window.start FROM VALUES (TIMESTAMP'2024-02-10 12:07:00') t(ts) GROUP BY IDENTIFIER(name)(ts, '1 month');
 --> 2024-02-01 00:00:00
+
+-- case: an interval over a DATE has the session's weeks
+-- set: spark.sql.session.timeZone=Asia/Tokyo
+SELECT window.start FROM VALUES (DATE'2025-02-03') t(d) GROUP BY window(d, INTERVAL 7 DAYS);
+--> 2025-02-03 00:00:00
+
+-- case: cumulative windows over a DATE have the session's days
+-- set: spark.sql.session.timeZone=America/Los_Angeles
+SELECT window.end FROM VALUES (DATE'2025-02-08') t(d) GROUP BY cumulate_window(d, '7 days', '1 day') ORDER BY 1;
+--> 2025-02-09 00:00:00
+--> 2025-02-10 00:00:00
+
+-- case: a call over a DATE that Spark accepts keeps Spark's days
+-- set: spark.sql.session.timeZone=Asia/Tokyo
+SELECT window.start FROM VALUES (DATE'2025-02-03') t(d) GROUP BY window(d, '1 day');
+--> 2025-02-02 09:00:00

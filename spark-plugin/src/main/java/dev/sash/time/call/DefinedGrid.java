@@ -21,13 +21,16 @@ import org.jspecify.annotations.Nullable;
  * @param parts what places the boundaries, by parameter. A stream's checkpoint keeps these texts.
  *     It is empty for the fixed windows that Spark has too.
  * @param followsFlag whether Spark accepts the call, which is then Sash's only if the flag is on
+ * @param inEpochMode for a call that only its date puts in calendar mode, what the first two
+ *     releases made of it
  */
 public record DefinedGrid(
     String function,
     Grid grid,
     Map<String, String> parts,
     boolean followsFlag,
-    @Nullable Former former)
+    @Nullable Former former,
+    @Nullable DefinedGrid inEpochMode)
     implements Serializable {
   private static final TreeNodeTag<DefinedGrid> TAG = new TreeNodeTag<>("sash.definedGrid");
 
@@ -35,11 +38,11 @@ public record DefinedGrid(
   public record Former(Grid grid, LocalDateTime origin) implements Serializable {}
 
   static DefinedGrid of(String function, Grid grid) {
-    return new DefinedGrid(function, grid, Map.of(), false, null);
+    return new DefinedGrid(function, grid, Map.of(), false, null, null);
   }
 
   public static DefinedGrid ofEpoch(FixedGrid grid, boolean followsFlag) {
-    return new DefinedGrid("window", grid, Map.of(), followsFlag, null);
+    return new DefinedGrid("window", grid, Map.of(), followsFlag, null, null);
   }
 
   /** That of an expression which computes a call's windows. */
@@ -52,11 +55,16 @@ public record DefinedGrid(
   DefinedGrid with(String part, Object value) {
     Map<String, String> more = new LinkedHashMap<>(parts);
     more.put(part, value.toString());
-    return new DefinedGrid(function, grid, more, followsFlag, former);
+    return new DefinedGrid(function, grid, more, followsFlag, former, inEpochMode);
   }
 
   DefinedGrid formerly(Grid formerGrid, LocalDateTime origin) {
-    return new DefinedGrid(function, grid, parts, followsFlag, new Former(formerGrid, origin));
+    return new DefinedGrid(
+        function, grid, parts, followsFlag, new Former(formerGrid, origin), inEpochMode);
+  }
+
+  DefinedGrid formerlyInEpochMode(DefinedGrid call) {
+    return new DefinedGrid(function, grid, parts, followsFlag, null, call);
   }
 
   Expression mark(Expression window) {

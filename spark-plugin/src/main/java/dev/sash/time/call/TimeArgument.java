@@ -28,17 +28,19 @@ record TimeArgument(Expression given) {
     return time.dataType() instanceof LongType || time.dataType() instanceof IntegerType;
   }
 
+  boolean isDate() {
+    return given.dataType() instanceof DateType;
+  }
+
   /** A date has no zone of its own: it must fall in that day's window in the window's zone. */
   TimeArgument withDatesIn(ZoneId zone) {
-    return given.dataType() instanceof DateType
+    return isDate()
         ? new TimeArgument(new Cast(given, DataTypes.TimestampType, Option.apply(zone.getId())))
         : this;
   }
 
   TimeArgument withDatesIn(Expression zone) {
-    return given.dataType() instanceof DateType
-        ? new TimeArgument(new DayStart(given, zone))
-        : this;
+    return isDate() ? new TimeArgument(new DayStart(given, zone)) : this;
   }
 
   /** Sash's window, or Spark's to report a type that is no time. */

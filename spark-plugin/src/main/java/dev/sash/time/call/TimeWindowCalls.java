@@ -14,6 +14,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
@@ -53,12 +54,25 @@ public final class TimeWindowCalls {
     CalendarInterval size = duration(arguments, "size");
     CalendarInterval slide = arguments.has("slide") ? duration(arguments, "slide") : size;
     CalendarInterval start = arguments.has("startTime") ? duration(arguments, "startTime") : ZERO;
+    Function<CalendarCall, CalendarShape> shape =
+        rules ->
+            rules.repeating(Durations.span(size), Durations.span(slide), Durations.span(start));
     if (inCalendarMode(arguments, size, slide, start)) {
+      return calendarWindow(arguments, time, shape, call -> call);
+    } else if (time.isDate() && !sparksToo) {
+      // A date starts at the session's midnight, which a day from the epoch's would cut off.
       return calendarWindow(
           arguments,
           time,
-          rules ->
-              rules.repeating(Durations.span(size), Durations.span(slide), Durations.span(start)));
+          shape,
+          call ->
+              call.formerlyInEpochMode(
+                  DefinedGrid.ofEpoch(
+                      new FixedGrid(
+                          Durations.fixedMicros(size),
+                          Durations.fixedMicros(slide),
+                          Durations.fixedMicros(start)),
+                      false)));
     }
     long sizeMicros = Durations.fixedMicros(size);
     long slideMicros = Durations.fixedMicros(slide);
@@ -82,9 +96,10 @@ public final class TimeWindowCalls {
     TimeArgument time = new TimeArgument(arguments.get("time"));
     CalendarInterval size = duration(arguments, "size");
     CalendarInterval step = duration(arguments, "step");
+    Function<CalendarCall, CalendarShape> shape =
+        rules -> rules.cumulative(Durations.span(size), Durations.span(step));
     if (inCalendarMode(arguments, size, step)) {
-      return calendarWindow(
-          arguments, time, rules -> rules.cumulative(Durations.span(size), Durations.span(step)));
+      return calendarWindow(arguments, time, shape, call -> call);
     }
     Span period = Span.micros(Durations.fixedMicros(size));
     Span growth = Span.micros(Durations.fixedMicros(step));
@@ -92,10 +107,11 @@ public final class TimeWindowCalls {
     WindowLimits.checkPositive(arguments, "step", growth);
     WindowLimits.checkFits(arguments, period, "step", growth);
     Grid grid = new CumulativeGrid(new FixedGrid(period.amount(), period.amount(), 0), growth);
-    return epochWindow(
-        arguments,
-        time,
-        DefinedGrid.of(arguments.function(), grid).with("size", period).with("step", growth));
+    DefinedGrid epoch =
+        DefinedGrid.of(arguments.function(), grid).with("size", period).with("step", growth);
+    return time.isDate()
+        ? calendarWindow(arguments, time, shape, call -> call.formerlyInEpochMode(epoch))
+        : epochWindow(arguments, time, epoch);
   }
 
   private static Expression epochWindow(
@@ -108,10 +124,11 @@ public final class TimeWindowCalls {
   private static Expression calendarWindow(
       TimeWindowArguments arguments,
       TimeArgument time,
-      Function<CalendarCall, CalendarShape> reader) {
+      Function<CalendarCall, CalendarShape> reader,
+      UnaryOperator<DefinedGrid> history) {
     CalendarCall rules = new CalendarCall(arguments, time.type());
     CalendarShape shape = reader.apply(rules);
-    DefinedGrid call = rules.define(shape);
+    DefinedGrid call = history.apply(rules.define(shape));
     Optional<FillRequest> fill = new FillArguments(arguments, time.type(), rules.zone()).read(true);
     return rules
         .zoneOfRow()
