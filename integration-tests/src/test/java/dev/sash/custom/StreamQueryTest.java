@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.sash.custom.EventStream.Event;
 import dev.sash.testing.Failures;
+import dev.sash.testing.Sessions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -21,8 +22,10 @@ import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.streaming.Trigger;
+import org.apache.spark.sql.types.StructField;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -79,6 +82,33 @@ class StreamQueryTest {
     assertThat(stream.process(at(60, 1, "start", 1), at(100, 2, "show", 2))).isEmpty();
     assertThat(stream.process(at(95, 1, "show", 4), at(190, 1, "show", 0)))
         .containsExactlyInAnyOrder("120|4|7", "180|2|7");
+  }
+
+  @Test
+  void onlyTheFiringTimeCarriesTheWatermark() throws Exception {
+    String fired =
+        "SELECT window, ts, marked_end_time FROM events GROUP BY ts, window(ts, '10 minutes'), marked('go', '30 minutes')";
+    for (String flag : List.of("true", "false")) {
+      stream.spark.conf().set(Sessions.ONE_SWITCH, flag);
+      for (String sql :
+          List.of(fired, fired.replace("'10 minutes'", "'10 minutes', '5 minutes'"))) {
+        assertThat(stream.spark.sql(sql).schema().fields())
+            .filteredOn(column -> column.metadata().contains(EventTimeWatermark.delayKey()))
+            .extracting(StructField::name)
+            .containsExactly("marked_end_time");
+      }
+      for (String group : List.of("window", "window(window, '1 hour')", "window(ts, '1 hour')")) {
+        assertThatThrownBy(
+                () -> stream.start("SELECT count(*) FROM (%s) GROUP BY %s".formatted(fired, group)))
+            .hasMessageContaining("without watermark");
+      }
+    }
+
+    stream.start(
+        "SELECT minute(w.start), count(*) FROM (%s) t(w, ts, fired) GROUP BY w, window(fired, '1 hour')"
+            .formatted(fired));
+    assertThat(stream.process(at(1, 1, "go", 0), at(2, 1, "go", 0), at(25, 1, "go", 0))).isEmpty();
+    assertThat(stream.process(at(100, 1, "a", 0))).containsExactlyInAnyOrder("0|2", "20|1");
   }
 
   @Test

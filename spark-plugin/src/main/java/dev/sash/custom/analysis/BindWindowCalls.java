@@ -14,6 +14,7 @@ import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAlias;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -77,16 +78,40 @@ public final class BindWindowCalls extends Rule<LogicalPlan> {
     List<Alias> placeholders = placeholders(function, binding.inputs().get(0), input);
     List<Attribute> results = placeholders.stream().map(Alias::toAttribute).toList();
 
+    List<NamedExpression> columns = new ArrayList<>();
+    input.output().foreach(column -> columns.add((NamedExpression) unmarked(column, input)));
+    columns.addAll(placeholders);
+    grouping.replaceAll(key -> unmarked(key, input));
     grouping.addAll(results);
     grouping.add(
         new BoundCall(binding.invocation(), Scala.seq(binding.inputs()), Scala.seq(results)));
-    List<NamedExpression> columns = new ArrayList<>(Scala.list(input.output()));
-    columns.addAll(placeholders);
     return LogicalNodes.aggregate(
         aggregate,
         Scala.seq(grouping),
-        Scala.seq(selectList(aggregate, call, function, results)),
+        Scala.mapped(
+            Scala.seq(selectList(aggregate, call, function, results)),
+            item -> (NamedExpression) unmarked((Expression) item, input)),
         new Project(Scala.seq(columns), input));
+  }
+
+  /**
+   * Takes the watermark's mark off the input's columns. A window may fire at any time after its
+   * rows, so the watermark says nothing of a key. Later operators copy marks as they are resolved,
+   * and so this cannot wait for the rewrite.
+   */
+  private static Expression unmarked(Expression expression, LogicalPlan input) {
+    return expression.transformUp(
+        Scala.rule(
+            part ->
+                part instanceof AttributeReference column
+                        && EventTimeColumn.hasWatermark(column)
+                        && input.outputSet().contains(column)
+                    ? column.withMetadata(
+                        new MetadataBuilder()
+                            .withMetadata(column.metadata())
+                            .remove(EventTimeWatermark.delayKey())
+                            .build())
+                    : part));
   }
 
   private static List<Alias> placeholders(
