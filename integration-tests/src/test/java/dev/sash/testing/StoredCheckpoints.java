@@ -3,6 +3,7 @@ package dev.sash.testing;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
@@ -12,6 +13,16 @@ import java.util.zip.ZipInputStream;
 /** The fixtures in {@code resources/checkpoints}. */
 public final class StoredCheckpoints {
   private StoredCheckpoints() {}
+
+  /** Gives a checkpoint the manifest of a fixture such as {@code gap-fills-2.json}. */
+  public static void putManifest(String name, Path checkpoint) throws IOException {
+    Path manifest = checkpoint.resolve("sash/" + name.replaceFirst("-\\d.*", ".json"));
+    Files.deleteIfExists(manifest.resolveSibling("." + manifest.getFileName() + ".crc"));
+    try (InputStream fixture =
+        requireNonNull(StoredCheckpoints.class.getResourceAsStream("/checkpoints/" + name))) {
+      Files.write(manifest, fixture.readAllBytes());
+    }
+  }
 
   public static void unzip(String name, Path folder) throws IOException {
     try (ZipInputStream zip =

@@ -3,17 +3,14 @@ package dev.sash.time;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sash.testing.Failures;
 import dev.sash.testing.Sessions;
 import dev.sash.testing.StoredCheckpoints;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeoutException;
-import org.apache.commons.io.IOUtils;
 import org.apache.spark.api.java.function.VoidFunction2;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -53,21 +50,33 @@ class TimeWindowCheckpointTest {
   }
 
   @Test
-  void resumesTheFirstReleaseAndGivesItTheFirstManifest() throws Exception {
+  void resumesTheFirstReleaseAndEachManifest() throws Exception {
     StoredCheckpoints.unzip("time-windows-0.zip", folder);
     Path checkpoint = folder.resolve("days");
     assertResumes(checkpoint, STORED.get("days"), 2);
 
-    Path manifest = checkpoint.resolve("sash/time-windows.json");
-    byte[] fixture =
-        IOUtils.resourceToByteArray("checkpoints/time-windows-1.json", getClass().getClassLoader());
-    assertThat(new ObjectMapper().readTree(manifest.toFile()))
-        .isEqualTo(new ObjectMapper().readTree(fixture));
+    String respelled = "WINDOW(ts, INTERVAL 3 DAYS, '1 DAY', TimeZone => 'europe/berlin')";
+    StoredCheckpoints.putManifest("time-windows-1.json", checkpoint);
+    assertResumes(checkpoint, respelled, 3);
+    StoredCheckpoints.putManifest("time-windows-2.json", checkpoint);
+    assertResumes(checkpoint, respelled, 4);
+  }
 
-    Files.delete(manifest.resolveSibling(".time-windows.json.crc"));
-    Files.write(manifest, fixture);
-    assertResumes(
-        checkpoint, "WINDOW(ts, INTERVAL 3 DAYS, '1 DAY', TimeZone => 'europe/berlin')", 3);
+  /** The second release listed such a call as it did Spark's own. */
+  @Test
+  void datesKeepTheirStoredBoundariesOrAreRefusedWithTheCure() throws Exception {
+    String dates = "window(date(ts), INTERVAL 1 DAY)";
+    String cast = "window(timestamp(date(ts)), INTERVAL 1 DAY)";
+    for (String zone : List.of("UTC", "Europe/London")) {
+      Path checkpoint = folder.resolve(zone);
+      spark.conf().set("spark.sql.session.timeZone", zone);
+      runOneBatch(checkpoint, cast);
+      StoredCheckpoints.putManifest("time-windows-1-epoch.json", checkpoint);
+      if (!zone.equals("UTC")) {
+        assertRefused(checkpoint, dates, "cast its date to TIMESTAMP");
+      }
+      assertResumes(checkpoint, zone.equals("UTC") ? dates : cast, 2);
+    }
   }
 
   @ParameterizedTest

@@ -2,6 +2,8 @@ package dev.sash.grid;
 
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 /** Windows of elapsed time, as Spark's own are. All three lengths are microseconds. */
 public record FixedGrid(long sizeMicros, long slideMicros, long origin) implements RepeatingGrid {
@@ -68,6 +70,15 @@ public record FixedGrid(long sizeMicros, long slideMicros, long origin) implemen
   @Override
   public boolean repeats(long window) {
     return false;
+  }
+
+  /** What places the boundaries, by parameter. A stream's checkpoint keeps these texts. */
+  public Map<String, String> parts() {
+    Map<String, String> parts = new LinkedHashMap<>();
+    parts.put("size", size().toString());
+    parts.put("slide", slide().toString());
+    parts.put("startTime", Span.micros(Math.floorMod(origin, slideMicros)).toString());
+    return parts;
   }
 
   @Override

@@ -2,11 +2,12 @@ package dev.sash.stream;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.error.Errors;
+import dev.sash.catalyst.shim.major.StatefulOperators;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
@@ -24,6 +25,8 @@ import scala.runtime.BoxedUnit;
  * state means.
  */
 public abstract class ManifestCheck implements Function1<LogicalPlan, BoxedUnit> {
+  protected static final int NO_MANIFEST = 0;
+
   private static final String PROVIDERS = "org.apache.spark.sql.execution.streaming.state.";
 
   protected final SparkSession session;
@@ -35,7 +38,7 @@ public abstract class ManifestCheck implements Function1<LogicalPlan, BoxedUnit>
    *
    * @param noun such as "window function", whose manifest is {@code sash/window-functions.json}
    * @param format raise it to add a part to the entries. An earlier manifest is then compared in
-   *     the parts that it has, and replaced.
+   *     the parts that it {@linkplain #records records}, and replaced.
    */
   protected ManifestCheck(SparkSession session, String noun, int format) {
     this.session = session;
@@ -43,8 +46,29 @@ public abstract class ManifestCheck implements Function1<LogicalPlan, BoxedUnit>
     this.format = format;
   }
 
-  /** The calls in one operator of the analysed query. */
-  protected abstract List<ManifestEntry> callsIn(LogicalPlan operator);
+  /**
+   * The calls of the analysed query, as a manifest of this format lists them. One with no meaning
+   * has no state of Sash's, and is neither stored nor compared.
+   */
+  protected abstract List<ManifestEntry> callsIn(LogicalPlan query, int listedAs);
+
+  /** The entries of the processors of one class. */
+  protected static <T> List<ManifestEntry> ofProcessors(
+      LogicalPlan query, Class<T> type, BiFunction<T, LogicalPlan, ManifestEntry> entry) {
+    return Scala.list(query.map(operator -> operator)).stream()
+        .flatMap(
+            operator ->
+                StatefulOperators.processorOf(operator)
+                    .filter(type::isInstance)
+                    .map(processor -> entry.apply(type.cast(processor), operator))
+                    .stream())
+        .toList();
+  }
+
+  /** Whether a manifest of this format has the part, wherever a call has it. */
+  protected boolean records(int storedFormat, String part) {
+    return true;
+  }
 
   /** May refuse a stream that has calls and no state yet. */
   protected void checkFirstStart(List<ManifestEntry> calls) {}
@@ -60,12 +84,14 @@ public abstract class ManifestCheck implements Function1<LogicalPlan, BoxedUnit>
   }
 
   /**
-   * Why the calls cannot resume from state that has no manifest, which is how a release before the
-   * manifest left it. If they can, the manifest is written now.
+   * Why unchanged calls cannot resume from state of this format.
+   *
+   * @param storedFormat {@link #NO_MANIFEST} for state from a release before the manifest
    */
-  protected Optional<String> problemWithoutManifest(
-      WriteToStream query, List<ManifestEntry> calls) {
-    return Optional.of(otherCalls(calls, List.of()));
+  protected Optional<String> problemSince(int storedFormat, LogicalPlan query) {
+    return storedFormat == NO_MANIFEST
+        ? Optional.of(otherCalls(callsIn(query, format), List.of()))
+        : Optional.empty();
   }
 
   @Override
@@ -81,8 +107,9 @@ public abstract class ManifestCheck implements Function1<LogicalPlan, BoxedUnit>
   }
 
   private void check(WriteToStream query) throws IOException {
-    List<ManifestEntry> calls = new ArrayList<>();
-    Scala.list(query.map(this::callsIn)).forEach(calls::addAll);
+    LogicalPlan plan = query.inputQuery();
+    List<ManifestEntry> calls = callsIn(plan, format);
+    ManifestFile.Content content = new ManifestFile.Content(format, meaningful(calls));
     ManifestFile file =
         new ManifestFile(
             session,
@@ -100,24 +127,30 @@ public abstract class ManifestCheck implements Function1<LogicalPlan, BoxedUnit>
       checkFirstStart(calls);
     } else if (exists) {
       ManifestFile.Content stored = file.read(format);
-      refuse(file, change(calls, stored));
-      if (stored.format() == format) {
+      refuse(file, change(meaningful(callsIn(plan, stored.format())), stored));
+      refuse(file, problemSince(stored.format(), plan));
+      if (stored.equals(content)) {
         return;
       }
     } else {
-      refuse(file, problemWithoutManifest(query, calls));
+      refuse(file, problemSince(NO_MANIFEST, plan));
     }
-    file.write(new ManifestFile.Content(format, calls));
+    file.write(content);
+  }
+
+  private static List<ManifestEntry> meaningful(List<ManifestEntry> calls) {
+    return calls.stream().filter(call -> !call.meaning().isEmpty()).toList();
   }
 
   private Optional<String> change(List<ManifestEntry> calls, ManifestFile.Content stored) {
-    if (calls.size() != stored.calls().size()) {
-      return Optional.of(otherCalls(calls, stored.calls()));
+    List<ManifestEntry> storedCalls = meaningful(stored.calls());
+    if (calls.size() != storedCalls.size()) {
+      return Optional.of(otherCalls(calls, storedCalls));
     }
     for (int index = 0; index < calls.size(); index++) {
       ManifestEntry call = calls.get(index);
-      ManifestEntry before = stored.calls().get(index);
-      Optional<String> part = call.firstChangeSince(before, stored.format() < format);
+      ManifestEntry before = storedCalls.get(index);
+      Optional<String> part = call.firstChangeSince(before, name -> records(stored.format(), name));
       if (part.isPresent()) {
         return Optional.of(
             "%s has the %s %s, but the checkpoint was written with %s."
@@ -141,8 +174,13 @@ public abstract class ManifestCheck implements Function1<LogicalPlan, BoxedUnit>
         .formatted(noun, names(calls), names(stored));
   }
 
-  private static List<String> names(List<ManifestEntry> calls) {
-    return calls.stream().map(ManifestEntry::function).toList();
+  /** How a list of calls shows this one. */
+  protected String name(ManifestEntry call) {
+    return call.function();
+  }
+
+  private List<String> names(List<ManifestEntry> calls) {
+    return calls.stream().map(this::name).toList();
   }
 
   private static void refuse(ManifestFile file, Optional<String> problem) {

@@ -3,6 +3,7 @@ package dev.sash.stream;
 import java.io.Serializable;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -12,12 +13,15 @@ import java.util.stream.Stream;
  * @param meaning each part under a name that fits "has the NAME value". Checkpoints keep both.
  */
 public record ManifestEntry(String function, Map<String, String> meaning) implements Serializable {
-  /**
-   * The first part that differs. An earlier format may lack parts, and those cannot be compared.
-   */
-  Optional<String> firstChangeSince(ManifestEntry stored, boolean earlierFormat) {
+  /** The first part that differs, of those that the stored entry's format records. */
+  Optional<String> firstChangeSince(ManifestEntry stored, Predicate<String> recorded) {
     return Stream.concat(meaning.keySet().stream(), stored.meaning.keySet().stream())
-        .filter(part -> !earlierFormat || stored.meaning.containsKey(part))
+        .filter(recorded)
+        // Each version of Spark gives a function its own set of options.
+        .filter(
+            part ->
+                !ManifestOptions.isOption(part)
+                    || (meaning.containsKey(part) && stored.meaning.containsKey(part)))
         .filter(part -> !valueOf(part).equals(stored.valueOf(part)))
         .findFirst();
   }

@@ -68,9 +68,7 @@ public final class ManifestText {
         .orElse(function.getClass().getSimpleName());
   }
 
-  /**
-   * What changes a buffer and is no child. A default adds nothing, as a later Spark may add one.
-   */
+  /** The options that the first formats knew. {@link ManifestOptions} has them all. */
   private static String options(AggregateFunction function) {
     boolean byDefault =
         !(function instanceof First || function instanceof Last || function instanceof AnyValue);

@@ -1,78 +1,105 @@
 package dev.sash.time;
 
-import static dev.sash.stream.StatefulRules.keepsState;
-
 import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.shim.CommonTables;
+import dev.sash.catalyst.shim.major.StatefulOperators;
+import dev.sash.grid.FixedGrid;
 import dev.sash.stream.ManifestCheck;
 import dev.sash.stream.ManifestEntry;
 import dev.sash.time.call.DefinedGrid;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.AnalysisHelper;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.streaming.WriteToStream;
 
 /**
- * Refuses to resume a stream whose calendar or cumulative windows would move under its state.
+ * Refuses to resume a stream whose time windows would move under its state.
  *
- * <p>Spark's own windows have an empty entry. They may change among themselves, as on Spark, and
- * the entry shows when a zone has been added.
+ * <p>Spark's windows in Spark's state are not listed, and may change as on Spark. Such a stream's
+ * list is empty, which tells its checkpoint from one of the first release when it gains a zone.
  */
 final class TimeWindowManifest extends ManifestCheck {
-  private static final int FORMAT = 1;
+  /**
+   * Format 1 has windows that no state holds, lacks those of common tables and the fixed ones in
+   * Sash's operators, and has dates in epoch mode.
+   */
+  private static final int FORMAT = 2;
 
   TimeWindowManifest(SparkSession session) {
     super(session, "time window", FORMAT);
   }
 
   @Override
-  protected List<ManifestEntry> callsIn(LogicalPlan operator) {
-    return storedBy(operator)
-        .map(call -> new ManifestEntry(call.function(), call.parts()))
-        .distinct()
-        .toList();
+  protected List<ManifestEntry> callsIn(LogicalPlan query, int listedAs) {
+    return listedAs == 1
+        ? operators(query).flatMap(operator -> inFirstFormat(operator).distinct()).toList()
+        : operators(inlined(query)).flatMap(operator -> entries(operator).distinct()).toList();
   }
 
-  /** The first release wrote no manifest, and placed some boundaries elsewhere. */
+  private static Stream<ManifestEntry> entries(LogicalPlan operator) {
+    boolean isSashs = StatefulOperators.processorOf(operator).isPresent();
+    return StoredWindows.in(operator)
+        .map(
+            call ->
+                new ManifestEntry(
+                    call.function(),
+                    isSashs && call.parts().isEmpty() && call.grid() instanceof FixedGrid fixed
+                        ? fixed.parts()
+                        : call.parts()));
+  }
+
+  private static Stream<ManifestEntry> inFirstFormat(LogicalPlan operator) {
+    return StoredWindows.below(operator)
+        .map(call -> Objects.requireNonNullElse(call.inEpochMode(), call))
+        .map(call -> new ManifestEntry(call.function(), call.parts()));
+  }
+
+  /** Earlier releases placed some boundaries elsewhere. */
   @Override
-  protected Optional<String> problemWithoutManifest(
-      WriteToStream query, List<ManifestEntry> calls) {
-    return Scala.list(query.map(TimeWindowManifest::storedBy)).stream()
-        .flatMap(stored -> stored)
-        .flatMap(call -> movement(call).stream())
+  protected Optional<String> problemSince(int storedFormat, LogicalPlan query) {
+    if (storedFormat == FORMAT) {
+      return Optional.empty();
+    }
+    return operators(inlined(query))
+        .flatMap(StoredWindows::in)
+        .flatMap(
+            call ->
+                cure(call, storedFormat).stream()
+                    .map(
+                        cure ->
+                            "Time window `%s` had other boundaries in the release that wrote the checkpoint. To keep them, %s."
+                                .formatted(call.function(), cure)))
         .findFirst();
   }
 
-  private static Optional<String> movement(DefinedGrid call) {
+  private static Optional<String> cure(DefinedGrid call, int storedFormat) {
+    DefinedGrid epoch = call.inEpochMode();
+    if (epoch != null) {
+      boolean same =
+          "UTC".equals(call.parts().get("timezone")) && epoch.grid().coincidesWith(call.grid());
+      return same ? Optional.empty() : Optional.of("cast its date to TIMESTAMP");
+    }
     return Optional.ofNullable(call.former())
-        .filter(former -> !former.grid().coincidesWith(call.grid()))
-        .map(
-            former ->
-                ("Time window `%s` had other boundaries in the release that wrote the checkpoint."
-                        + " To keep them, call it with origin => '%s' and no startTime.")
-                    .formatted(call.function(), former.origin()));
+        .filter(former -> storedFormat == NO_MANIFEST && !former.grid().coincidesWith(call.grid()))
+        .map(former -> "call it with origin => '%s' and no startTime".formatted(former.origin()));
   }
 
-  /** The windows that reach this operator's state without passing another's. */
-  private static Stream<DefinedGrid> storedBy(LogicalPlan operator) {
-    return keepsState(operator) ? below(operator) : Stream.empty();
+  @Override
+  protected String name(ManifestEntry call) {
+    return call.meaning().entrySet().stream()
+        .map(part -> part.getKey() + " " + part.getValue())
+        .collect(Collectors.joining(", ", call.function() + "(", ")"));
   }
 
-  private static Stream<DefinedGrid> below(LogicalPlan operator) {
-    return Scala.list(operator.children()).stream()
-        .filter(child -> child.isStreaming() && !keepsState(child))
-        .flatMap(child -> Stream.concat(madeBy(child), below(child)));
+  private static LogicalPlan inlined(LogicalPlan query) {
+    return AnalysisHelper.allowInvokingTransformsInAnalyzer(() -> CommonTables.inlined(query));
   }
 
-  private static Stream<DefinedGrid> madeBy(LogicalPlan operator) {
-    Stream<DefinedGrid> sashes =
-        Scala.list(operator.expressions()).stream()
-            .flatMap(Columns::descendants)
-            .flatMap(expression -> DefinedGrid.on(expression).stream());
-    return Stream.concat(
-        sashes,
-        SparkWindow.madeBy(operator).stream().map(call -> DefinedGrid.ofEpoch(call.grid(), true)));
+  private static Stream<LogicalPlan> operators(LogicalPlan query) {
+    return Scala.list(query.map(operator -> operator)).stream();
   }
 }

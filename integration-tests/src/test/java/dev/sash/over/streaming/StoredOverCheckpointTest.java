@@ -1,6 +1,7 @@
 package dev.sash.over.streaming;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sash.custom.EventStream;
 import dev.sash.testing.StoredCheckpoints;
@@ -72,6 +73,13 @@ class StoredOverCheckpointTest {
     List<String> series = runOneBatch(SERIES, folder.resolve("series"));
     List<String> rows = runOneBatch(QUERY, folder.resolve("over"));
     List<String> counts = runOneBatch(DISTINCT, folder.resolve("distinct"));
+    StoredCheckpoints.putManifest("over-windows-2.json", folder.resolve("over"));
+    assertThatThrownBy(
+            () ->
+                runOneBatch(
+                    QUERY.replace("lead(n) IGNORE NULLS", "lead(n)"), folder.resolve("over")))
+        .hasMessageContaining("option ignoreNulls of Lead false");
+    assertThat(runOneBatch(QUERY, folder.resolve("over"))).isNotEmpty();
 
     spark
         .range(4 * ROWS_PER_BATCH)

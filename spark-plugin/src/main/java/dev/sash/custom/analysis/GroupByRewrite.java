@@ -7,6 +7,7 @@ import dev.sash.catalyst.shim.major.Collations;
 import dev.sash.custom.exec.Program;
 import dev.sash.custom.exec.QueryText;
 import dev.sash.custom.exec.StreamProcessor;
+import dev.sash.stream.ManifestOptions;
 import dev.sash.stream.ManifestText;
 import dev.sash.stream.StatefulPlan;
 import java.util.ArrayList;
@@ -188,7 +189,8 @@ final class GroupByRewrite {
         new QueryText(
             ManifestText.of(keys),
             ManifestText.of(call.inputs()),
-            ManifestText.of(sources.subList(keys.size() + call.results().size(), sources.size())));
+            ManifestText.of(sources.subList(keys.size() + call.results().size(), sources.size())),
+            ManifestOptions.of(Scala.list(Columns.concat(sources, call.inputs()))));
     return StatefulPlan.of(
         new StreamProcessor(program, text), rows, program.key(), produced, firingTime);
   }

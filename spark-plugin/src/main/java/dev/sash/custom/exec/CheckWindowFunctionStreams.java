@@ -2,10 +2,10 @@ package dev.sash.custom.exec;
 
 import dev.sash.api.Constant;
 import dev.sash.api.Parameter;
-import dev.sash.catalyst.shim.major.StatefulOperators;
 import dev.sash.custom.codec.FunctionClass;
 import dev.sash.stream.ManifestCheck;
 import dev.sash.stream.ManifestEntry;
+import dev.sash.stream.ManifestOptions;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,8 +16,11 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
  * Refuses to start a stream whose window functions cannot use its state store or its checkpoint.
  */
 public final class CheckWindowFunctionStreams extends ManifestCheck {
-  /** Format 1 lacks the parts that come from {@link QueryText}. */
-  private static final int FORMAT = 2;
+  private static final int FORMAT = 3;
+
+  /** The format that added each part, apart from the options of functions, which came with 3. */
+  private static final Map<String, Integer> ADDED_IN =
+      Map.of("keys", 2, "time and arguments", 2, "aggregates", 2, "session time zone", 3);
 
   public CheckWindowFunctionStreams(SparkSession session) {
     super(session, "window function", FORMAT);
@@ -42,14 +45,21 @@ public final class CheckWindowFunctionStreams extends ManifestCheck {
     meaning.put("keys", query.keys());
     meaning.put("time and arguments", query.inputs());
     meaning.put("aggregates", query.aggregates());
+    // Nothing tells whether a function reads it.
+    meaning.put("session time zone", ManifestOptions.zone(program.invocation().zone()));
+    meaning.putAll(query.options());
     return new ManifestEntry(function.name(), meaning);
   }
 
   @Override
-  protected List<ManifestEntry> callsIn(LogicalPlan operator) {
-    return StatefulOperators.processorOf(operator).orElse(null) instanceof StreamProcessor processor
-        ? List.of(processor.manifestEntry)
-        : List.of();
+  protected List<ManifestEntry> callsIn(LogicalPlan query, int listedAs) {
+    return ofProcessors(
+        query, StreamProcessor.class, (processor, operator) -> processor.manifestEntry);
+  }
+
+  @Override
+  protected boolean records(int storedFormat, String part) {
+    return storedFormat >= ADDED_IN.getOrDefault(part, 1);
   }
 
   @Override

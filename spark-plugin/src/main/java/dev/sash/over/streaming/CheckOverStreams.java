@@ -1,6 +1,5 @@
 package dev.sash.over.streaming;
 
-import dev.sash.catalyst.shim.major.StatefulOperators;
 import dev.sash.over.streaming.exec.OverProcessor;
 import dev.sash.stream.ManifestCheck;
 import dev.sash.stream.ManifestEntry;
@@ -10,17 +9,17 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /** Refuses to start a stream whose windows cannot use its state store or its checkpoint. */
 final class CheckOverStreams extends ManifestCheck {
-  private static final int FORMAT = 1;
+  /** Format 1 lacks the options of functions. */
+  private static final int FORMAT = 2;
 
   CheckOverStreams(SparkSession session) {
     super(session, "OVER window", FORMAT);
   }
 
   @Override
-  protected List<ManifestEntry> callsIn(LogicalPlan operator) {
-    return StatefulOperators.processorOf(operator).orElse(null) instanceof OverProcessor processor
-        ? List.of(processor.manifestEntry())
-        : List.of();
+  protected List<ManifestEntry> callsIn(LogicalPlan query, int listedAs) {
+    return ofProcessors(
+        query, OverProcessor.class, (processor, operator) -> processor.manifestEntry());
   }
 
   @Override

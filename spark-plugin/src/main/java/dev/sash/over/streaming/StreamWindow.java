@@ -14,6 +14,7 @@ import dev.sash.over.streaming.exec.OverProgram;
 import dev.sash.over.streaming.function.StreamCall;
 import dev.sash.over.streaming.function.StreamMethod;
 import dev.sash.stream.ManifestEntry;
+import dev.sash.stream.ManifestOptions;
 import dev.sash.stream.ManifestText;
 import dev.sash.stream.Packing;
 import dev.sash.stream.StatefulPlan;
@@ -323,6 +324,7 @@ final class StreamWindow {
     if (extents().anyMatch(Extent::followsCalendar)) {
       meaning.put("time zone", SQLConf.get().sessionLocalTimeZone());
     }
+    meaning.putAll(ManifestOptions.of(definitions.behind(results(), Columns.set(Scala.seqOf()))));
     return new ManifestEntry(text(), meaning);
   }
 

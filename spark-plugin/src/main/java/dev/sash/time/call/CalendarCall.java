@@ -5,6 +5,7 @@ import dev.sash.catalyst.expression.Constants;
 import dev.sash.grid.CalendarShape;
 import dev.sash.grid.LocalOrigin;
 import dev.sash.grid.Span;
+import dev.sash.stream.ManifestOptions;
 import dev.sash.stream.ManifestText;
 import dev.sash.time.column.ByZone;
 import java.time.LocalDate;
@@ -78,14 +79,14 @@ final class CalendarCall {
 
   DefinedGrid define(CalendarShape shape) {
     LocalOrigin origin = shape.originIn(zone);
-    ZoneId plain = zone.normalized();
+
     DefinedGrid call =
         DefinedGrid.of(arguments.function(), shape.in(zone))
             .with(
                 "timezone",
                 zoneOfRow()
                     .map(column -> "from " + ManifestText.of(column))
-                    .orElse(plain.equals(ZoneOffset.UTC) ? "UTC" : plain.toString()))
+                    .orElse(ManifestOptions.zone(zone)))
             .with("size", shape.size())
             .with("origin", origin.time().atZone(origin.zone()).toOffsetDateTime());
     call =

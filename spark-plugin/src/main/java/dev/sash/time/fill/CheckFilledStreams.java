@@ -1,25 +1,53 @@
 package dev.sash.time.fill;
 
+import dev.sash.catalyst.Scala;
 import dev.sash.stream.ManifestCheck;
 import dev.sash.stream.ManifestEntry;
+import dev.sash.stream.ManifestOptions;
+import dev.sash.stream.ManifestText;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.TimeWindow;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /** Refuses to resume a stream whose fills have changed, as it would give closed windows. */
 final class CheckFilledStreams extends ManifestCheck {
-  private static final int FORMAT = 1;
+  private static final int FORMAT = 2;
+
+  private static final Set<String> FIRST_PARTS = Set.of("max_gap", "fill_from", "fill_to");
 
   CheckFilledStreams(SparkSession session) {
     super(session, "gap fill", FORMAT);
   }
 
   @Override
-  protected List<ManifestEntry> callsIn(LogicalPlan operator) {
-    return FillProcessor.in(operator)
-        .map(processor -> new ManifestEntry("fill", processor.fill().parts()))
-        .stream()
-        .toList();
+  protected List<ManifestEntry> callsIn(LogicalPlan query, int listedAs) {
+    return ofProcessors(query, FillProcessor.class, CheckFilledStreams::entry);
+  }
+
+  private static ManifestEntry entry(FillProcessor processor, LogicalPlan operator) {
+    Aggregate windows = (Aggregate) operator.find(Aggregate.class::isInstance).get();
+    List<Expression> keys =
+        Scala.list(windows.groupingExpressions()).stream()
+            .filter(
+                group ->
+                    !group
+                        .references()
+                        .exists(column -> column.metadata().contains(TimeWindow.marker())))
+            .toList();
+    Map<String, String> meaning = processor.fill().meaning();
+    meaning.put("keys", ManifestText.of(keys));
+    meaning.putAll(ManifestOptions.of(keys));
+    return new ManifestEntry("fill", meaning);
+  }
+
+  @Override
+  protected boolean records(int storedFormat, String part) {
+    return storedFormat > 1 || FIRST_PARTS.contains(part);
   }
 
   @Override

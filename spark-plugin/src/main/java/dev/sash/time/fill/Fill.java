@@ -6,6 +6,8 @@ import dev.sash.catalyst.error.Errors;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.expression.Constants;
 import dev.sash.catalyst.node.JavaSpecification;
+import dev.sash.grid.FixedGrid;
+import dev.sash.stream.ManifestOptions;
 import dev.sash.time.column.Grids;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
@@ -20,6 +22,7 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.unsafe.types.CalendarInterval;
 import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
@@ -79,8 +82,23 @@ public final class Fill extends JavaSpecification {
                         origin()));
   }
 
+  /**
+   * What a stream's stored times mean. The aggregation's manifest has any grid that is not fixed.
+   */
+  Map<String, String> meaning() {
+    Map<String, String> meaning = parts();
+    if (grids.model() instanceof FixedGrid fixed) {
+      meaning.putAll(fixed.parts());
+    }
+    CalendarInterval gap = request.maxGap();
+    if (gap != null && (gap.months != 0 || gap.days != 0)) {
+      meaning.put("time zone", ManifestOptions.zone(request.zone()));
+    }
+    return meaning;
+  }
+
   /** The arguments that were given. A checkpoint keeps these texts, so no spelling changes them. */
-  Map<String, String> parts() {
+  private Map<String, String> parts() {
     Map<String, String> parts = new LinkedHashMap<>();
     if (request.maxGap() != null) {
       parts.put("max_gap", request.maxGap().toString());
