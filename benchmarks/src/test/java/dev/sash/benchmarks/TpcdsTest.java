@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sash.catalyst.PhysicalPlans;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -17,31 +19,39 @@ import org.junit.jupiter.params.provider.FieldSource;
 class TpcdsTest {
   static final List<Workload> QUERIES = Tpcds.queries();
 
+  private static final Map<Workload, List<String>> SPARKS_ROWS = new HashMap<>();
+
   @TempDir static Path folder;
 
+  /** A context's sessions all load its extensions, so Spark's rows come from one of their own. */
   @BeforeAll
-  static void startSpark() {
-    SparkSession.builder()
+  static void askSparkAndThenLoadSash() {
+    SparkSession stock = builder().getOrCreate();
+    assertThat(stock.catalog().functionExists("sash_version")).isFalse();
+    for (Workload workload : QUERIES) {
+      Dataset<Row> spark = whole(workload, Engine.SPARK.withStaticPlan());
+      SPARKS_ROWS.put(workload, rows(spark));
+      assertThat(hasSparksWindow(spark)).as(workload.name()).isTrue();
+    }
+    stock.stop();
+    builder().config("spark.sql.extensions", "dev.sash.SashExtensions").getOrCreate();
+  }
+
+  private static SparkSession.Builder builder() {
+    return SparkSession.builder()
         .master("local[2]")
         .config("spark.driver.host", "127.0.0.1")
         .config("spark.driver.bindAddress", "127.0.0.1")
         .config("spark.ui.enabled", false)
         .config("spark.log.level", "ERROR")
-        .config("spark.sql.extensions", "dev.sash.SashExtensions")
-        .config("spark.sql.warehouse.dir", folder.resolve("warehouse").toUri().toString())
-        .getOrCreate();
+        .config("spark.sql.warehouse.dir", folder.resolve("warehouse").toUri().toString());
   }
 
   @ParameterizedTest(name = "{index}")
   @FieldSource("QUERIES")
   void givesSparksRows(Workload workload) {
-    Dataset<Row> spark = whole(workload, Engine.SPARK.withStaticPlan());
-    List<String> expected = rows(spark);
-    assertThat(hasSparksWindow(spark)).isTrue();
-    Checks.plan(Checks.plan(spark), Engine.SPARK, "");
-
     Dataset<Row> sash = whole(workload, Engine.SASH);
-    assertThat(rows(sash)).as(workload.name()).isNotEmpty().isEqualTo(expected);
+    assertThat(rows(sash)).as(workload.name()).isNotEmpty().isEqualTo(SPARKS_ROWS.get(workload));
     assertThat(hasSparksWindow(sash)).as(Checks.plan(sash)).isFalse();
   }
 

@@ -24,7 +24,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.SparkPlan;
 
-/** Runs trials with every flag off and with their own settings. */
+/** Runs trials without Sash and with their own settings. */
 final class Comparison {
   /** Spark's plainest way, which also spares the time to compile code. */
   private static final Map<String, String> BASELINE =
@@ -58,16 +58,13 @@ final class Comparison {
   }
 
   Optional<Fault> run(Trial trial) {
-    Dataset<Row> baseline = query(Sessions.flagsOff(), BASELINE, trial, Call.forSpark(trial.sql()));
+    Dataset<Row> baseline = query(Sessions.withoutSash(), BASELINE, trial, Call.forSpark(trial.sql()));
     List<Row> expected;
     try {
       expected = baseline.collectAsList();
     } catch (ArithmeticException overflow) {
       // Whether a query reaches the row that overflows depends on its plan.
       return Optional.empty();
-    }
-    if (!sashOperators(baseline).isEmpty()) {
-      return Optional.of(new Fault("Sash ran with every flag off", Plans.last(baseline)));
     }
     Dataset<Row> query;
     List<Row> actual = new ArrayList<>();

@@ -104,7 +104,7 @@ record Source(int rows, int partitions, boolean parquet) {
     }
     Path file = folder.resolve(rows + "-" + partitions);
     if (!Files.exists(file)) {
-      Sessions.flagsOff().sql(sql(list(COLUMNS.keySet()))).write().parquet(file.toString());
+      Sessions.withoutSash().sql(sql(list(COLUMNS.keySet()))).write().parquet(file.toString());
       SparkSession.setActiveSession(spark);
     }
     StructType schema = spark.sql(sql(query)).schema();

@@ -178,6 +178,9 @@ class DifferentialTest {
     settings.put("spark.sql.adaptive.enabled", Boolean.toString(random.nextBoolean()));
     settings.put("spark.sql.session.timeZone", pick(random, List.of("UTC", "Europe/Berlin")));
     settings.put("spark.sql.codegen.maxFields", "300");
+    if (!windows.spec().contains("PARTITION BY")) {
+      settings.putAll(Sessions.STABLE_SORT);
+    }
     Map<String, String> sashOnly = new TreeMap<>();
     sashOnly.put("spark.sql.codegen.wholeStage", Boolean.toString(random.nextInt(4) > 0));
     sashOnly.put(
@@ -202,7 +205,7 @@ class DifferentialTest {
     void compare(List<String> columns) {
       String sql = "SELECT id, %s %s".formatted(String.join(", ", columns), from);
       String context = sql + " with " + settings + sashOnly;
-      Dataset<Row> naive = on(Sessions.with(Sessions.flagsOff(), settings), rows, sql);
+      Dataset<Row> naive = on(Sessions.with(Sessions.withoutSash(), settings), rows, sql);
       Dataset<Row> sash =
           on(Sessions.with(Sessions.with(Sessions.flagsOn(), settings), sashOnly), rows, sql);
       List<Row> expected;
@@ -228,7 +231,7 @@ class DifferentialTest {
           .isEqualTo(spills && rows.size() > 100);
       Answers.assertSame(actual, expected, context);
       if (withTree) {
-        SparkSession spark = Sessions.with(Sessions.flagsOff(), settings);
+        SparkSession spark = Sessions.with(Sessions.withoutSash(), settings);
         spark.conf().set("spark.sql.window.segmentTree.enabled", "true");
         spark.conf().set("spark.sql.window.segmentTree.minPartitionRows", "1");
         Dataset<Row> tree = on(spark, rows, sql);

@@ -74,9 +74,12 @@ class DistinctAndMedianTest {
     String select = calls.stream().filter(SparkVersion::accepts).collect(Collectors.joining(", "));
 
     SparkSession spark = Sessions.flagsOff();
+    if (!window.contains("PARTITION BY")) {
+      Sessions.with(spark, Sessions.STABLE_SORT);
+    }
     Tables.register(spark, rows);
     Dataset<Row> model =
-        spark.sql(
+        Sessions.withoutSashLike(spark).sql(
             """
             SELECT owner, %s
             FROM (SELECT owner, explode_outer(members) member
@@ -84,6 +87,7 @@ class DistinctAndMedianTest {
             LEFT JOIN t ON member = id GROUP BY owner"""
                 .formatted(select.replace(LISTAGG, LISTAGG_MODEL).replace("#", ""), from));
     List<Row> expected = Answers.of(model);
+    SparkSession.setActiveSession(spark);
     if (random.nextBoolean()) {
       spark.conf().set("spark.sql.windowExec.buffer.spill.threshold", 23);
     }

@@ -50,7 +50,7 @@ class EveryFunctionTest {
   void theNaiveAlgorithmTakesThemAll() {
     String select = selectAll("ORDER BY id ROWS BETWEEN 1 PRECEDING AND 5 FOLLOWING");
     Dataset<Row> naive = on(NaiveFrames.forcedIn(Sessions.flagsOff()), select);
-    Answers.assertSame(Answers.of(naive), Answers.of(on(Sessions.flagsOff(), select)), "naive");
+    Answers.assertSame(Answers.of(naive), Answers.of(on(Sessions.withoutSash(), select)), "naive");
     assertThat(Plans.named("Window", naive)).isEmpty();
     assertThat(Plans.last(naive)).contains(": naive").doesNotContain("two stacks", "deque");
   }
@@ -124,7 +124,7 @@ class EveryFunctionTest {
   }
 
   private static void check(String select) {
-    Dataset<Row> naive = on(Sessions.flagsOff(), select);
+    Dataset<Row> naive = on(Sessions.withoutSash(), select);
     Dataset<Row> sash = on(Sessions.flagsOn(), select);
     Answers.assertSame(Answers.of(sash), Answers.of(naive), "the query of all");
     assertThat(Plans.named("SashWindow", naive)).isEmpty();

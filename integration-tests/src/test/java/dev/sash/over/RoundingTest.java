@@ -35,7 +35,7 @@ class RoundingTest {
     Arrays.setAll(
         values, row -> mean + random.nextGaussian() * Math.pow(10, random.nextInt(decades + 1)));
 
-    double[] sparks = errors(Sessions.flagsOff(), values, 0);
+    double[] sparks = errors(Sessions.withoutSash(), values, 0);
     double[] sashs = errors(Sessions.flagsOn(), values, 1);
 
     for (int function = 0; function < sparks.length; function++) {

@@ -39,7 +39,7 @@ class ScaleTest {
         "SELECT id, " + calls + " FROM (SELECT int(id) id, hash(id) v FROM range(0, 20, 1, 1))";
     // Interpreted, because Spark takes far longer to compile its own code for these than to run it.
     Dataset<Row> naive =
-        Sessions.with(Sessions.flagsOff(), Map.of("spark.sql.codegen.factoryMode", "NO_CODEGEN"))
+        Sessions.with(Sessions.withoutSash(), Map.of("spark.sql.codegen.factoryMode", "NO_CODEGEN"))
             .sql(sql);
     List<Row> expected = Answers.of(naive);
     Dataset<Row> sash =
@@ -62,7 +62,7 @@ class ScaleTest {
             frame.formatted("sum"),
             "SELECT sum(n * n) FROM (SELECT count(*) n FROM range(2000)"
                 + " GROUP BY window(timestamp_seconds(id), '10 minutes', '1 minute'))");
-    List<Row> expected = queries.stream().map(sql -> Sessions.flagsOff().sql(sql).first()).toList();
+    List<Row> expected = queries.stream().map(sql -> Sessions.withoutSash().sql(sql).first()).toList();
     List<Callable<Void>> users = new ArrayList<>();
     for (String flag : Sessions.FLAGS) {
       users.add(

@@ -135,7 +135,7 @@ class WindowSortTest {
   }
 
   private static List<String> sparksAnswer(String sql, Map<String, String> settings) {
-    Dataset<Row> result = over(Sessions.with(Sessions.flagsOff(), settings), sql);
+    Dataset<Row> result = over(Sessions.with(Sessions.withoutSash(), settings), sql);
     List<String> rows = rows(result);
     assertThat(rows).hasSizeGreaterThan(1000);
     assertThat(Plans.executed(result)).doesNotContain("Sash");

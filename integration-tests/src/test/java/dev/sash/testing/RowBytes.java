@@ -10,16 +10,16 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 
-/** Compares a query's rows with Sash off and on, byte for byte and in any order. */
+/** Compares a query's rows without Sash and with it, byte for byte and in any order. */
 public final class RowBytes {
   private RowBytes() {}
 
   /** Sash's plan must have the operator. Leaves Sash on, and returns the query that it ran. */
   public static Dataset<Row> assertSame(SparkSession spark, String sql, String operator) {
-    spark.conf().set(Sessions.ONE_SWITCH, false);
-    Dataset<Row> baseline = spark.sql(sql);
+    Dataset<Row> baseline = Sessions.withoutSashLike(spark).sql(sql);
     List<ByteBuffer> expected = of(baseline);
     assertThat(Plans.executed(baseline)).doesNotContain("Sash");
+    SparkSession.setActiveSession(spark);
     spark.conf().set(Sessions.ONE_SWITCH, true);
     Dataset<Row> query = spark.sql(sql);
     List<ByteBuffer> actual = of(query);

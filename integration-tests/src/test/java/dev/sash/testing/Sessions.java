@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.catalog.SessionCatalog;
 import scala.Option;
 
 /** Sessions with and without Sash, on the one SparkContext of this JVM. */
@@ -22,6 +23,13 @@ public final class Sessions {
           "spark.sql.window.monotonicDeque.enabled",
           "spark.sash.slidingAggregates.enabled",
           "spark.sash.timeWindow.enabled");
+
+  /**
+   * For a test that depends on the order of ties under a single key with nulls. Sash keeps ties as
+   * they came. So does Spark, except in its radix sort, which moves a row for each null.
+   */
+  public static final Map<String, String> STABLE_SORT =
+      Map.of("spark.sql.sort.enableRadixSort", "false");
 
   /** Test JVMs run side by side. */
   private static final Path WAREHOUSE =
@@ -47,9 +55,6 @@ public final class Sessions {
         .config("spark.sql.session.timeZone", "UTC")
         // Before Spark 4 it is off by default.
         .config("spark.sql.ansi.enabled", true)
-        // Spark's radix sort reorders ties around nulls, and its other sort keeps them as Sash
-        // does.
-        .config("spark.sql.sort.enableRadixSort", false)
         // Generated code that does not compile must fail a test, not run slowly.
         .config("spark.sql.codegen.fallback", false)
         .config("spark.sql.artifact.isolation.enabled", false)
@@ -74,20 +79,38 @@ public final class Sessions {
   }
 
   /**
-   * A new session that lacks the extension and has Spark's default sort: the baseline of a
+   * A new session that lacks the extension: the baseline of a
    * differential test. It shares tables and caches with the other sessions, so drop a cache that
    * Sash filled before it runs the same query.
    */
   public static synchronized SparkSession withoutSash() {
     if (rootWithoutSash == null) {
       SparkSession loaded = flagsOff();
-      rootWithoutSash = withNoExtensions(loaded);
+      rootWithoutSash = withOnly(new SparkSessionExtensions(), loaded);
       assertThat(loaded.catalog().functionExists("sash_version")).isTrue();
       assertThat(rootWithoutSash.catalog().functionExists("sash_version")).isFalse();
     }
-    SparkSession session = rootWithoutSash.newSession();
+    return asBaseline(rootWithoutSash.newSession());
+  }
+
+  /** As {@link #withoutSash()}, with another session's settings and temporary views. */
+  public static SparkSession withoutSashLike(SparkSession other) {
+    SparkSession session = withoutSash();
+    Scala.javaMap(other.conf().getAll()).forEach(session.sessionState().conf()::setConfString);
+    SessionCatalog views = other.sessionState().catalog();
+    for (String name : Scala.list(views.getTempViewNames())) {
+      session.sessionState().catalog().createTempView(name, views.getRawTempView(name).get(), true);
+    }
+    return asBaseline(session);
+  }
+
+  /** As {@link #withoutSash()}, with a test's own extensions. */
+  public static SparkSession withoutSashButWith(SparkSessionExtensions extensions) {
+    return asBaseline(withOnly(extensions, flagsOff()));
+  }
+
+  private static SparkSession asBaseline(SparkSession session) {
     session.conf().unset("spark.sql.extendedExplainProviders");
-    session.conf().unset("spark.sql.sort.enableRadixSort");
     session.conf().unset(ONE_SWITCH);
     SparkSession.setActiveSession(session);
     return session;
@@ -97,7 +120,7 @@ public final class Sessions {
    * Every other way to make a session loads the extensions that the context names. Spark 4 added
    * this constructor's last argument.
    */
-  private static SparkSession withNoExtensions(SparkSession loaded) {
+  private static SparkSession withOnly(SparkSessionExtensions extensions, SparkSession loaded) {
     Constructor<?> constructor =
         Arrays.stream(loaded.getClass().getConstructors())
             .filter(
@@ -108,7 +131,7 @@ public final class Sessions {
       loaded.sparkContext(),
       Option.apply(loaded.sharedState()),
       Option.empty(),
-      new SparkSessionExtensions(),
+      extensions,
       Scala.map(Map.of()),
       Scala.map(Map.of())
     };

@@ -256,7 +256,7 @@ class BatchDifferentialTest {
       })
   void badCallsGetSparksErrors(String call) {
     String sql = "SELECT " + call + " FROM range(1)";
-    Throwable sparks = catchThrowable(() -> Sessions.flagsOff().sql(sql));
+    Throwable sparks = catchThrowable(() -> Sessions.withoutSash().sql(sql));
     assertThat(catchThrowable(() -> Sessions.flagsOn().sql(sql)))
         .hasSameClassAs(sparks)
         .hasMessageStartingWith(sparks.getMessage().lines().findFirst().orElseThrow());

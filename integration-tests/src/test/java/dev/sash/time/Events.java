@@ -37,7 +37,7 @@ final class Events {
 
   static Dataset<Row> compare(
       int seed, Map<String, String> settings, Function<SparkSession, Dataset<Row>> query) {
-    Dataset<Row> sparks = query.apply(withEvents(Sessions.flagsOff(), seed, settings));
+    Dataset<Row> sparks = query.apply(withEvents(Sessions.withoutSash(), seed, settings));
     List<Row> expected = sparks.collectAsList();
     assertThat(expected).isNotEmpty();
     assertThat(Plans.executed(sparks)).doesNotContain("sash_", "Sash");

@@ -28,7 +28,7 @@ class EveryAggregateSlicedTest {
                     .map(AggregateCalls.Call::read)
                     .collect(Collectors.joining(", ")),
                 AggregateCalls.VIEW);
-    Dataset<Row> sparks = query(Sessions.flagsOff(), sql);
+    Dataset<Row> sparks = query(Sessions.withoutSash(), sql);
     List<Row> expected = sparks.collectAsList();
     Dataset<Row> sashes = query(Sessions.flagsOn(), sql);
 

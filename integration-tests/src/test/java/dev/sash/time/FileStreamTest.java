@@ -31,7 +31,7 @@ class FileStreamTest {
     String input = folder.resolve("input").toString();
     for (int turn = 0; turn < 3; turn++) {
       boolean sash = turn % 2 == 1;
-      SparkSession stock = Sessions.flagsOff();
+      SparkSession stock = Sessions.withoutSash();
       stock
           .range(turn * 100, turn * 100 + 130, 1, 2)
           .selectExpr("timestamp_seconds(id) ts", "id % 3 k", "hash(id) % 99 v")
@@ -40,7 +40,7 @@ class FileStreamTest {
           .parquet(input);
       stock.read().parquet(input).createOrReplaceTempView("events");
 
-      SparkSession spark = sash ? Sessions.flagsOn() : Sessions.flagsOff();
+      SparkSession spark = sash ? Sessions.flagsOn() : Sessions.withoutSash();
       spark
           .readStream()
           .schema(stock.table("events").schema())

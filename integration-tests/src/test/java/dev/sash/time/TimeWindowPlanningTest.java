@@ -39,8 +39,8 @@ class TimeWindowPlanningTest {
       })
   void theFlagCountsWhenAQueryIsPlannedNotWhenItsViewIsMade(String call) {
     String sql = SUMS.formatted(call);
+    List<Row> expected = withEvents(Sessions.withoutSash(), 0, Map.of()).sql(sql).collectAsList();
     SparkSession spark = withEvents(Sessions.flagsOff(), 0, Map.of());
-    List<Row> expected = spark.sql(sql).collectAsList();
     for (boolean planned : new boolean[] {false, true}) {
       spark.conf().set(FLAG, !planned);
       spark.sql("CREATE OR REPLACE TEMPORARY VIEW of_text AS " + sql);
