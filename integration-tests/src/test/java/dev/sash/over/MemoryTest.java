@@ -94,6 +94,23 @@ class MemoryTest {
     assertThat(Plans.metric(Plans.named("SashTop", query).get(0), "spillSize")).isPositive();
   }
 
+  /** Above 200 partitions, Spark's shuffle writer asks for pages while the rows are held. */
+  @ParameterizedTest
+  @CsvSource({"lag(id), IS NULL, SashExchange", "row_number(), = 1, SashTop"})
+  void heldRowsGiveWayToTheShuffleWriter(String call, String isFirst, String operator) {
+    Dataset<Row> query =
+        Sessions.with(Sessions.flagsOn(), Map.of("spark.sql.shuffle.partitions", "201"))
+            .sql(
+                """
+      SELECT count(*), count_if(text = lpad(string(id), 40, '0')), sum(id %% 2)
+      FROM (SELECT *, %s OVER (PARTITION BY id DIV 2 ORDER BY id) x
+        FROM (SELECT id, lpad(string(id), 40, '0') text FROM range(0, 1000000, 1, 2)))
+      WHERE x %s"""
+                    .formatted(call, isFirst));
+    assertThat(query.collectAsList()).containsExactly(RowFactory.create(500_000L, 500_000L, 0L));
+    assertThat(Plans.named(operator, query)).isNotEmpty();
+  }
+
   @Test
   void aPercentileOfFewValuesNeedsLittleMemory() {
     check(

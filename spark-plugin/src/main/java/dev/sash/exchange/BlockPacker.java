@@ -1,35 +1,28 @@
 package dev.sash.exchange;
 
-import dev.sash.memory.Reservation;
+import dev.sash.memory.Rounds;
 import dev.sash.memory.TaskPages;
-import dev.sash.memory.column.BatchList;
 import dev.sash.memory.column.BatchSchema;
 import dev.sash.memory.column.BatchSource;
 import dev.sash.memory.column.BatchedRows;
 import dev.sash.memory.column.ColumnBatch;
 import java.io.Serializable;
-import java.util.Arrays;
 import java.util.NoSuchElementException;
+import java.util.stream.IntStream;
 import org.apache.spark.PartitionEvaluator;
 import org.apache.spark.PartitionEvaluatorFactory;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
 import scala.collection.AbstractIterator;
+import scala.collection.Iterator;
 import scala.collection.immutable.Seq;
 
-/**
- * The writing side of {@link SashExchangeExec}. It holds batches until each partition has a full
- * block or memory is short, and then packs them partition by partition. Rows keep their order.
- */
+/** The writing side of {@link SashExchangeExec}: it makes a record of each block. */
 final class BlockPacker extends AbstractIterator<InternalRow> {
-  /** The most that one task holds, whatever the number of partitions. */
-  static final long MOST_BYTES = 32 << 20;
-
-  /** A row's partition and its address, in arrays that double. */
-  private static final int BYTES_PER_ROW = 3 * Integer.BYTES;
-
   record Metrics(SQLMetric rowBytes, SQLMetric rows) implements Serializable {}
 
   record Factory(Seq<Attribute> columns, RowPartitions.Rule rule, Metrics metrics)
@@ -41,110 +34,47 @@ final class BlockPacker extends AbstractIterator<InternalRow> {
   }
 
   private final TaskContext task = TaskContext.get();
-  private final Reservation memory = new TaskPages(task).reservation();
   private final BatchSchema schema;
-  private final BatchSource input;
-  private final RowPartitions rowPartitions;
-  private final BlockRecords blocks;
+  private final int[] rowColumns;
+  private final BatchSource blocks;
+  private final BlockRecords records;
   private final Metrics metrics;
+  private @Nullable ColumnBatch next;
 
-  /** Where each partition's rows end among the addresses. */
-  private final int[] ends;
-
-  private BatchList held;
-  private int[] partitions = {};
-  private int[] addresses = {};
-  private int partition;
-  private int packed;
-
-  private BlockPacker(Factory factory, scala.collection.Iterator<InternalRow> rows, int index) {
-    schema = BatchSchema.of(factory.columns());
-    input = BatchSource.of(rows, schema);
-    rowPartitions = new RowPartitions(factory.rule(), schema, index);
-    blocks = new BlockRecords(schema);
+  private BlockPacker(Factory factory, Iterator<InternalRow> rows, int index) {
+    BatchSchema input = BatchSchema.of(factory.columns());
+    RowPartitions partitions = new RowPartitions(factory.rule(), input, index);
+    schema = input;
+    rowColumns = IntStream.range(0, input.width()).toArray();
+    blocks =
+        new Rounds(
+            BatchSource.of(rows, input),
+            () -> new PartitionedRows(input, partitions, factory.rule().count()),
+            input.plus(DataTypes.IntegerType),
+            new TaskPages(task));
+    records = new BlockRecords(input);
     metrics = factory.metrics();
-    ends = new int[factory.rule().count()];
-    held = new BatchList(schema);
   }
 
   @Override
   public boolean hasNext() {
-    if (packed == held.rows()) {
-      fill();
-      orderByPartition();
+    if (next == null) {
+      next = blocks.nextBatch();
     }
-    return packed < held.rows();
+    return next != null;
   }
 
   @Override
   public InternalRow next() {
-    if (!hasNext()) {
+    ColumnBatch block = hasNext() ? next : null;
+    if (block == null) {
       throw new NoSuchElementException();
     }
-    while (packed == ends[partition]) {
-      partition++;
-    }
-    // Equal parts, so that a partition does not end in a block of a few rows.
-    int left = ends[partition] - packed;
-    int parts = (left - 1) / held.rowsToGather() + 1;
-    ColumnBatch batch =
-        left == held.rows() && held.count() == 1
-            ? held.batch(0)
-            : held.gather(addresses, packed, packed + (left - 1) / parts + 1);
-    packed += batch.size();
+    next = null;
+    ColumnBatch batch = block.select(rowColumns);
     metrics.rowBytes().add(BatchedRows.rowBytes(batch, schema));
     metrics.rows().add(batch.size() - 1L);
     task.taskMetrics().shuffleWriteMetrics().incRecordsWritten(batch.size() - 1L);
-    return blocks.pack(batch, partition);
-  }
-
-  private void fill() {
-    held = new BatchList(schema);
-    packed = 0;
-    partition = 0;
-    long wanted = (ends.length == 1 ? 1L : 3L * ends.length) * schema.mostRows() / 2;
-    boolean hasRoom = true;
-    while (hasRoom && held.rows() < wanted) {
-      task.killTaskIfInterrupted();
-      ColumnBatch batch = input.nextBatch();
-      if (batch == null) {
-        break;
-      }
-      if (partitions.length < held.rows() + batch.size()) {
-        partitions = Arrays.copyOf(partitions, 2 * held.rows() + batch.size());
-      }
-      if (ends.length > 1) {
-        rowPartitions.find(batch, partitions, held.rows());
-      }
-      held.add(batch);
-      long bytes = held.bytes() + (long) held.rows() * BYTES_PER_ROW;
-      hasRoom = memory.resize(bytes) && bytes < MOST_BYTES;
-    }
-    if (held.rows() == 0) {
-      memory.resize(0);
-    }
-  }
-
-  /** A stable counting sort. */
-  private void orderByPartition() {
-    Arrays.fill(ends, 0);
-    for (int row = 0; row < held.rows(); row++) {
-      ends[partitions[row]]++;
-    }
-    for (int each = 0, start = 0; each < ends.length; each++) {
-      int size = ends[each];
-      ends[each] = start;
-      start += size;
-    }
-    if (addresses.length < held.rows()) {
-      addresses = new int[held.rows()];
-    }
-    for (int number = 0, first = 0; number < held.count(); number++) {
-      int size = held.batch(number).size();
-      for (int row = 0; row < size; row++) {
-        addresses[ends[partitions[first + row]]++] = BatchList.address(number, row);
-      }
-      first += size;
-    }
+    return records.pack(batch, (int) block.column(schema.width()).words[0]);
   }
 }

@@ -52,7 +52,7 @@ final class PackExchanges extends Rule<SparkPlan> {
     if (!(partitioning instanceof HashPartitioning || partitioning instanceof SinglePartition$)) {
       return false;
     }
-    long rowsHeld = BlockPacker.MOST_BYTES / Long.BYTES / (exchange.output().size() + 2);
+    long rowsHeld = PartitionedRows.MOST_BYTES / Long.BYTES / (exchange.output().size() + 2);
     if (rowsHeld / partitioning.numPartitions() < LEAST_BLOCK_ROWS) {
       Fallbacks.record(
           exchange,

@@ -1,7 +1,10 @@
 package dev.sash.memory.column;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 import scala.collection.Iterator;
@@ -18,10 +21,23 @@ public interface BatchSource {
     };
   }
 
+  default BatchSource then(BatchSource rest) {
+    return () -> {
+      ColumnBatch batch = nextBatch();
+      return batch == null ? rest.nextBatch() : batch;
+    };
+  }
+
   default void forEach(Consumer<ColumnBatch> action) {
     for (ColumnBatch batch = nextBatch(); batch != null; batch = nextBatch()) {
       action.accept(batch);
     }
+  }
+
+  /** Gives this batch, if there is one. */
+  static BatchSource once(@Nullable ColumnBatch batch) {
+    Deque<ColumnBatch> left = new ArrayDeque<>(Stream.ofNullable(batch).toList());
+    return left::poll;
   }
 
   /** Reads what an operator's child returns. Another operator of Sash's passes its batches on. */

@@ -5,6 +5,7 @@ import dev.sash.memory.column.BatchSchema;
 import dev.sash.memory.column.BatchSource;
 import dev.sash.memory.column.BatchedRows;
 import dev.sash.memory.column.ColumnBatch;
+import dev.sash.sort.BatchSorter;
 import java.util.stream.IntStream;
 import org.apache.spark.PartitionEvaluator;
 import org.apache.spark.PartitionEvaluatorFactory;
@@ -40,10 +41,11 @@ record TopTask(
             spillSize.add(memory.spilledBytes());
           });
       BatchSource rows = BatchSource.of(inputs.head(), columns.columns.input());
+      Shortlists lists = new Shortlists(rows, side, rule, columns, memory);
       BatchSource best =
           side == SashTopExec.Side.PARTIAL
-              ? new PartialTop(rows, rule, columns, memory)
-              : new FinalTop(rule, columns, memory).of(rows);
+              ? lists.then(rows)
+              : ranked(lists, rows, columns, memory);
       return new BatchedRows(
           () -> {
             ColumnBatch batch = best.nextBatch();
@@ -56,6 +58,21 @@ record TopTask(
           },
           BatchSchema.of(output));
     };
+  }
+
+  /** The rank is the last column. Where the best rows outgrow memory, it comes from a sort. */
+  private BatchSource ranked(
+      Shortlists lists, BatchSource rows, TopColumns columns, TaskPages memory) {
+    BatchSource best = BatchSource.once(lists.nextBatch()).then(lists);
+    if (!lists.gaveUp()) {
+      return best;
+    }
+    BatchSorter sorter = new BatchSorter(memory, columns.schema, columns::byKeyAndOrder);
+    int[] unnumbered = IntStream.range(0, columns.schema.width()).toArray();
+    best.forEach(batch -> sorter.add(batch.select(unnumbered)));
+    rows.map(columns.columns::addTo).forEach(sorter::add);
+    return new RankFilter(
+        sorter.sorted(), rule, columns.byKey(), columns.byOrder(), columns.schema);
   }
 
   /** The input's columns, and the rank, which is the batch's last column, as often as is wanted. */
