@@ -3,6 +3,7 @@ package dev.sash.deployment;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -94,7 +95,10 @@ record FaultQuery(String name, String evidence, String sql) {
 
   /** The result, with a {@link Tripwire} in its third day. */
   Dataset<Row> disturbed(SparkSession spark) {
-    return Tripwire.after(spark.sql(sql), functions.expr("time >= TIMESTAMP'1970-01-03'"), name);
+    Column armed = functions.expr("time >= TIMESTAMP'1970-01-03'");
+    return evidence.equals("SashSpread")
+        ? Tripwire.afterRanges(spark.sql(sql), armed, name)
+        : Tripwire.after(spark.sql(sql), armed, name);
   }
 
   String output(String run) {

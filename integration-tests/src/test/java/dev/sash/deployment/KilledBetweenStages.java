@@ -3,6 +3,7 @@ package dev.sash.deployment;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sash.testing.Plans;
+import java.sql.Timestamp;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
@@ -41,19 +42,30 @@ public final class KilledBetweenStages {
     spark.stop();
   }
 
-  /** All keys tie, and the rows come out of a shuffle, in another order each time. */
+  /**
+   * The rows come out of a shuffle, in another order each time, and may be cached in that order.
+   */
   private static void numberTies(SparkSession spark, Dataset<Row> events) {
-    Dataset<Row> numbered =
-        events
-            .repartition(6, functions.col("key"))
-            .selectExpr("ts", "row_number() OVER (ORDER BY 1)");
-    List<Row> before = numbered.collectAsList();
-    assertThat(before.stream().map(row -> row.getInt(1)).toList())
-        .isEqualTo(IntStream.rangeClosed(1, ROWS).boxed().toList());
-    assertThat(Plans.executed(numbered)).contains("SashSpread");
-    killAnExecutor(spark, "ties");
-    assertThat(numbered.collectAsList()).isEqualTo(before);
+    spark.conf().set("spark.sql.adaptive.coalescePartitions.enabled", false);
+    for (String order : List.of("1", "ts")) {
+      Dataset<Row> shuffled = events.repartition(6, functions.col("key"));
+      Dataset<Row> numbered =
+          (order.equals("ts") ? shuffled.cache() : shuffled)
+              .selectExpr("ts", "row_number() OVER (ORDER BY %s)".formatted(order));
+      numbered.queryExecution().toRdd();
+      assertThat(Plans.metric(Plans.named("SashSpread", numbered).get(0), "numRanges"))
+          .isGreaterThan(1);
+      killAnExecutor(spark, "ties-" + order);
+      List<Row> rows = numbered.collectAsList();
+      assertThat(rows.stream().map(row -> row.getInt(1)).toList())
+          .isEqualTo(IntStream.rangeClosed(1, ROWS).boxed().toList());
+      assertThat(times(rows)).isEqualTo(times(events.select("ts").collectAsList()));
+    }
     System.out.println("ties are intact");
+  }
+
+  private static List<Timestamp> times(List<Row> rows) {
+    return rows.stream().map(row -> row.getTimestamp(0)).sorted().toList();
   }
 
   private static void killAnExecutor(SparkSession spark, String query) {

@@ -2,6 +2,7 @@ package dev.sash.deployment;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sash.testing.CaseFile;
 import dev.sash.testing.Plans;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -35,6 +36,9 @@ public final class SmallHeap {
         "SELECT percentile(id, array(%s)) OVER () x FROM range(0, 200000, 1, 1)"
             .formatted(PERCENTAGES));
 
+    for (CaseFile.Case each : CaseFile.cases("small-heap.sql")) {
+      each.check(spark.newSession());
+    }
     spark.stop();
     System.out.println("All fitted");
   }

@@ -8,6 +8,7 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.expressions.UserDefinedFunction;
 import org.apache.spark.sql.types.DataTypes;
 
 /** Stops the JVM that it runs in as a kill would, with no shutdown hook and no flush. */
@@ -26,9 +27,18 @@ final class Tripwire implements UDF1<Boolean, Boolean> {
 
   /** The same rows. The first task that has written some for which {@code armed} holds dies. */
   static Dataset<Row> after(Dataset<Row> rows, Column armed, String name) {
-    Tripwire tripwire = new Tripwire(marker(name));
+
     // Nondeterministic, so that the optimiser leaves it above Sash's operators.
-    return rows.filter(udf(tripwire, DataTypes.BooleanType).asNondeterministic().apply(armed));
+    return rows.filter(function(name).asNondeterministic().apply(armed));
+  }
+
+  /** For a window that is spread, as it would not be under a nondeterministic function. */
+  static Dataset<Row> afterRanges(Dataset<Row> rows, Column armed, String name) {
+    return rows.filter(function(name).apply(armed));
+  }
+
+  private static UserDefinedFunction function(String name) {
+    return udf(new Tripwire(marker(name)), DataTypes.BooleanType);
   }
 
   static boolean hasTripped(String name) {

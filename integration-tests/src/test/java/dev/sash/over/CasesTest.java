@@ -30,4 +30,9 @@ class CasesTest {
   Stream<DynamicTest> everyday() {
     return CaseFile.tests("everyday.sql");
   }
+
+  @TestFactory
+  Stream<DynamicTest> surroundings() {
+    return CaseFile.tests("surroundings.sql");
+  }
 }

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What the windows of one query share. */
 class SharingTest {
-  private final SparkSession spark = session(Sessions.flagsOff());
+  private final SparkSession spark = session(Sessions.withoutSash());
   private final SparkSession sash = session(Sessions.flagsOn());
 
   /** Each window is its keys, a slash and its order. */
@@ -39,13 +39,14 @@ class SharingTest {
             .map(window -> window.replaceFirst("^([^/])", "PARTITION BY $1"))
             .map(window -> "sum(whole) OVER (%s)".formatted(window.replace("/", " ORDER BY ")))
             .collect(Collectors.joining(", "));
-    String sql = "SELECT id, %s FROM t".formatted(calls);
+    // Rows that are sorted afterwards may be left in any layout.
+    String sql = "SELECT id, %s FROM t ORDER BY str".formatted(calls);
     Dataset<Row> baseline = spark.sql(sql);
     Dataset<Row> query = sash.sql(sql);
     Answers.assertSame(Answers.of(query), Answers.of(baseline), sql);
-    assertThat(count(baseline, "Exchange")).isEqualTo(onSpark);
-    assertThat(count(query, "Exchange")).isEqualTo(shuffles);
-    assertThat(count(query, "Sort")).isEqualTo(sorts);
+    assertThat(shuffles(baseline)).isEqualTo(onSpark);
+    assertThat(shuffles(query)).isEqualTo(shuffles);
+    assertThat(Plans.named("SashSort", query)).hasSize(sorts);
   }
 
   @Test
@@ -74,6 +75,11 @@ class SharingTest {
                 + " WINDOW w AS (ORDER BY id ROWS 3 PRECEDING)");
     assertThat(Plans.named("SashWindow", query).get(0).simpleString(99))
         .containsPattern("algorithms: \\[max\\(m\\)[^,]*, max\\(k\\)[^,]*]");
+  }
+
+  private static long shuffles(Dataset<Row> query) {
+    return count(query, "Exchange")
+        - Plans.last(query).lines().filter(line -> line.contains("rangepartitioning")).count();
   }
 
   private static long count(Dataset<Row> query, String operator) {

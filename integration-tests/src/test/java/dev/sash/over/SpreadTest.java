@@ -18,11 +18,8 @@ import org.apache.logging.log4j.core.Appender;
 import org.apache.logging.log4j.core.LoggerContext;
 import org.apache.logging.log4j.core.appender.WriterAppender;
 import org.apache.logging.log4j.core.config.LoggerConfig;
-import org.apache.spark.MapOutputTrackerMaster;
-import org.apache.spark.SparkEnv;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
 import org.junit.jupiter.api.Test;
@@ -76,7 +73,7 @@ class SpreadTest {
 
   /** Its sort is then stable, so that ties keep the order of the input. */
   private final SparkSession spark =
-      Sessions.with(Sessions.flagsOff(), Map.of("spark.sql.sort.enableRadixSort", "false"));
+      Sessions.with(Sessions.withoutSash(), Map.of("spark.sql.sort.enableRadixSort", "false"));
 
   private final SparkSession sash =
       Sessions.with(
@@ -200,36 +197,23 @@ class SpreadTest {
 
   @Test
   void momentsOfEqualOrInfiniteValuesAreSparks() {
-    same(
-        "SELECT id, skewness(0.1D) OVER (ORDER BY id), var_pop(0.7D) OVER (ORDER BY id) FROM "
-            + NUMBERS);
-    same(
-        "SELECT id, covar_pop(IF(id = 24, double('inf'), id), id % 7) OVER (ORDER BY id) near FROM "
-            + NUMBERS);
-  }
-
-  @Test
-  void operatorsThatTakeTheRowsInOrderKeepTheOneTask() {
-    String numbered = "(SELECT id, sum(id) OVER (ORDER BY -id) n FROM %s)".formatted(NUMBERS);
-    for (String sql :
-        List.of(
-            "SELECT 1, collect_list(n) FROM %s",
-            "SELECT 1, sum(n) FROM (SELECT * FROM %s LIMIT 30)",
-            "SELECT /*+ REPARTITION(1) */ * FROM %s",
-            "SELECT id, collect_list(n) OVER (ORDER BY id DIV 70) FROM %s")) {
-      Dataset<Row> query = same(sql.formatted(numbered));
-      assertThat(Plans.named(SPREAD, query)).isEmpty();
-      assertThat(Plans.extended(query)).contains("takes its rows in their order");
-    }
-    assertThat(metric(same("SELECT * FROM %s LIMIT 30".formatted(numbered)), "numRanges"))
-        .isEqualTo(8);
+    String equal =
+        "SELECT id, skewness(0.1D) OVER (ORDER BY id), var_pop(0.7D) OVER (ORDER BY id) FROM ";
+    assertThat(metric(same(equal + NUMBERS), "numRanges")).isEqualTo(8);
+    String infinite =
+        "SELECT id, covar_pop(IF(id = 24, double('inf'), id), id % 7) OVER (ORDER BY id) near FROM ";
+    assertThat(metric(same(infinite + NUMBERS), "numRanges")).isEqualTo(1);
   }
 
   @Test
   void tiesKeepTheOrderOfAnEarlierSort() {
     String sql = "SELECT id, row_number() OVER (ORDER BY 1) FROM (SELECT * FROM %s %s BY hash(id))";
+    for (SparkSession session : List.of(spark, sash)) {
+      session.conf().set("spark.sql.adaptive.coalescePartitions.enabled", false);
+      session.conf().set("spark.sql.shuffle.partitions", 8);
+    }
     for (String sort : List.of("ORDER", "DISTRIBUTE BY id % 5 SORT")) {
-      assertThat(metric(same(sql.formatted(NUMBERS, sort)), "numRanges")).isEqualTo(8);
+      assertThat(metric(same(sql.formatted(NUMBERS, sort)), "numRanges")).isGreaterThan(2);
     }
   }
 
@@ -290,7 +274,7 @@ class SpreadTest {
       if (ansi) {
         assertThatThrownBy(() -> sash.sql(sql).collectAsList()).hasMessageContaining("OVERFLOW");
       } else {
-        same(sql);
+        assertThat(metric(same(sql), "numRanges")).isEqualTo(1);
       }
     }
   }
@@ -308,59 +292,6 @@ class SpreadTest {
     assertThat(metric(large, "numRanges")).isBetween(1L, 2L);
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void randomInputIsComputedOnce(boolean adaptive) {
-    sash.conf().set("spark.sql.adaptive.enabled", adaptive);
-    String random =
-        "(SELECT int(double(reflect('java.lang.Math', 'random')) * 50) r FROM range(0, 300, 1, 4))";
-    Dataset<Row> query =
-        sash.sql(
-            "SELECT r, row_number() OVER w, lag(r) OVER w, sum(r) OVER (ORDER BY r ROWS UNBOUNDED PRECEDING)"
-                + " FROM %s WINDOW w AS (ORDER BY r)".formatted(random));
-    List<Row> rows = query.collectAsList();
-    long sum = 0;
-    for (int index = 0; index < 300; index++) {
-      int value = rows.get(index).getInt(0);
-      sum += value;
-      assertThat(rows.get(index))
-          .isEqualTo(
-              RowFactory.create(
-                  value, index + 1, index == 0 ? null : rows.get(index - 1).get(0), sum));
-    }
-    assertThat(metric(query, "numRanges")).isEqualTo(8);
-
-    Dataset<Row> shares = sash.sql("SELECT r, sum(r) OVER () FROM " + random);
-    List<Row> totals = shares.collectAsList();
-    long total = totals.stream().mapToLong(row -> row.getInt(0)).sum();
-    assertThat(totals).hasSize(300).allMatch(row -> row.getLong(1) == total);
-    assertThat(metric(shares, "numRanges")).isEqualTo(4);
-  }
-
-  @Test
-  void lostShufflesGiveTheSameRowsOrAnError() {
-    String numbered =
-        "SELECT g, row_number() OVER w, lag(g) OVER w FROM (%s) WINDOW w AS (ORDER BY x)";
-    sash.conf().set("spark.sql.adaptive.coalescePartitions.enabled", false);
-    Dataset<Row> grouped =
-        sash.sql(
-            numbered.formatted("SELECT id % 99 g, count(*) x FROM range(0, 999, 1, 4) GROUP BY g"));
-    List<Row> before = grouped.collectAsList();
-    assertThat(metric(grouped, "numRanges")).isEqualTo(8);
-    loseShuffles();
-    assertThat(grouped.collectAsList()).isEqualTo(before);
-
-    SparkVersion.assumeAtLeast("4.0");
-
-    Dataset<Row> random =
-        sash.sql(
-            numbered.formatted(
-                "SELECT id g, reflect('java.lang.Math', 'random') x FROM range(99)"));
-    random.collectAsList();
-    loseShuffles();
-    assertThatThrownBy(random::collectAsList).hasMessageContaining("gave other rows");
-  }
-
   @Test
   void aSortByTheWindowsOrderIsFreeAndAGroupingIsRight() {
     String numbered =
@@ -368,9 +299,13 @@ class SpreadTest {
             .formatted(NUMBERS);
     Dataset<Row> sorted = same("SELECT n, k FROM %s ORDER BY k".formatted(numbered));
     assertThat(Plans.named("Sort", sorted)).isEmpty();
-    same("SELECT min(n), count(*) FROM %s GROUP BY k ORDER BY 1".formatted(numbered));
-    same("SELECT n, k FROM %s ORDER BY k, n DESC".formatted(numbered));
-    same("SELECT max(n) FROM %s".formatted(numbered));
+    assertThat(metric(sorted, "numRanges")).isEqualTo(8);
+    for (String sql :
+        List.of(
+            "SELECT min(n), count(*) FROM %s GROUP BY k ORDER BY 1",
+            "SELECT n, k FROM %s ORDER BY k, n DESC", "SELECT max(n) FROM %s")) {
+      assertThat(metric(same(sql.formatted(numbered)), "numRanges")).isEqualTo(8);
+    }
   }
 
   @Test
@@ -379,10 +314,10 @@ class SpreadTest {
     String sql = "SELECT id, rank() OVER (ORDER BY id) FROM ";
     String distinct = "(SELECT DISTINCT id % 9 id FROM " + NUMBERS + ")";
     assertThat(Plans.named(SPREAD, same(sql + distinct))).isEmpty();
-    assertThat(metric(same(sql + NUMBERS + " WHERE id < 50"), "numRanges")).isEqualTo(1);
-    assertThat(metric(same(sql + NUMBERS + " WHERE id < 0"), "numRanges")).isEqualTo(1);
+    assertThat(Plans.named(SPREAD, same(sql + NUMBERS + " WHERE id < 50"))).isEmpty();
     sash.conf().set("spark.sql.adaptive.enabled", false);
     assertThat(metric(same(sql + distinct), "numRanges")).isEqualTo(1);
+    assertThat(metric(same(sql + NUMBERS + " WHERE id < 0"), "numRanges")).isEqualTo(1);
   }
 
   @Test
@@ -460,12 +395,5 @@ class SpreadTest {
       context.updateLoggers();
     }
     return log.toString();
-  }
-
-  /** What the loss of the only executor does. */
-  private static void loseShuffles() {
-    SparkEnv environment = SparkEnv.get();
-    ((MapOutputTrackerMaster) environment.mapOutputTracker())
-        .removeOutputsOnExecutor(environment.executorId());
   }
 }

@@ -36,7 +36,7 @@ class TopTest {
         "dense_rank | PARTITION BY if(id % 2 = 0, -0D, k % 3) ORDER BY if(v = 9, double('NaN'), v) DESC | n <= 2",
         "rank | PARTITION BY concat(if(id % 2 = 0, 'k', 'K'), k) COLLATE UTF8_LCASE ORDER BY array(v) | n = 1"
       })
-  void needsNoSort(String function, String window, String filter) {
+  void sortsOnlyTheBestRows(String function, String window, String filter) {
     Dataset<Row> query =
         RowBytes.assertSame(
             Sessions.flagsOff(),
@@ -44,12 +44,16 @@ class TopTest {
                 .formatted(function, window, ROWS, filter),
             "SashTop");
 
-    assertThat(Plans.last(query)).doesNotContain("Sort", "Window");
+    assertThat(Plans.last(query)).doesNotContain("Window");
+    assertThat(Plans.named("SashSort", query))
+        .singleElement()
+        .matches(sort -> sort.children().head().nodeName().equals("SashTop"));
   }
 
   @Test
   void losersDoNotCrossTheShuffle() {
     Dataset<Row> query = latest("k", ROWS);
+    assertThat(Plans.last(query)).doesNotContain("Sort");
 
     assertThat(Plans.metric(Plans.named("SashExchange", query).get(0), "shuffleRecordsWritten"))
         .isEqualTo(2 * 500);

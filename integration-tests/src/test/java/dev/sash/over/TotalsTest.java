@@ -26,7 +26,7 @@ class TotalsTest {
   private static final String SHARE =
       "SELECT CAST(id AS INT), sum(id) OVER (PARTITION BY id %% %d) FROM range(0, 300, 1, 20)";
 
-  private final SparkSession spark = Sessions.flagsOff();
+  private final SparkSession spark = Sessions.withoutSash();
   private final SparkSession sash =
       Sessions.with(Sessions.flagsOn(), Map.of("spark.sash.spread.minRows", "1"));
 
@@ -121,7 +121,7 @@ class TotalsTest {
   }
 
   @Test
-  void filesKeepTheirPruningAndFiltersAndMayBeCached(@TempDir Path folder) {
+  void filesKeepTheirPruningAndAreNotFilteredTwiceOrReadFromACache(@TempDir Path folder) {
     String files = folder.resolve("t").toString();
     spark
         .sql("SELECT CAST(id AS INT), id % 3 part, id % 5 k, id * 2 v, 'x' note FROM range(200)")
@@ -131,18 +131,18 @@ class TotalsTest {
     for (SparkSession session : List.of(spark, sash)) {
       session.read().parquet(files).createOrReplaceTempView("files");
     }
-    String sql =
-        "SELECT id, v / sum(v) OVER (PARTITION BY k) FROM files WHERE part = 1 AND id > 20";
+    String sql = "SELECT id, v / sum(v) OVER (PARTITION BY k) FROM files WHERE part = 1";
     Dataset<Row> query = same(sql);
     assertLookedUp(query);
     assertThat(Plans.executed(query))
-        .contains("= 1)], PushedFilters: [IsNotNull(id), GreaterThan(id,20)]")
+        .contains("= 1)], PushedFilters: []")
         .containsPattern("SashMeasure columns: \\[v#\\d+L, k#\\d+L]")
         .doesNotContain("note");
 
+    assertShuffled(same(sql + " AND id > 20"), "its input is filtered");
     sash.table("files").cache();
     try {
-      assertLookedUp(same(sql));
+      assertShuffled(same(sql.replace(" WHERE part = 1", "")), "does not come straight from");
     } finally {
       sash.table("files").unpersist();
     }
@@ -162,9 +162,25 @@ class TotalsTest {
     assertThat(Plans.named("SashWindow", query)).isEmpty();
   }
 
+  /** Decorrelation adds the outer key to the window, and with constraints a filter on it. */
   @Test
-  void anEmptyInputHasNoRows() {
-    assertLookedUp(same("SELECT CAST(id AS INT), sum(id) OVER () FROM range(9) WHERE id > 9"));
+  void aTotalInACorrelatedSubqueryIsLookedUp() {
+    sash.conf().set("spark.sql.constraintPropagation.enabled", false);
+    Dataset<Row> query =
+        same(
+            """
+    SELECT CAST(id AS INT), (SELECT max(share) FROM (
+      SELECT v / sum(v) OVER () share FROM (SELECT id % 2 k, id v FROM range(0, 6, 1, 2)) WHERE k = o.id))
+    FROM range(3) o""");
+    assertThat(Plans.named(LOOKUP, query)).as(Plans.extended(query)).hasSize(1);
+  }
+
+  @Test
+  void anEmptyInputHasNoRows(@TempDir Path folder) {
+    String files = folder.resolve("t").toString();
+    spark.range(0).write().parquet(files);
+    assertLookedUp(
+        same("SELECT CAST(id AS INT), sum(id) OVER () FROM parquet.`%s`".formatted(files)));
   }
 
   private Dataset<Row> same(String sql) {
@@ -178,6 +194,7 @@ class TotalsTest {
   private static void assertLookedUp(Dataset<Row> query) {
     assertThat(Plans.named(LOOKUP, query)).as(Plans.extended(query)).hasSize(1);
     assertThat(Plans.named("Exchange", query)).isEmpty();
+    assertThat(Plans.named("SashExchange", query)).isEmpty();
   }
 
   private static void assertShuffled(Dataset<Row> query, String reason) {

@@ -20,12 +20,16 @@ public final class PhysicalPlans {
   public static Stream<SparkPlan> operators(SparkPlan plan) {
     List<SparkPlan> below = new ArrayList<>(Scala.list(plan.children()));
     below.addAll(Scala.list(plan.subqueries()));
-    if (plan instanceof AdaptiveSparkPlanExec adaptive) {
-      below.add(adaptive.executedPlan());
-    } else if (plan instanceof QueryStageExec stage) {
-      below.add(stage.plan());
-    }
+    behind(plan).ifPresent(below::add);
     return Stream.concat(Stream.of(plan), below.stream().flatMap(PhysicalPlans::operators));
+  }
+
+  /** The plan that adaptive execution keeps behind this leaf. */
+  public static Optional<SparkPlan> behind(SparkPlan leaf) {
+    if (leaf instanceof AdaptiveSparkPlanExec adaptive) {
+      return Optional.of(adaptive.executedPlan());
+    }
+    return leaf instanceof QueryStageExec stage ? Optional.of(stage.plan()) : Optional.empty();
   }
 
   /** Whether it is Spark's operator for OVER, or computes the bounds of Spark's time windows. */

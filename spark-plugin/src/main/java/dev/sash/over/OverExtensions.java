@@ -3,6 +3,7 @@ package dev.sash.over;
 import dev.sash.catalyst.PhysicalRules;
 import dev.sash.catalyst.parser.ParserSubclasses;
 import dev.sash.over.function.series.SeriesFunctions;
+import dev.sash.over.layout.MarkLayouts;
 import dev.sash.over.plan.AdmitFramedAggregates;
 import dev.sash.over.plan.CountCollectedSets;
 import dev.sash.over.plan.PlanWindows;
@@ -33,6 +34,7 @@ public final class OverExtensions {
     extensions.injectOptimizerRule(session -> new CountCollectedSets());
     extensions.injectPreCBORule(session -> new ShareWindows());
     extensions.injectPreCBORule(session -> new ForgetTotals());
+    extensions.injectPlannerStrategy(session -> new MarkLayouts());
     extensions.injectPlannerStrategy(session -> new PlanTotals());
     extensions.injectPlannerStrategy(session -> new PlanSpread());
     extensions.injectQueryStageOptimizerRule(session -> new SpreadHotKeys());

@@ -15,6 +15,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.window.WindowExec;
 import org.apache.spark.sql.execution.window.WindowExecBase;
 import org.apache.spark.sql.internal.SQLConf;
+import scala.collection.immutable.Seq;
 
 /** Replaces the sort that Spark planned under any operator of Sash's, or of Python's windows. */
 public final class ReplaceSorts extends Rule<SparkPlan> {
@@ -28,6 +29,13 @@ public final class ReplaceSorts extends Rule<SparkPlan> {
 
   public static boolean isEnabled(SQLConf conf) {
     return ENABLED.get(conf);
+  }
+
+  /** Sorts each partition, by Sash's sort if that is on. */
+  public static SparkPlan sort(Seq<SortOrder> order, SparkPlan rows) {
+    return isEnabled(SQLConf.get())
+        ? new SashSortExec(order, rows)
+        : new SortExec(order, false, rows, 0);
   }
 
   /** Call this after installing the rules that plan those operators. */

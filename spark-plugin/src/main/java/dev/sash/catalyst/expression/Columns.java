@@ -87,6 +87,12 @@ public final class Columns {
     return new SortOrder(value, Ascending$.MODULE$, NullsFirst$.MODULE$, Scala.seqOf());
   }
 
+  /** The order in which a window takes its rows. */
+  public static Seq<SortOrder> sortOf(Seq<Expression> partitionSpec, Seq<SortOrder> orderSpec) {
+    return concat(
+        Scala.list(Scala.mapped(partitionSpec, Columns::ascending)), Scala.list(orderSpec));
+  }
+
   @SafeVarargs
   public static <T> Seq<T> concat(Collection<? extends T>... parts) {
     return Scala.seq(Stream.of(parts).flatMap(Collection::stream).toList());

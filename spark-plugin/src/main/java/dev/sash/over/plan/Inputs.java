@@ -3,8 +3,8 @@ package dev.sash.over.plan;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Switches;
 import dev.sash.catalyst.expression.Columns;
-import dev.sash.catalyst.shim.major.LogicalNodes;
 import dev.sash.exchange.ReadColumns;
+import dev.sash.over.layout.InputLayout;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.rdd.RDD;
@@ -34,7 +34,6 @@ import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
-import org.apache.spark.sql.execution.columnar.InMemoryRelation;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.PartitioningAwareFileIndex;
@@ -70,6 +69,8 @@ public final class Inputs {
   public static Optional<String> whyNotReadTwice(LogicalPlan input) {
     if (input instanceof LogicalQueryStage stage) {
       return whyNotReadTwice(stage.logicalPlan());
+    } else if (input instanceof Filter filter && !choosesFiles(filter)) {
+      return Optional.of("its input is filtered, so a second scan could cost more than it saves");
     } else if (input instanceof Project || input instanceof Filter || input instanceof Union) {
       return Stream.concat(
               Scala.list(input.expressions()).stream()
@@ -81,7 +82,7 @@ public final class Inputs {
     }
     return isFixed(input)
         ? Optional.empty()
-        : Optional.of("its input does not come straight from Parquet, ORC or a cached table");
+        : Optional.of("its input does not come straight from Parquet or ORC files with no buckets");
   }
 
   /** Runs the input on its own, for just these columns. */
@@ -116,11 +117,18 @@ public final class Inputs {
         : Optional.empty();
   }
 
+  private static boolean choosesFiles(Filter filter) {
+    return filter.child() instanceof LogicalRelation table
+        && table.relation() instanceof HadoopFsRelation files
+        && filter
+            .references()
+            .forall(column -> files.partitionSchema().getFieldIndex(column.name()).isDefined());
+  }
+
+  /** A cache is not: two tasks may each compute a partition of it, and get other rows. */
   private static boolean isFixed(LogicalPlan source) {
-    if (source.isStreaming()) {
+    if (source.isStreaming() || InputLayout.isBucketed(source)) {
       return false;
-    } else if (source instanceof InMemoryRelation cached) {
-      return LogicalNodes.isDeterministic(cached);
     } else if (source instanceof LogicalRelation table) {
       return table.relation() instanceof HadoopFsRelation files && isFixed(files);
     }

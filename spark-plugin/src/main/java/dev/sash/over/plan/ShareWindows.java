@@ -2,6 +2,8 @@ package dev.sash.over.plan;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Switches;
+import dev.sash.over.layout.Layout;
+import dev.sash.over.layout.RowOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +24,11 @@ import org.apache.spark.sql.catalyst.trees.TreePattern;
 public final class ShareWindows extends Rule<LogicalPlan> {
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
-    return Switches.SHARING.get(conf()) && !plan.isStreaming() ? share(plan) : plan;
+    if (!Switches.SHARING.get(conf()) || plan.isStreaming()) {
+      return plan;
+    }
+    Layout.mark(plan);
+    return share(plan);
   }
 
   private LogicalPlan share(LogicalPlan plan) {
@@ -41,7 +47,7 @@ public final class ShareWindows extends Rule<LogicalPlan> {
         next = independentBelow(stack)) {
       stack.add(0, next.get());
     }
-    List<Window> ordered = WindowOrder.cheapest(stack);
+    List<Window> ordered = WindowOrder.cheapest(stack, Layout.above(plan));
     LogicalPlan input = share(stack.get(0).child());
     if (ordered.equals(stack)) {
       return inPlace(plan, stack.size(), input);
@@ -80,9 +86,14 @@ public final class ShareWindows extends Rule<LogicalPlan> {
         : Optional.empty();
   }
 
-  /** People rely on the order that a window without keys finds, and on the one that it leaves. */
+  /**
+   * People rely on the order that a window without keys finds and leaves, and on the one that a
+   * call such as FIRST finds where there is no ORDER BY.
+   */
   private static boolean canMove(Window window) {
     return !window.partitionSpec().isEmpty()
+        && !(window.orderSpec().isEmpty()
+            && RowOrder.heededAmongTies(window.windowExpressions()).isPresent())
         && Scala.list(window.expressions()).stream().allMatch(Expression::deterministic);
   }
 }

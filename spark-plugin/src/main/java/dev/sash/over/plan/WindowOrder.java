@@ -1,16 +1,12 @@
 package dev.sash.over.plan;
 
-import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.expression.Columns;
+import dev.sash.over.layout.Layout;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.catalyst.expressions.Expression;
+import java.util.function.BiPredicate;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
-import scala.collection.immutable.Seq;
 
 /**
  * The order of independent windows that needs the fewest shuffles, and then the fewest sorts.
@@ -19,71 +15,74 @@ import scala.collection.immutable.Seq;
  * keys of a window are ever shuffled by, so the query is no less parallel than that window was.
  */
 final class WindowOrder {
-  private WindowOrder() {}
+  private final List<Window> written;
 
-  /** From the first to run to the last. It is the given list unless another is cheaper. */
-  static List<Window> cheapest(List<Window> written) {
-    List<Window> left = new ArrayList<>(written);
-    left.sort(Comparator.comparingInt(window -> keys(window).size()));
-    List<Window> ordered = new ArrayList<>();
-    while (!left.isEmpty()) {
-      Set<Expression> shuffledBy = keys(left.get(0));
-      List<Window> served =
-          left.stream().filter(window -> keys(window).containsAll(shuffledBy)).toList();
-      ordered.addAll(bySort(served));
-      left.removeAll(served);
+  private WindowOrder(List<Window> written) {
+    this.written = written;
+  }
+
+  /**
+   * From the first to run to the last. It is the given list unless another is cheaper, and neither
+   * a window nor what stands above them can tell the difference.
+   */
+  static List<Window> cheapest(List<Window> written, Layout above) {
+    if (!above.needsAtMost(Layout.Need.ORDER)) {
+      return written;
     }
-    return cost(ordered) < cost(written) ? ordered : written;
+    List<Window> ordered = new WindowOrder(written).byShuffle();
+    WindowRun before = new WindowRun(written, written.get(0));
+    WindowRun after = new WindowRun(ordered, written.get(0));
+    boolean same =
+        after.breaksTiesAs(before)
+            && (above.needsAtMost(Layout.Need.NOTHING) || after.endsAs(before));
+    return same && after.cost() < before.cost() ? ordered : written;
+  }
+
+  private List<Window> byShuffle() {
+    List<Window> byKeys = new ArrayList<>(written);
+    byKeys.sort(Comparator.comparingInt(window -> WindowRun.keys(window).size()));
+    return groups(
+            byKeys, (first, other) -> WindowRun.keys(other).containsAll(WindowRun.keys(first)))
+        .stream()
+        .flatMap(group -> bySort(group).stream())
+        .toList();
   }
 
   /** Each window follows the one whose sort it can use. The first has the fewest keys. */
-  private static List<Window> bySort(List<Window> windows) {
-    List<Window> left = new ArrayList<>(windows);
-    left.sort(
-        Comparator.<Window>comparingInt(window -> keys(window).size())
+  private List<Window> bySort(List<Window> windows) {
+    List<Window> byLength = new ArrayList<>(windows);
+    byLength.sort(
+        Comparator.<Window>comparingInt(window -> WindowRun.keys(window).size())
             .thenComparingInt(window -> -window.orderSpec().size()));
-    List<Window> ordered = new ArrayList<>();
+    List<List<Window>> sorts =
+        groups(
+            byLength,
+            (first, other) ->
+                SortOrder.orderingSatisfies(WindowRun.sortOf(first), WindowRun.sortOf(other)));
+    int shuffling = 0;
+    while (!WindowRun.keys(sorts.get(shuffling).get(0)).equals(WindowRun.keys(windows.get(0)))) {
+      shuffling++;
+    }
+    sorts.add(0, sorts.remove(shuffling));
+    return sorts.stream().flatMap(List::stream).toList();
+  }
+
+  /**
+   * Puts each window with the first that serves it. The groups come in the order in which their
+   * last windows were written, since the later sort decides how the rows are left.
+   */
+  private List<List<Window>> groups(List<Window> windows, BiPredicate<Window, Window> serves) {
+    List<Window> left = new ArrayList<>(windows);
+    List<List<Window>> groups = new ArrayList<>();
     while (!left.isEmpty()) {
-      Seq<SortOrder> sorted = sortOf(left.get(0));
-      List<Window> served =
-          left.stream()
-              .filter(window -> SortOrder.orderingSatisfies(sorted, sortOf(window)))
-              .toList();
-      ordered.addAll(served);
-      left.removeAll(served);
+      Window first = left.get(0);
+      List<Window> group = left.stream().filter(other -> serves.test(first, other)).toList();
+      groups.add(group);
+      left.removeAll(group);
     }
-    return ordered;
-  }
-
-  /** A shuffle counts for more than all the sorts. */
-  private static int cost(List<Window> windows) {
-    int cost = 0;
-    Set<Expression> shuffledBy = null;
-    Seq<SortOrder> sorted = Scala.seqOf();
-    for (Window window : windows) {
-      Set<Expression> keys = keys(window);
-      if (shuffledBy == null || !keys.containsAll(shuffledBy)) {
-        shuffledBy = keys;
-        sorted = Scala.seqOf();
-        cost += windows.size() + 1;
-      }
-      if (!SortOrder.orderingSatisfies(sorted, sortOf(window))) {
-        sorted = sortOf(window);
-        cost++;
-      }
-    }
-    return cost;
-  }
-
-  private static Set<Expression> keys(Window window) {
-    return Scala.list(window.partitionSpec()).stream()
-        .map(Expression::canonicalized)
-        .collect(Collectors.toSet());
-  }
-
-  private static Seq<SortOrder> sortOf(Window window) {
-    return Columns.concat(
-        Scala.list(Scala.mapped(window.partitionSpec(), Columns::ascending)),
-        Scala.list(window.orderSpec()));
+    groups.sort(
+        Comparator.comparingInt(
+            group -> group.stream().mapToInt(written::indexOf).max().orElse(0)));
+    return groups;
   }
 }

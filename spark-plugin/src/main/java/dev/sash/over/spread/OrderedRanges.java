@@ -1,18 +1,40 @@
 package dev.sash.over.spread;
 
-import java.io.Serializable;
+import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.node.JavaExpression;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
+import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import org.apache.spark.sql.catalyst.plans.physical.OrderedDistribution;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /**
  * Partitions that follow each other in this order. Unlike in Spark's range partitioning, equal keys
- * may lie on both sides of a boundary, so they serve a sort but no grouping.
+ * may lie on both sides of a boundary, so they serve a sort but no grouping. It is an expression
+ * because Spark renames and drops the columns of no other partitioning.
  */
-record OrderedRanges(Seq<SortOrder> order) implements Partitioning, Serializable {
+public final class OrderedRanges extends JavaExpression implements Partitioning {
+  private static final long serialVersionUID = 1L;
+
+  private final Seq<SortOrder> order;
+
+  public OrderedRanges(Seq<SortOrder> order) {
+    super(order);
+    this.order = order;
+  }
+
+  public Seq<SortOrder> order() {
+    return order;
+  }
+
   /** It is not known until the window has run, and 0 is Spark's word for that. */
   @Override
   public int numPartitions() {
@@ -24,5 +46,35 @@ record OrderedRanges(Seq<SortOrder> order) implements Partitioning, Serializable
     return required instanceof UnspecifiedDistribution$
         || (required instanceof OrderedDistribution sorted
             && SortOrder.orderingSatisfies(order, sorted.ordering()));
+  }
+
+  @Override
+  public Seq<Expression> children() {
+    return Scala.mapped(order, key -> key);
+  }
+
+  @Override
+  public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
+    return new OrderedRanges(Scala.mapped(children, SortOrder.class::cast));
+  }
+
+  @Override
+  public DataType dataType() {
+    return DataTypes.IntegerType;
+  }
+
+  @Override
+  public boolean nullable() {
+    return false;
+  }
+
+  @Override
+  public Object eval(InternalRow row) {
+    throw new UnsupportedOperationException("A partitioning has no value");
+  }
+
+  @Override
+  public ExprCode doGenCode(CodegenContext context, ExprCode result) {
+    throw new UnsupportedOperationException("A partitioning has no value");
   }
 }

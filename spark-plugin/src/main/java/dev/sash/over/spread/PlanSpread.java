@@ -3,21 +3,16 @@ package dev.sash.over.spread;
 import dev.sash.catalyst.Fallbacks;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Switches;
+import dev.sash.over.layout.InputLayout;
+import dev.sash.over.layout.Layout;
 import dev.sash.over.plan.Inputs;
 import java.util.Optional;
-import org.apache.spark.sql.catalyst.plans.logical.Filter;
-import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.apache.spark.sql.catalyst.plans.logical.Range;
-import org.apache.spark.sql.catalyst.plans.logical.RepartitionOperation;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
-import org.apache.spark.sql.catalyst.plans.logical.WindowGroupLimit;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkStrategy;
 import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
 import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
-import org.apache.spark.sql.execution.columnar.InMemoryRelation;
 import org.apache.spark.sql.internal.SQLConf;
 import scala.collection.immutable.Seq;
 
@@ -28,9 +23,7 @@ import scala.collection.immutable.Seq;
 public final class PlanSpread extends SparkStrategy {
   @Override
   public Seq<SparkPlan> apply(LogicalPlan plan) {
-    if (Switches.SPREAD.get(SQLConf.get())) {
-      OrderReaders.visit(plan);
-    }
+
     return plan instanceof Window window
         ? Scala.seq(over(window, planLater(window.child())).stream().toList())
         : Scala.seqOf();
@@ -42,16 +35,16 @@ public final class PlanSpread extends SparkStrategy {
     if (!Switches.SPREAD.get(conf)
         || !window.partitionSpec().isEmpty()
         || window.isStreaming()
-        || Inputs.isSmall(window.child(), conf)
-        || isInOneTask(window.child())) {
+        || (Inputs.isSmall(window.child(), conf)
+            && shuffleOf(window).filter(Shuffles::holdsRanges).isEmpty())
+        || InputLayout.isOnePartition(window.child())) {
       return Optional.empty();
     }
+    Layout layout = Layout.above(window);
     Optional<String> refusal =
-        Spreadable.whyNot(window.windowExpressions(), conf)
-            .or(() -> OrderReaders.whyNotSpread(window));
+        Spreadable.whyNot(window.windowExpressions(), conf).or(() -> whyNotInRanges(layout, conf));
     if (refusal.isPresent()) {
       Fallbacks.record(window, Spreadable.reason(refusal.get()));
-      OrderReaders.tagBelow(window, "a window in one task");
       return Optional.empty();
     }
     return Optional.of(
@@ -59,26 +52,27 @@ public final class PlanSpread extends SparkStrategy {
             window.windowExpressions(),
             window.partitionSpec(),
             window.orderSpec(),
-            isShuffled(window.child()) || Inputs.whyNotReadTwice(window.child()).isPresent(),
+            shuffleOf(window).isPresent() || Inputs.whyNotReadTwice(window.child()).isPresent(),
+            layout.need() == Layout.Need.FIRST_ROWS,
             input));
   }
 
-  /** An input that was thought small has gone through the shuffle for one task already. */
-  private static boolean isShuffled(LogicalPlan input) {
-    return input instanceof LogicalQueryStage stage
-        && stage.physicalPlan() instanceof ShuffleQueryStageExec;
+  private static Optional<String> whyNotInRanges(Layout layout, SQLConf conf) {
+    if (layout.need() == Layout.Need.ALL) {
+      return Optional.of(layout.reason());
+    }
+    // Only a spread window takes ranges in their order.
+    return layout.windows().stream()
+        .filter(above -> Spreadable.whyNot(above.windowExpressions(), conf).isPresent())
+        .findFirst()
+        .map(above -> "a window above it runs in one task");
   }
 
-  /** Spark needs no shuffle for these, and one task has to go through all their rows anyway. */
-  private static boolean isInOneTask(LogicalPlan input) {
-    if (input instanceof Project || input instanceof Filter || input instanceof Window) {
-      return isInOneTask(input.children().head());
-    }
-    return input instanceof GlobalLimit
-        || input instanceof WindowGroupLimit
-        || (input instanceof RepartitionOperation shuffle && shuffle.numPartitions() == 1)
-        || (input instanceof Range range && range.numSlices().contains(1))
-        || (input instanceof InMemoryRelation cached
-            && cached.cachedPlan().outputPartitioning().numPartitions() == 1);
+  /** An input may have gone through the shuffle for one task already. */
+  private static Optional<SparkPlan> shuffleOf(Window window) {
+    return window.child() instanceof LogicalQueryStage stage
+            && stage.physicalPlan() instanceof ShuffleQueryStageExec shuffle
+        ? Optional.of(shuffle)
+        : Optional.empty();
   }
 }

@@ -1,5 +1,6 @@
 package dev.sash.over.spread;
 
+import dev.sash.catalyst.Fallbacks;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Switches;
 import dev.sash.catalyst.expression.Columns;
@@ -7,6 +8,7 @@ import dev.sash.catalyst.node.JavaUnaryExec;
 import dev.sash.memory.column.ReadsBatches;
 import dev.sash.over.WindowMetrics;
 import dev.sash.over.plan.Inputs;
+import dev.sash.over.spread.cut.GivenRowsExec;
 import dev.sash.over.spread.cut.RowForm;
 import dev.sash.over.spread.cut.Sample;
 import dev.sash.sort.SashSortExec;
@@ -24,10 +26,12 @@ import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.plans.physical.AllTuples$;
 import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.catalyst.plans.physical.SinglePartition$;
 import org.apache.spark.sql.catalyst.plans.physical.UnknownPartitioning;
 import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
 import org.jspecify.annotations.Nullable;
@@ -48,25 +52,29 @@ public final class SashSpreadExec extends JavaUnaryExec implements ReadsBatches 
   private final Seq<Expression> partitionSpec;
   private final Seq<SortOrder> orderSpec;
   private final boolean staged;
+  private final boolean gathered;
   private final SparkPlan child;
   private @Nullable WindowMetrics windowMetrics;
   private scala.collection.immutable.@Nullable Map<String, SQLMetric> metrics;
 
   /**
    * A child that must run only once is {@code staged}: it goes through the shuffle that Spark would
-   * use for one task, and each map task's output is then read on its own.
+   * use for one task, and each map task's output is then read on its own. Under a limit the ranges
+   * are {@code gathered}: one task goes through as many as it needs, in their order.
    */
   public SashSpreadExec(
       Seq<NamedExpression> windowExpression,
       Seq<Expression> partitionSpec,
       Seq<SortOrder> orderSpec,
       boolean staged,
+      boolean gathered,
       SparkPlan child) {
-    super(windowExpression, partitionSpec, orderSpec, staged, child);
+    super(windowExpression, partitionSpec, orderSpec, staged, gathered, child);
     this.windowExpression = windowExpression;
     this.partitionSpec = partitionSpec;
     this.orderSpec = orderSpec;
     this.staged = staged;
+    this.gathered = gathered;
     this.child = child;
   }
 
@@ -89,7 +97,8 @@ public final class SashSpreadExec extends JavaUnaryExec implements ReadsBatches 
 
   @Override
   public SparkPlan withNewChildInternal(SparkPlan newChild) {
-    return new SashSpreadExec(windowExpression, partitionSpec, orderSpec, staged, newChild);
+    return new SashSpreadExec(
+        windowExpression, partitionSpec, orderSpec, staged, gathered, newChild);
   }
 
   @Override
@@ -106,13 +115,15 @@ public final class SashSpreadExec extends JavaUnaryExec implements ReadsBatches 
 
   @Override
   public Partitioning outputPartitioning() {
+    if (gathered) {
+      return SinglePartition$.MODULE$;
+    }
     return partitionSpec.isEmpty() ? new OrderedRanges(orderSpec) : new UnknownPartitioning(0);
   }
 
   @Override
   public Seq<SortOrder> outputOrdering() {
-    return Columns.concat(
-        Scala.list(Scala.mapped(partitionSpec, Columns::ascending)), Scala.list(orderSpec));
+    return Columns.sortOf(partitionSpec, orderSpec);
   }
 
   @Override
@@ -136,24 +147,55 @@ public final class SashSpreadExec extends JavaUnaryExec implements ReadsBatches 
   @Override
   public RDD<InternalRow> doExecute() {
     // The exchange and the sort that it makes take their session from the thread.
-    return session().withActive(this::spread);
+    RDD<InternalRow> ranges = session().withActive(this::spread);
+    return gathered ? InOrder.gather(ranges) : ranges;
   }
 
   private RDD<InternalRow> spread() {
-    Optional<RDD<InternalRow>> parts =
-        staged
-            ? Shuffles.byMapTask(child, Switches.SPREAD_MIN_ROWS.get(conf()))
-            : Optional.of(child.execute())
-                .filter(rows -> rows.getNumPartitions() > 1 || !isSorted());
-    if (parts.isEmpty()) {
-      RDD<InternalRow> sorted =
-          (isSorted() ? child : new SashSortExec(outputOrdering(), child)).execute();
-      List<RangeTask> tasks =
-          Collections.nCopies(sorted.getNumPartitions(), RangeTask.all(windowExpression));
-      return run(tasks, sorted, child.output(), 0);
+    Optional<ShuffleExchangeLike> shuffle = Shuffles.exchange(child).filter(any -> staged);
+    boolean hasFewRows =
+        shuffle
+            .filter(rows -> Shuffles.rowsOf(rows) < Switches.SPREAD_MIN_ROWS.get(conf()))
+            .isPresent();
+    if (hasFewRows || (staged && shuffle.isEmpty())) {
+      return inOneTask(shuffle);
     }
-    RowForm form = RowForm.of(child.output(), partitionSpec, orderSpec, Shuffles.keepsOrder(child));
-    return new Spreading(this, form).run(parts.get(), ranges -> sample(parts.get(), form, ranges));
+    Repeatability input = Repeatability.byMapTask(child);
+    if (input == Repeatability.OTHER_ROWS) {
+      Fallbacks.record(this, Spreadable.reason(Spreadable.CHANGING_INPUT));
+      return inOneTask(shuffle);
+    }
+    RDD<InternalRow> parts = shuffle.map(Shuffles::byMapTask).orElseGet(child::execute);
+    if (parts.getNumPartitions() <= 1 && isSorted()) {
+      return whole(parts);
+    }
+    RowForm form =
+        RowForm.of(child.output(), partitionSpec, orderSpec, input == Repeatability.SAME_ORDER);
+    return new Spreading(this, form).run(parts, ranges -> sample(parts, form, ranges));
+  }
+
+  /**
+   * Spark would have given it the rows of a window below in one piece, so those keep their order.
+   */
+  private RDD<InternalRow> inOneTask(Optional<ShuffleExchangeLike> shuffle) {
+    RDD<InternalRow> rows =
+        shuffle
+            .filter(any -> Shuffles.holdsRanges(child))
+            .map(Shuffles::byMapTask)
+            .orElseGet(child::execute);
+    boolean isOnePartition = rows.getNumPartitions() <= 1;
+    if (isOnePartition && isSorted()) {
+      return whole(rows);
+    }
+    SparkPlan all = new GivenRowsExec(child.output(), isOnePartition ? rows : InOrder.gather(rows));
+    return whole(
+        (outputOrdering().isEmpty() ? all : new SashSortExec(outputOrdering(), all)).execute());
+  }
+
+  private RDD<InternalRow> whole(RDD<InternalRow> sorted) {
+    List<RangeTask> tasks =
+        Collections.nCopies(sorted.getNumPartitions(), RangeTask.all(windowExpression));
+    return run(tasks, sorted, child.output(), 0);
   }
 
   /** The sorted rows have these columns, and one partition for each task. */
@@ -176,7 +218,6 @@ public final class SashSpreadExec extends JavaUnaryExec implements ReadsBatches 
   private Sample sample(RDD<InternalRow> rows, RowForm form, int ranges) {
     if (!staged
         && partitionSpec.isEmpty()
-        && form.byPosition()
         && Scala.optional(logicalLink()).orElse(null) instanceof Window window) {
       RowForm narrow = form.narrowed();
       return Sample.take(Inputs.read(window.child(), narrow.input(), session()), narrow, ranges);

@@ -1,5 +1,6 @@
 package dev.sash.over.spread;
 
+import dev.sash.catalyst.PhysicalPlans;
 import dev.sash.catalyst.error.Errors;
 import dev.sash.catalyst.shim.Exchanges;
 import java.util.List;
@@ -7,14 +8,10 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.plans.logical.Sort;
-import org.apache.spark.sql.execution.PartialReducerPartitionSpec;
+import org.apache.spark.sql.execution.PartialMapperPartitionSpec;
 import org.apache.spark.sql.execution.ShufflePartitionSpec;
-import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
 import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
-import org.apache.spark.sql.execution.exchange.BroadcastExchangeLike;
 import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
 import scala.concurrent.Await;
@@ -24,43 +21,26 @@ import scala.concurrent.duration.Duration;
 final class Shuffles {
   private Shuffles() {}
 
-  /**
-   * The rows of a shuffle into one partition, as the partitions that they came from. Empty if the
-   * plan is no shuffle, or if that has fewer rows than these.
-   */
-  static Optional<RDD<InternalRow>> byMapTask(SparkPlan plan, long leastRows) {
-    return exchange(plan)
-        .filter(shuffle -> rowsOf(shuffle) >= leastRows)
-        .map(shuffle -> Exchanges.read(shuffle, byMapTask(shuffle, 0, 0)));
+  /** The rows of a shuffle into one partition, as the partitions that they came from. */
+  static RDD<InternalRow> byMapTask(ShuffleExchangeLike shuffle) {
+    return Exchanges.read(shuffle, byMapTask(shuffle, 0, 1));
   }
 
-  /** One partition of a shuffle, which has so many bytes, in a part for each map task. */
-  static List<ShufflePartitionSpec> byMapTask(
-      ShuffleExchangeLike shuffle, int partition, long bytes) {
-    int maps = shuffle.numMappers();
-    return IntStream.range(0, maps)
-        .<ShufflePartitionSpec>mapToObj(
-            map -> new PartialReducerPartitionSpec(partition, map, map + 1, bytes / maps))
+  /** Some partitions of a shuffle, in a part for each map task. */
+  static List<ShufflePartitionSpec> byMapTask(ShuffleExchangeLike shuffle, int first, int end) {
+    return IntStream.range(0, shuffle.numMappers())
+        .<ShufflePartitionSpec>mapToObj(map -> new PartialMapperPartitionSpec(map, first, end))
         .toList();
   }
 
-  /** Whether rows come in an order that means something, when a shuffle is read by map task. */
-  static boolean keepsOrder(SparkPlan input) {
-    SparkPlan rows = input instanceof AQEShuffleReadExec read ? read.child() : input;
-    return isOrdered(
-        exchange(rows).map(shuffle -> ((SparkPlan) shuffle).children().head()).orElse(rows));
+  /** Whether its rows may come from the ranges of a window that Spark would run in one task. */
+  static boolean holdsRanges(SparkPlan shuffle) {
+    return PhysicalPlans.operators(shuffle)
+        .map(operator -> operator instanceof ReusedExchangeExec reused ? reused.child() : operator)
+        .anyMatch(operator -> operator.exists(SashSpreadExec.class::isInstance));
   }
 
-  /** A shuffle's blocks arrive in any order, unless a sort that the user asked for follows. */
-  private static boolean isOrdered(SparkPlan plan) {
-    return (plan instanceof SortExec sort
-            && (sort.global() || sort.logicalLink().exists(link -> link instanceof Sort)))
-        || plan instanceof SashSpreadExec
-        || plan instanceof BroadcastExchangeLike
-        || (exchange(plan).isEmpty() && plan.children().forall(Shuffles::isOrdered));
-  }
-
-  private static Optional<ShuffleExchangeLike> exchange(SparkPlan plan) {
+  static Optional<ShuffleExchangeLike> exchange(SparkPlan plan) {
     if (plan instanceof ShuffleQueryStageExec stage) {
       return Optional.of(stage.shuffle());
     }
@@ -69,7 +49,7 @@ final class Shuffles {
   }
 
   /** Adaptive execution has run the map tasks already. Without it, they run now. */
-  private static long rowsOf(ShuffleExchangeLike shuffle) {
+  static long rowsOf(ShuffleExchangeLike shuffle) {
     try {
       Await.result(shuffle.submitShuffleJob(), Duration.Inf());
     } catch (InterruptedException | java.util.concurrent.TimeoutException failure) {

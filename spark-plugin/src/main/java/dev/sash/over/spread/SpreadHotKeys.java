@@ -3,22 +3,17 @@ package dev.sash.over.spread;
 import dev.sash.catalyst.Fallbacks;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Switches;
+import dev.sash.over.layout.Layout;
 import dev.sash.over.plan.SashWindowExec;
 import dev.sash.sort.SashSortExec;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.IntStream;
-import org.apache.spark.MapOutputStatistics;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
 import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.execution.CoalescedPartitionSpec;
 import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
-import org.apache.spark.sql.execution.ShufflePartitionSpec;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.UnionExec;
@@ -30,7 +25,6 @@ import org.apache.spark.sql.execution.exchange.ShuffleOrigin;
 import org.apache.spark.sql.execution.exchange.ValidateRequirements;
 import org.apache.spark.sql.execution.window.WindowExec;
 import org.apache.spark.sql.execution.window.WindowExecBase;
-import scala.Option;
 import scala.collection.immutable.Seq;
 
 /**
@@ -40,11 +34,8 @@ import scala.collection.immutable.Seq;
  * <p>As one of these rules, Spark drops its change if anything relied on the partitioning.
  */
 public final class SpreadHotKeys extends Rule<SparkPlan> implements AQEShuffleReadRule {
-  /** A hot partition is this many times the mean of the others. */
-  private static final double SKEW = 4;
-
-  /** And this many times a core's share: spreading moves its rows again, which must pay. */
-  private static final double CORE_SHARES = 1.25;
+  /** Each hot partition that must keep its place runs its own jobs, one after the other. */
+  private static final int MOST_IN_PLACE = 4;
 
   @Override
   public Seq<ShuffleOrigin> supportedShuffleOrigins() {
@@ -77,33 +68,49 @@ public final class SpreadHotKeys extends Rule<SparkPlan> implements AQEShuffleRe
     }
     SparkPlan source = read instanceof AQEShuffleReadExec parts ? parts.child() : read;
     if (!(source instanceof ShuffleQueryStageExec stage && isSupported(stage.shuffle()))) {
+      return plan.mapChildren(this::spreadIn);
+    }
+    HotPartitions partitions = new HotPartitions(stage, read);
+    if (partitions.count() == 0) {
       return plan;
     }
-    long[] bytes =
-        Scala.optional(stage.mapStats())
-            .map(MapOutputStatistics::bytesByPartitionId)
-            .orElse(new long[0]);
-    List<Integer> hot = hotPartitions(stage, bytes);
-    if (hot.isEmpty()) {
-      return plan;
-    }
+    Layout layout = Layout.above(plan.logicalLink());
+    boolean inPlace = !layout.needsAtMost(Layout.Need.NOTHING);
+    List<SparkPlan> parts =
+        (inPlace ? partitions.inOrder() : partitions.together())
+            .stream().map(run -> on(plan, partitions.read(run), run.hot())).toList();
     Optional<String> refusal =
         windows.stream()
             .flatMap(each -> Spreadable.whyNot(each.windowExpression(), conf()).stream())
-            .findFirst();
+            .findFirst()
+            .or(() -> whyNotDivided(layout, partitions.count()))
+            .or(
+                () ->
+                    parts.stream()
+                        .filter(SpreadHotKeys::mayChange)
+                        .findFirst()
+                        .map(part -> Spreadable.CHANGING_INPUT));
     if (refusal.isPresent()) {
       Fallbacks.record(plan, Spreadable.reason(refusal.get()));
       return plan;
     }
-    List<ShufflePartitionSpec> hotParts =
-        hot.stream()
-            .flatMap(each -> Shuffles.byMapTask(stage.shuffle(), each, bytes[each]).stream())
-            .toList();
-    List<ShufflePartitionSpec> otherParts = partsWithout(hot, read, bytes);
-    return new UnionExec(
-        Scala.seqOf(
-            on(plan, new AQEShuffleReadExec(stage, Scala.seq(hotParts)), true),
-            on(plan, new AQEShuffleReadExec(stage, Scala.seq(otherParts)), false)));
+    return parts.size() == 1 ? parts.get(0) : new UnionExec(Scala.seq(parts));
+  }
+
+  private static Optional<String> whyNotDivided(Layout layout, long hot) {
+    if (!layout.needsAtMost(Layout.Need.ORDER)) {
+      return Optional.of(layout.reason());
+    }
+    return layout.need() == Layout.Need.ORDER && hot > MOST_IN_PLACE
+        ? Optional.of("it has %d hot partitions, which must keep their places".formatted(hot))
+        : Optional.empty();
+  }
+
+  private static boolean mayChange(SparkPlan part) {
+    return part.exists(
+        step ->
+            step instanceof SashSpreadExec spread
+                && Repeatability.byMapTask(spread.child()) == Repeatability.OTHER_ROWS);
   }
 
   private static Optional<WindowExecBase> asWindow(SparkPlan plan) {
@@ -120,48 +127,10 @@ public final class SpreadHotKeys extends Rule<SparkPlan> implements AQEShuffleRe
             && plan.expressions().forall(each -> each.deterministic()));
   }
 
+  /** The sort that a window asked for. The user's own has a logical operator. */
   private static boolean isSort(SparkPlan plan) {
-    return (plan instanceof SortExec sort && !sort.global()) || plan instanceof SashSortExec;
-  }
-
-  private List<Integer> hotPartitions(ShuffleQueryStageExec stage, long[] bytes) {
-    double all = Arrays.stream(bytes).sum();
-    double rows = stage.getRuntimeStatistics().rowCount().get().doubleValue();
-    int cores = stage.sparkContext().defaultParallelism();
-    return IntStream.range(0, bytes.length)
-        .filter(each -> bytes[each] / all * cores >= CORE_SHARES)
-        .filter(each -> bytes[each] * (bytes.length - 1.0) > SKEW * (all - bytes[each]))
-        .filter(each -> bytes[each] / all * rows >= Switches.SPREAD_MIN_ROWS.get(conf()))
-        .boxed()
-        .toList();
-  }
-
-  /** The partitions as they would have been read, with those that are hot taken out. */
-  private static List<ShufflePartitionSpec> partsWithout(
-      List<Integer> hot, SparkPlan read, long[] bytes) {
-    Set<Integer> starts = new HashSet<>();
-    if (read instanceof AQEShuffleReadExec coalesced) {
-      for (ShufflePartitionSpec part : Scala.list(coalesced.partitionSpecs())) {
-        if (part instanceof CoalescedPartitionSpec run) {
-          starts.add(run.startReducerIndex());
-        }
-      }
-    }
-    List<ShufflePartitionSpec> parts = new ArrayList<>();
-    for (int first = 0, end; first < bytes.length; first = end) {
-      end = first + 1;
-      if (!hot.contains(first)) {
-        while (end < bytes.length
-            && !starts.isEmpty()
-            && !starts.contains(end)
-            && !hot.contains(end)) {
-          end++;
-        }
-        long size = Arrays.stream(bytes, first, end).sum();
-        parts.add(new CoalescedPartitionSpec(first, end, Option.apply(size)));
-      }
-    }
-    return parts;
+    return (plan instanceof SortExec || plan instanceof SashSortExec)
+        && !plan.logicalLink().exists(Sort.class::isInstance);
   }
 
   /** The steps again, on other rows. A spread window sorts for itself. */
@@ -171,8 +140,16 @@ public final class SpreadHotKeys extends Rule<SparkPlan> implements AQEShuffleRe
     }
     SparkPlan child = on(step.children().head(), rows, spread);
     if (spread && step instanceof WindowExecBase window) {
-      return new SashSpreadExec(
-          window.windowExpression(), window.partitionSpec(), window.orderSpec(), false, child);
+      SparkPlan ranges =
+          new SashSpreadExec(
+              window.windowExpression(),
+              window.partitionSpec(),
+              window.orderSpec(),
+              false,
+              false,
+              child);
+      ranges.copyTagsFrom(step);
+      return ranges;
     }
     return spread && isSort(step) ? child : step.withNewChildren(Scala.seqOf(child));
   }

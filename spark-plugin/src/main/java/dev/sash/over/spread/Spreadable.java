@@ -23,6 +23,9 @@ import scala.collection.immutable.Seq;
 
 /** Which calls can be evaluated from a halo and a carry. */
 final class Spreadable {
+  static final String CHANGING_INPUT =
+      "its input may have other rows if a lost executor's part is computed again";
+
   private Spreadable() {}
 
   static Optional<String> whyNot(Seq<NamedExpression> results, SQLConf conf) {

@@ -57,12 +57,12 @@ final class Spreading {
 
   private Cuts cuts(IntFunction<Sample> sampler) {
     int minRows = Switches.SPREAD_MIN_ROWS.get(window.conf());
-    int most = window.conf().numShufflePartitions();
+    int most = Math.min(window.conf().numShufflePartitions(), Sample.MOST_RANGES);
     Sample sample = sampler.apply(most);
     long ranges = sample.rows() / Math.max(1, minRows / RANGES_IN_MIN_ROWS);
-    return sample.rows() < minRows
+    return sample.rows() < minRows || sample.size() == 0
         ? Cuts.none()
-        : needs.cut(sample, form, (int) Math.min(most, ranges));
+        : needs.cut(sample, form, (int) Math.min(Math.min(most, sample.size()), ranges));
   }
 
   private RDD<InternalRow> byRanges(RDD<InternalRow> input, Cuts cuts) {
@@ -73,7 +73,7 @@ final class Spreading {
             .flatMap(key -> IntStream.range(key.firstSegment(), key.endSegment()).boxed())
             .map(segment -> new Read(segment, segment + 1, null))
             .toList();
-    List<Summary> summaries = summarize(segments.read(each, needs.sortedSummaries()));
+    List<Summary> summaries = summarize(segments.read(each, needs.sortedSummaries(form)));
     int next = 0;
     for (KeyCuts key : divided) {
       addWhole(next, key.firstSegment());
@@ -90,6 +90,7 @@ final class Spreading {
   private Optional<RDD<InternalRow>> withoutShuffle(RDD<InternalRow> input) {
     if (!form.keys().isEmpty()
         || !form.order().isEmpty()
+        || needs.summarizer(form).seeksLooseTies()
         || !Call.in(Scala.list(window.windowExpression())).stream().allMatch(Call::isTotal)) {
       return Optional.empty();
     }
@@ -119,12 +120,14 @@ final class Spreading {
 
   private List<Summary> summarize(RDD<InternalRow> segments) {
     Summarizer summarizer = needs.summarizer(form);
+    int count = segments.getNumPartitions();
     return Jobs.run(
         segments,
         0,
-        segments.getNumPartitions(),
+        count,
         Summary.class,
-        (index, rows) -> summarizer.summarize(BatchSource.of(rows, summarizer.form().schema())));
+        (index, rows) ->
+            summarizer.summarize(BatchSource.of(rows, summarizer.form().schema()), count));
   }
 
   private void addWhole(int first, int end) {
@@ -135,19 +138,22 @@ final class Spreading {
   }
 
   private void addDivided(KeyCuts key, List<Summary> summaries, Segments segments) {
+    if (summaries.stream().anyMatch(Summary::loose)) {
+      addUndivided(
+          key,
+          "rows with equal ORDER BY keys come out of a shuffle in no fixed order, and a call can tell");
+      return;
+    }
     Optional<List<Range>> ranges =
         needs
             .strip(summaries, key.spans(), form)
             .flatMap(strip -> Jobs.unlessItFails(() -> ranges(key, strip, segments)));
     if (ranges.isEmpty() || ranges.get().size() < 2) {
-      Fallbacks.record(
-          window,
-          Spreadable.reason(
-              ranges.isEmpty()
-                  ? "a sum or a frame's bound may overflow, or a summary is too large"
-                  : "its frames take in too many of its rows"));
-      reads.add(new Read(key.firstSegment(), key.endSegment(), null));
-      tasks.add(RangeTask.all(window.windowExpression()));
+      addUndivided(
+          key,
+          ranges.isEmpty()
+              ? "a sum or a frame's bound may overflow, or a summary is too large"
+              : "its frames take in too many of its rows");
       return;
     }
     for (Range range : ranges.get()) {
@@ -155,6 +161,12 @@ final class Spreading {
       reads.add(range.read());
       tasks.add(range.task());
     }
+  }
+
+  private void addUndivided(KeyCuts key, String why) {
+    Fallbacks.record(window, Spreadable.reason(why));
+    reads.add(new Read(key.firstSegment(), key.endSegment(), null));
+    tasks.add(RangeTask.all(window.windowExpression()));
   }
 
   private List<Range> ranges(KeyCuts key, Strip strip, Segments segments) {

@@ -3,6 +3,8 @@ package dev.sash.over.top;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Switches;
 import dev.sash.catalyst.expression.Columns;
+import dev.sash.over.layout.Layout;
+import dev.sash.sort.ReplaceSorts;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.And;
@@ -64,7 +66,11 @@ public final class PlanTops extends SparkStrategy {
             ? limit.child()
             : window.child();
     TopRule rule = new TopRule(kinds.get(0).orElseThrow(), (int) bound);
-    SparkPlan top = top(rule, window.partitionSpec(), window.orderSpec(), ranks, rows);
+    SparkPlan best = top(rule, window.partitionSpec(), window.orderSpec(), ranks, rows);
+    SparkPlan top =
+        Layout.above(window).needsAtMost(Layout.Need.NOTHING)
+            ? best
+            : ReplaceSorts.sort(Columns.sortOf(window.partitionSpec(), window.orderSpec()), best);
     // Adaptive execution takes a shuffle's rows for those of the operator that it is linked to.
     top.setLogicalLink(window);
     return Optional.of(top);

@@ -135,6 +135,7 @@ public final class SashTopExec extends JavaUnaryExec implements ReadsBatches, Ru
 
   @Override
   public List<String> windows() {
-    return List.of(rule + RunsWindows.over(partitionSpec, orderSpec) + ", with no sort");
+    return List.of(
+        rule + RunsWindows.over(partitionSpec, orderSpec) + ", without sorting the other rows");
   }
 }

@@ -5,6 +5,7 @@ import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Switches;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.over.function.Call;
+import dev.sash.over.layout.Layout;
 import dev.sash.over.plan.Calls;
 import dev.sash.over.plan.Inputs;
 import dev.sash.over.plan.PlanWindows;
@@ -58,6 +59,11 @@ public final class PlanTotals extends SparkStrategy {
             .flatMap(call -> refusal(call).stream())
             .findFirst()
             .or(() -> Inputs.whyNotReadTwice(window.child()))
+            .or(
+                () ->
+                    Optional.of(Layout.above(window))
+                        .filter(layout -> !layout.needsAtMost(Layout.Need.ORDER))
+                        .map(Layout::reason))
             .or(
                 () ->
                     conf.adaptiveExecutionEnabled()

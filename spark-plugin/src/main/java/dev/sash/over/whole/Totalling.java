@@ -10,6 +10,7 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.rdd.RDD;
@@ -49,11 +50,11 @@ record Totalling(
     List<Magnitude> magnitudes =
         calls.stream().flatMap(call -> Magnitude.of(call.function()).stream()).toList();
     Stream<FilteredAggregate> called = calls.stream().map(Call::aggregate);
+    // Not the window's references: they lack a key that decorrelation has added to its results.
+    Predicate<Attribute> isRead =
+        column -> window.expressions().exists(each -> each.references().contains(column));
     return new Totalling(
-        Scala.seq(
-            Scala.list(window.child().output()).stream()
-                .filter(window.references()::contains)
-                .toList()),
+        Scala.seq(Scala.list(window.child().output()).stream().filter(isRead).toList()),
         Scala.mapped(window.partitionSpec(), GroupingKeys::of),
         Stream.concat(called, magnitudes.stream().map(Magnitude::sum)).toList(),
         magnitudes,

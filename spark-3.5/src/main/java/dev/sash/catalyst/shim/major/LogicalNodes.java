@@ -1,14 +1,11 @@
 package dev.sash.catalyst.shim.major;
 
-import dev.sash.catalyst.PhysicalPlans;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.columnar.InMemoryRelation;
 import org.apache.spark.unsafe.types.CalendarInterval;
 import scala.collection.Seq;
 
@@ -23,11 +20,6 @@ public final class LogicalNodes {
 
   public static LogicalPlan withDelay(EventTimeWatermark watermark, CalendarInterval delay) {
     return new EventTimeWatermark(watermark.eventTime(), delay, watermark.child());
-  }
-
-  /** Only the physical plan of a cached table is kept. */
-  public static boolean isDeterministic(InMemoryRelation cached) {
-    return PhysicalPlans.operators(cached.cachedPlan()).allMatch(SparkPlan::deterministic);
   }
 
   public static boolean isScript(LogicalPlan plan) {

@@ -9,7 +9,6 @@ import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.CompoundBody;
 import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.execution.columnar.InMemoryRelation;
 import org.apache.spark.unsafe.types.CalendarInterval;
 import scala.collection.immutable.Seq;
 
@@ -26,11 +25,6 @@ public final class LogicalNodes {
   public static LogicalPlan withDelay(EventTimeWatermark watermark, CalendarInterval delay) {
     return new EventTimeWatermark(
         watermark.nodeId(), watermark.eventTime(), delay, watermark.child());
-  }
-
-  /** Whether an evicted block is computed again with the same rows. */
-  public static boolean isDeterministic(InMemoryRelation cached) {
-    return cached.cacheBuilder().logicalPlan().deterministic();
   }
 
   /** Whether it is a parsed BEGIN ... END. */

@@ -9,6 +9,7 @@ import dev.sash.over.framing.Frame;
 import dev.sash.over.function.Call;
 import dev.sash.over.function.Carried;
 import dev.sash.over.function.HasHalo;
+import dev.sash.over.layout.RowOrder;
 import dev.sash.over.plan.Calls;
 import dev.sash.over.plan.Jobs;
 import dev.sash.over.spread.cut.Cuts;
@@ -62,11 +63,13 @@ public final class Needs {
   private Ties ties = Ties.ANYWHERE;
   private boolean groups;
   private boolean sortedSummaries;
+  private boolean heedsOthersTies;
 
   public Needs(Seq<NamedExpression> results) {
     this.results = results;
     for (Call call : Call.in(Scala.list(results))) {
       rewrites.put(call, rewrite(call));
+      heedsOthersTies |= heedsOthersTies(call);
     }
   }
 
@@ -82,7 +85,8 @@ public final class Needs {
   }
 
   public Summarizer summarizer(RowForm form) {
-    return new Summarizer(form, List.copyOf(aggregates), groups);
+    return new Summarizer(
+        form, List.copyOf(aggregates), groups, heedsOthersTies && !form.byPosition());
   }
 
   /** Empty if anything might overflow: one task then finds out whether it does. */
@@ -96,8 +100,8 @@ public final class Needs {
         .flatMap(Function.identity());
   }
 
-  public boolean sortedSummaries() {
-    return sortedSummaries || groups;
+  public boolean sortedSummaries(RowForm form) {
+    return sortedSummaries || groups || summarizer(form).seeksLooseTies();
   }
 
   /** Whether no sum can overflow, however its values are grouped. */
@@ -240,6 +244,19 @@ public final class Needs {
 
   private static long number(Expression constant) {
     return ((Number) constant.eval(InternalRow.empty())).longValue();
+  }
+
+  /** Whether its values in one range can depend on the order of ties in another. */
+  private static boolean heedsOthersTies(Call call) {
+    if (Ranks.has(call.function())) {
+      return false;
+    }
+    Frame frame = call.frame();
+    boolean countsRows =
+        frame.byRows()
+            && !(frame.lower() instanceof SpecialFrameBoundary
+                && frame.upper() instanceof SpecialFrameBoundary);
+    return countsRows || !RowOrder.isIgnoredBy(call.function());
   }
 
   /** MIN and MAX keep the first of equal values, such as the two zeros or 'a' and 'A'. */

@@ -16,36 +16,42 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the {@link Summary} of a segment, in a task. */
-public record Summarizer(RowForm form, List<FilteredAggregate> aggregates, boolean countsGroups)
+public record Summarizer(
+    RowForm form, List<FilteredAggregate> aggregates, boolean countsGroups, boolean seeksLooseTies)
     implements Serializable {
   private static final int MAX_STORED_BYTES = 64 << 10;
+
+  /** The most that the buffers of all segments take on the driver. */
+  private static final int MAX_JOB_BYTES = 16 << 20;
+
   private static final int[] ONE_GROUP = new int[ColumnBatch.MOST_ROWS];
 
-  /** The rows must be sorted if groups are counted, or if an aggregate heeds their order. */
-  public Summary summarize(BatchSource segment) {
+  /** The rows must be sorted if {@link Needs#sortedSummaries} says so. */
+  public Summary summarize(BatchSource segment, int segments) {
     AggregateDriver driver = new AggregateDriver(aggregates, form.columns());
     List<InternalRow> buffer = List.of(driver.newBuffer());
     BatchAggregation aggregation = new BatchAggregation(aggregates, form.columns());
-    KeyBatches peers = countsGroups ? form.peerKeys() : null;
-    ColumnBatch lastKeys = null;
+    Groups peers = new Groups(countsGroups ? form.peerKeys() : null);
+    Groups places = new Groups(seeksLooseTies ? form.placeKeys() : null);
     boolean sound = true;
     long rows = 0;
-    long groups = 0;
     long fingerprint = 0;
     for (ColumnBatch batch = segment.nextBatch(); batch != null; batch = segment.nextBatch()) {
       rows += batch.size();
       fingerprint += form.fingerprint(batch);
       sound = sound && add(aggregation, batch, buffer);
-      if (peers != null) {
-        ColumnBatch keys = peers.of(batch);
-        groups += newGroups(peers.ordering(), lastKeys, keys);
-        lastKeys = keys;
-      }
+      peers.add(batch);
+      places.add(batch);
     }
     aggregation.finish(buffer);
     UnsafeRow stored = driver.store(buffer.get(0)).copy();
-    sound &= stored.getSizeInBytes() <= MAX_STORED_BYTES;
-    return new Summary(rows, groups, fingerprint, sound ? stored : null);
+    sound &= stored.getSizeInBytes() <= Math.min(MAX_STORED_BYTES, MAX_JOB_BYTES / segments);
+    return new Summary(
+        rows,
+        peers.count,
+        seeksLooseTies && places.count < rows,
+        fingerprint,
+        sound ? stored : null);
   }
 
   private static boolean add(
@@ -58,13 +64,27 @@ public record Summarizer(RowForm form, List<FilteredAggregate> aggregates, boole
         .isPresent();
   }
 
-  private static int newGroups(
-      BatchOrdering ordering, @Nullable ColumnBatch before, ColumnBatch keys) {
-    int groups =
-        before == null || ordering.compare(before, before.size() - 1, keys, 0) != 0 ? 1 : 0;
-    for (int row = 1; row < keys.size(); row++) {
-      groups += ordering.compare(keys, row - 1, keys, row) == 0 ? 0 : 1;
+  /** Counts the runs of rows with equal keys, if it is given keys. */
+  private static final class Groups {
+    private final @Nullable KeyBatches keys;
+    private @Nullable ColumnBatch before;
+    private long count;
+
+    Groups(@Nullable KeyBatches keys) {
+      this.keys = keys;
     }
-    return groups;
+
+    void add(ColumnBatch batch) {
+      if (keys == null) {
+        return;
+      }
+      ColumnBatch found = keys.of(batch);
+      BatchOrdering ordering = keys.ordering();
+      count += before == null || ordering.compare(before, before.size() - 1, found, 0) != 0 ? 1 : 0;
+      for (int row = 1; row < found.size(); row++) {
+        count += ordering.compare(found, row - 1, found, row) == 0 ? 0 : 1;
+      }
+      before = found;
+    }
   }
 }

@@ -19,13 +19,15 @@ import org.apache.spark.sql.types.DoubleType;
 import scala.collection.immutable.Seq;
 
 /**
- * The rows as they are shuffled and sorted: the input's columns and a number that breaks ties. With
- * that number the order is total, so a halo and the range that owns its rows agree.
+ * The rows as they are shuffled and sorted: the input's columns and a number that breaks ties. The
+ * shuffle and the sort keep the order of rows with the same number, so ties stay in the order of
+ * the input, whichever columns are read.
  *
  * @param keys the PARTITION BY keys, ascending
  * @param order the ORDER BY keys that are not constant
- * @param byPosition whether ties keep their order in the input. If not, a hash of the row orders
- *     them, which is the same however the rows arrive when a stage is run again.
+ * @param byPosition whether the number is the row's place in the input. Where a partition can come
+ *     in another order when it is computed again, it is only the partition's, so that each row
+ *     still goes to the same segment.
  */
 public record RowForm(
     Seq<Attribute> input,
@@ -51,7 +53,7 @@ public record RowForm(
         Columns.fresh("tie", DataTypes.LongType, false));
   }
 
-  /** The form of just the keys' columns. It gives the same ties only if they go by position. */
+  /** The form of just the keys' columns. */
   public RowForm narrowed() {
     List<Attribute> used =
         Scala.list(input).stream()
@@ -74,18 +76,13 @@ public record RowForm(
     return Scala.list(Columns.concat(keys, order, List.of(Columns.ascending(tie))));
   }
 
-  /** The hash takes a DOUBLE roughly, so those columns order the rows that it cannot tell apart. */
-  Seq<SortOrder> sortOrder() {
-    return Columns.concat(
-        cutOrder(),
-        Scala.list(input).stream()
-            .filter(column -> !byPosition && column.dataType() instanceof DoubleType)
-            .map(Columns::ascending)
-            .toList());
-  }
-
   public KeyBatches peerKeys() {
     return new KeyBatches(order, columns());
+  }
+
+  /** Rows in which these are equal have no fixed order. */
+  public KeyBatches placeKeys() {
+    return new KeyBatches(cutOrder(), columns());
   }
 
   /** One partition of the input in this form. */
@@ -94,21 +91,18 @@ public record RowForm(
     long[] next = {(long) partition << ROW_BITS};
     return source.map(
         batch -> {
-          long[] ties = byPosition ? new long[batch.size()] : hashes(batch);
+          long[] ties = new long[batch.size()];
           long first = next[0];
-          for (int row = 0; row < ties.length; row++) {
-            // The least and the greatest long are kept for cuts.
-            ties[row] = byPosition ? first + row : ties[row] >> 1;
-          }
-          next[0] += ties.length;
+          long step = byPosition ? 1 : 0;
+          Arrays.setAll(ties, row -> first + step * row);
+          next[0] += step * ties.length;
           return batch.plus(new WordColumn(ties, null));
         });
   }
 
   /** A sum over rows of this form, which changes with any of their values or places. */
   public long fingerprint(ColumnBatch batch) {
-    // A tie that is no position is a hash of the row already.
-    long[] hashes = byPosition ? hashes(batch) : batch.column(input.size()).words;
+    long[] hashes = hashes(batch);
     long sum = 0;
     for (int row = 0; row < batch.size(); row++) {
       sum += hashes[row];

@@ -26,11 +26,18 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
  * Some of the input's sort keys, in order. It decides only how even the ranges are, never a result.
  */
 public final class Sample {
+  /** The driver holds keys and summaries for each range. */
+  public static final int MOST_RANGES = 2048;
+
+  /** Of all keys together, with {@link #BYTES_AROUND_KEY}. */
+  private static final long MOST_BYTES = 16 << 20;
+
+  private static final int BYTES_AROUND_KEY = 96;
   private static final int KEYS_PER_RANGE = 256;
   private static final int LEAST_KEYS = 8192;
   private static final int LEAST_KEYS_PER_PARTITION = 16;
 
-  /** One partition's keys, and how many rows they stand for. */
+  /** One partition's rows, and the keys that stand for them. It has none if they are too long. */
   private record Part(long rows, List<UnsafeRow> keys) implements Serializable {}
 
   /** In shares of all rows. */
@@ -67,13 +74,14 @@ public final class Sample {
     int partitions = input.getNumPartitions();
     long wanted = Math.max(LEAST_KEYS, (long) KEYS_PER_RANGE * ranges);
     int most = (int) Math.max(LEAST_KEYS_PER_PARTITION, wanted / Math.max(1, partitions));
+    long mostBytes = MOST_BYTES / Math.max(1, partitions);
     return new Sample(
         Jobs.run(
             input,
             0,
             partitions,
             Part.class,
-            (index, rows) -> draw(form.number(index, rows), form, most, index)),
+            (index, rows) -> draw(form.number(index, rows), form, most, mostBytes, index)),
         ordering(form, form.cutOrder().size()));
   }
 
@@ -98,9 +106,14 @@ public final class Sample {
     return rows;
   }
 
-  /** The key that about this share of the rows lies before. There must be rows. */
+  /** The number of keys. */
+  public int size() {
+    return keys.size();
+  }
+
+  /** The key that about this share of the rows lies before. There must be keys. */
   UnsafeRow at(double share) {
-    int found = Arrays.binarySearch(rowsUpTo, share * rows);
+    int found = Arrays.binarySearch(rowsUpTo, share * rowsUpTo[keys.size() - 1]);
     return keys.get(Math.min(keys.size() - 1, found < 0 ? -found - 1 : found + 1));
   }
 
@@ -114,11 +127,14 @@ public final class Sample {
   private double shareWhile(Predicate<UnsafeRow> isEarly) {
     int early =
         ~Collections.binarySearch(keys, keys.get(0), (key, unused) -> isEarly.test(key) ? -1 : 1);
-    return early == 0 ? 0 : rowsUpTo[early - 1] / rows;
+    return early == 0 ? 0 : rowsUpTo[early - 1] / rowsUpTo[keys.size() - 1];
   }
 
-  /** Takes each row with one chance, and halves that and the keys whenever they are too many. */
-  private static Part draw(BatchSource input, RowForm form, int most, int seed) {
+  /**
+   * Takes each row with one chance, and halves that and the keys whenever they are too many or too
+   * large.
+   */
+  private static Part draw(BatchSource input, RowForm form, int most, long mostBytes, int seed) {
     UnsafeProjection keyOf =
         UnsafeProjection.create(
             Scala.seq(form.cutOrder().stream().map(SortOrder::child).toList()), form.columns());
@@ -128,17 +144,27 @@ public final class Sample {
     double chance = 1;
     long rows = 0;
     long next = 0;
+    long bytes = 0;
     for (ColumnBatch batch = input.nextBatch(); batch != null; batch = input.nextBatch()) {
       while (next < rows + batch.size()) {
-        keys.add(keyOf.apply(row.at(batch, (int) (next - rows))).copy());
-        if (keys.size() > most) {
+        UnsafeRow drawn = keyOf.apply(row.at(batch, (int) (next - rows)));
+        if (bytesOf(drawn) <= mostBytes) {
+          keys.add(drawn.copy());
+          bytes += bytesOf(drawn);
+        }
+        while (keys.size() > most || bytes > mostBytes) {
           keys.removeIf(key -> random.nextBoolean());
+          bytes = keys.stream().mapToLong(Sample::bytesOf).sum();
           chance /= 2;
         }
         next += 1 + (long) (Math.log(1 - random.nextDouble()) / Math.log1p(-chance));
       }
       rows += batch.size();
     }
-    return new Part(keys.isEmpty() ? 0 : rows, keys);
+    return new Part(rows, keys);
+  }
+
+  private static long bytesOf(UnsafeRow key) {
+    return (long) key.getSizeInBytes() + BYTES_AROUND_KEY;
   }
 }

@@ -84,8 +84,9 @@ public final class Segments {
   }
 
   /**
-   * If an executor is lost, Spark computes its part of the input again. Should that give other rows
-   * than were summarised, every carry would be wrong, so the task fails.
+   * An input is spread only if it has the same rows when it is computed again. Should one not, as
+   * when a function is wrongly declared deterministic, every carry would be wrong, so the task
+   * fails.
    */
   public static BatchSource checked(BatchSource rows, RowForm form, long fingerprint) {
     long[] found = {0};
@@ -126,7 +127,8 @@ public final class Segments {
               return fingerprint == null ? batches : checked(batches, rowForm, fingerprint);
             });
     return sorted
-        ? new SashSortExec(form.sortOrder(), new GivenRowsExec(form.columns(), rows)).execute()
+        ? new SashSortExec(Scala.seq(form.cutOrder()), new GivenRowsExec(form.columns(), rows))
+            .execute()
         : rows;
   }
 

@@ -1,0 +1,69 @@
+package dev.sash.over.layout;
+
+import dev.sash.aggregate.Magnitude;
+import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.over.function.Call;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.CumeDist;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.RankLike;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.apache.spark.sql.catalyst.expressions.aggregate.BitAggregate;
+import org.apache.spark.sql.catalyst.expressions.aggregate.BloomFilterAggregate;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
+import org.apache.spark.sql.catalyst.expressions.aggregate.HyperLogLogPlusPlus;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
+import org.apache.spark.sql.catalyst.expressions.aggregate.PercentileBase;
+import org.apache.spark.sql.catalyst.expressions.aggregate.PivotFirst;
+import scala.collection.immutable.Seq;
+
+/** Which functions give the same value however their rows are ordered, rounding aside. */
+public final class RowOrder {
+  private RowOrder() {}
+
+  /** The first aggregate among these whose value can depend on the order of its rows. */
+  public static Optional<Expression> heededByAggregate(Seq<Expression> expressions) {
+    return parts(expressions)
+        .filter(part -> part instanceof AggregateFunction && !isIgnoredBy(part))
+        .findFirst();
+  }
+
+  /** The first function among these whose value can depend on the place of its row, or on luck. */
+  public static Optional<Expression> heededByValue(Seq<Expression> expressions) {
+    return parts(expressions)
+        .filter(part -> !part.deterministic() && part.children().forall(Expression::deterministic))
+        .findFirst();
+  }
+
+  /** The first of these calls whose values can depend on the order of rows with equal keys. */
+  public static Optional<Call> heededAmongTies(Seq<NamedExpression> results) {
+    return Call.in(Scala.list(results)).stream().filter(RowOrder::heedsTies).findFirst();
+  }
+
+  public static boolean isIgnoredBy(Expression function) {
+    return function instanceof Count
+        || function instanceof Min
+        || function instanceof Max
+        || function instanceof BitAggregate
+        || function instanceof HyperLogLogPlusPlus
+        || function instanceof PercentileBase
+        || function instanceof PivotFirst
+        || function instanceof BloomFilterAggregate
+        || Magnitude.adds(function);
+  }
+
+  private static boolean heedsTies(Call call) {
+    if (call.function() instanceof RankLike || call.function() instanceof CumeDist) {
+      return false;
+    }
+    return !isIgnoredBy(call.function()) || (call.frame().byRows() && !call.isOverWholePartition());
+  }
+
+  private static Stream<Expression> parts(Seq<Expression> expressions) {
+    return Scala.list(expressions).stream().flatMap(Columns::descendants);
+  }
+}

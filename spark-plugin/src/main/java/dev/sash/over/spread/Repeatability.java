@@ -1,0 +1,148 @@
+package dev.sash.over.spread;
+
+import dev.sash.catalyst.PhysicalPlans;
+import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.exchange.SashProjectExec;
+import dev.sash.over.layout.RowOrder;
+import dev.sash.sort.SashSortExec;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.rdd.DeterministicLevel;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.ExpressionWithRandomSeed;
+import org.apache.spark.sql.catalyst.expressions.InputFileName;
+import org.apache.spark.sql.catalyst.expressions.MonotonicallyIncreasingID;
+import org.apache.spark.sql.catalyst.expressions.SparkPartitionID;
+import org.apache.spark.sql.execution.CoalesceExec;
+import org.apache.spark.sql.execution.ColumnarToRowTransition;
+import org.apache.spark.sql.execution.ExpandExec;
+import org.apache.spark.sql.execution.ExternalRDDScanExec;
+import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.GenerateExec;
+import org.apache.spark.sql.execution.InputAdapter;
+import org.apache.spark.sql.execution.ProjectExec;
+import org.apache.spark.sql.execution.RDDScanExec;
+import org.apache.spark.sql.execution.RowDataSourceScanExec;
+import org.apache.spark.sql.execution.SortExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.UnionExec;
+import org.apache.spark.sql.execution.WholeStageCodegenExec;
+import org.apache.spark.sql.execution.adaptive.AQEShuffleReadExec;
+import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
+import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec;
+import org.apache.spark.sql.execution.exchange.BroadcastExchangeLike;
+import org.apache.spark.sql.execution.exchange.ReusedExchangeExec;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
+import org.apache.spark.sql.execution.joins.BaseJoinExec;
+import org.apache.spark.sql.execution.python.EvalPythonExec;
+import org.apache.spark.sql.execution.window.WindowExecBase;
+
+/**
+ * What each partition of a plan has when Spark computes it again, after the loss of an executor.
+ * The tasks of a spread window rely on what an earlier job saw, and so on the same rows.
+ */
+enum Repeatability {
+  SAME_ORDER,
+  SAME_ROWS,
+  OTHER_ROWS;
+
+  /** Of the plan's own partitions, or of its map tasks if it reads a shuffle. */
+  static Repeatability byMapTask(SparkPlan plan) {
+    SparkPlan rows = plan instanceof AQEShuffleReadExec read ? read.child() : plan;
+    return of(
+        Shuffles.exchange(rows)
+            .map(shuffle -> ((SparkPlan) shuffle).children().head())
+            .orElse(rows));
+  }
+
+  private static Repeatability of(SparkPlan plan) {
+    Optional<SparkPlan> hidden = PhysicalPlans.behind(plan);
+    if (hidden.isPresent()) {
+      return of(hidden.get());
+    } else if (plan instanceof InMemoryTableScanExec cache) {
+      return of(cache.relation().cachedPlan());
+    } else if (plan instanceof ReusedExchangeExec reused) {
+      return of(reused.child());
+    } else if (plan instanceof BroadcastExchangeLike) {
+      return SAME_ORDER;
+    } else if (plan instanceof SashSpreadExec spread) {
+      return after(plan, byMapTask(spread.child()));
+    } else if (plan.children().isEmpty()) {
+      return ofSource(plan);
+    }
+    Repeatability input =
+        Collections.max(Scala.list(Scala.mapped(plan.children(), Repeatability::of)));
+    // Blocks arrive in any order, and groups leave in one that depends on the memory at hand.
+    boolean mixes = plan instanceof ShuffleExchangeLike || plan instanceof BaseAggregateExec;
+    return Collections.max(List.of(after(plan, input), mixes ? SAME_ROWS : SAME_ORDER));
+  }
+
+  private static Repeatability ofSource(SparkPlan source) {
+    RDD<?> given = null;
+    if (source instanceof RDDScanExec scan) {
+      given = scan.rdd();
+    } else if (source instanceof ExternalRDDScanExec<?> scan) {
+      given = scan.rdd();
+    } else if (source instanceof RowDataSourceScanExec) {
+      // A database promises no order.
+      return SAME_ROWS;
+    }
+    if (given == null
+        || given.outputDeterministicLevel().equals(DeterministicLevel.DETERMINATE())) {
+      return SAME_ORDER;
+    }
+    return OTHER_ROWS;
+  }
+
+  private static Repeatability after(SparkPlan operator, Repeatability input) {
+    boolean repeats =
+        Scala.list(operator.expressions()).stream()
+            .flatMap(Columns::descendants)
+            .allMatch(Repeatability::repeatsInSameOrder);
+    return repeats && (input == SAME_ORDER || ignoresOrder(operator)) ? input : OTHER_ROWS;
+  }
+
+  /** Spark has fixed the seeds of its own random functions. */
+  private static boolean repeatsInSameOrder(Expression part) {
+    return part.deterministic()
+        || !part.children().forall(Expression::deterministic)
+        || part instanceof ExpressionWithRandomSeed
+        || part instanceof MonotonicallyIncreasingID
+        || part instanceof SparkPartitionID
+        || part instanceof InputFileName;
+  }
+
+  private static boolean ignoresOrder(SparkPlan operator) {
+    if (RowOrder.heededByValue(operator.expressions()).isPresent()) {
+      return false;
+    } else if (operator instanceof WindowExecBase window) {
+      return RowOrder.heededAmongTies(window.windowExpression()).isEmpty();
+    } else if (operator instanceof SashSpreadExec window) {
+      return RowOrder.heededAmongTies(window.windowExpression()).isEmpty();
+    } else if (operator instanceof BaseAggregateExec) {
+      return RowOrder.heededByAggregate(operator.expressions()).isEmpty();
+    }
+    return Stream.of(
+            ProjectExec.class,
+            FilterExec.class,
+            GenerateExec.class,
+            ExpandExec.class,
+            UnionExec.class,
+            CoalesceExec.class,
+            SortExec.class,
+            BaseJoinExec.class,
+            EvalPythonExec.class,
+            ShuffleExchangeLike.class,
+            AQEShuffleReadExec.class,
+            WholeStageCodegenExec.class,
+            InputAdapter.class,
+            ColumnarToRowTransition.class,
+            SashProjectExec.class,
+            SashSortExec.class)
+        .anyMatch(kind -> kind.isInstance(operator));
+  }
+}
