@@ -18,14 +18,12 @@ public final class PackBlocksExec extends JavaUnaryExec {
   private static final long serialVersionUID = 1L;
 
   private final Partitioning partitioning;
-  private final SparkPlan child;
   private final Seq<Attribute> output = BlockRecords.newFields();
   private BlockPacker.@Nullable Metrics counters;
 
   public PackBlocksExec(Partitioning partitioning, SparkPlan child) {
     super(partitioning, child);
     this.partitioning = partitioning;
-    this.child = child;
   }
 
   /** Sends each block to the partition that it names. */
@@ -42,16 +40,6 @@ public final class PackBlocksExec extends JavaUnaryExec {
   @Override
   public Seq<Attribute> output() {
     return output;
-  }
-
-  @Override
-  public SparkPlan child() {
-    return child;
-  }
-
-  @Override
-  public SparkPlan withNewChildInternal(SparkPlan newChild) {
-    return new PackBlocksExec(partitioning, newChild);
   }
 
   @Override

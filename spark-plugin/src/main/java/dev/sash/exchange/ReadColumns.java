@@ -3,6 +3,7 @@ package dev.sash.exchange;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.memory.ValueLayout;
+import dev.sash.memory.column.GivesBatches;
 import dev.sash.memory.column.ReadsBatches;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -27,7 +28,7 @@ public final class ReadColumns extends Rule<SparkPlan> {
     } else if (operator instanceof ReadsBatches) {
       return operator.mapChildren(ReadColumns::byColumn);
     } else if (operator instanceof ProjectExec project
-        && givesBatches(project.child())
+        && project.child() instanceof GivesBatches
         && project.projectList().forall(ReadColumns::isPassedOn)) {
       return onBatches(project, project.child());
     }
@@ -52,7 +53,7 @@ public final class ReadColumns extends Rule<SparkPlan> {
     }
     SparkPlan source =
         fromVectors(project.child(), project.child().output()).orElse(project.child());
-    return givesBatches(source) ? onBatches(project, source) : input;
+    return source instanceof GivesBatches ? onBatches(project, source) : input;
   }
 
   private static Optional<SparkPlan> fromVectors(SparkPlan source, Seq<Attribute> columns) {
@@ -69,10 +70,6 @@ public final class ReadColumns extends Rule<SparkPlan> {
     SparkPlan replacement = new SashProjectExec(project.projectList(), source);
     replacement.copyTagsFrom(project);
     return replacement;
-  }
-
-  private static boolean givesBatches(SparkPlan operator) {
-    return operator instanceof ReadsBatches || operator instanceof SashColumnsExec;
   }
 
   private static boolean isPassedOn(NamedExpression column) {

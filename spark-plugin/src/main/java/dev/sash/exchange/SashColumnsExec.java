@@ -4,6 +4,7 @@ import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.node.JavaUnaryExec;
 import dev.sash.memory.column.BatchSchema;
 import dev.sash.memory.column.BatchedRows;
+import dev.sash.memory.column.GivesBatches;
 import dev.sash.memory.column.KeyColumns;
 import dev.sash.memory.column.VectorBatches;
 import org.apache.spark.PartitionEvaluator;
@@ -22,16 +23,15 @@ import scala.collection.immutable.Seq;
 import scala.reflect.ClassTag;
 
 /** Passes some columns of a vectorised scan or cache to Sash's operators, without making rows. */
-public final class SashColumnsExec extends JavaUnaryExec implements ColumnarToRowTransition {
+public final class SashColumnsExec extends JavaUnaryExec
+    implements ColumnarToRowTransition, GivesBatches {
   private static final long serialVersionUID = 1L;
 
   private final Seq<Attribute> output;
-  private final SparkPlan child;
 
   public SashColumnsExec(Seq<Attribute> output, SparkPlan child) {
     super(output, child);
     this.output = output;
-    this.child = child;
   }
 
   @Override
@@ -51,16 +51,6 @@ public final class SashColumnsExec extends JavaUnaryExec implements ColumnarToRo
 
   private ProjectExec asProject() {
     return new ProjectExec(Scala.<NamedExpression>seq(Scala.list(output)), child);
-  }
-
-  @Override
-  public SparkPlan child() {
-    return child;
-  }
-
-  @Override
-  public SparkPlan withNewChildInternal(SparkPlan newChild) {
-    return new SashColumnsExec(output, newChild);
   }
 
   @Override

@@ -1,29 +1,23 @@
 package dev.sash.over;
 
+import dev.sash.memory.TaskPages;
 import java.io.Serializable;
-import java.util.Map;
-import org.apache.spark.SparkContext;
 import org.apache.spark.sql.execution.metric.SQLMetric;
-import org.apache.spark.sql.execution.metric.SQLMetrics;
+import org.jspecify.annotations.Nullable;
 
-/** What the operator shows in the Spark UI. */
+/** What the operator shows in the Spark UI. A spread window counts no rows here: some are halos. */
 public record WindowMetrics(
-    SQLMetric rows, SQLMetric partitions, SQLMetric peakMemory, SQLMetric spillSize)
+    @Nullable SQLMetric rows,
+    @Nullable SQLMetric partitions,
+    SQLMetric peakMemory,
+    SQLMetric spillSize)
     implements Serializable {
-
-  public static WindowMetrics register(SparkContext context) {
-    return new WindowMetrics(
-        SQLMetrics.createMetric(context, "number of output rows"),
-        SQLMetrics.createMetric(context, "number of window partitions"),
-        SQLMetrics.createSizeMetric(context, "peak memory", -1),
-        SQLMetrics.createSizeMetric(context, "spill size", -1));
-  }
-
-  public Map<String, SQLMetric> byName() {
-    return Map.of(
-        "numOutputRows", rows,
-        "numPartitions", partitions,
-        "peakMemory", peakMemory,
-        "spillSize", spillSize);
+  void add(long rowCount, long partitionCount, TaskPages memory) {
+    if (rows != null && partitions != null) {
+      rows.add(rowCount);
+      partitions.add(partitionCount);
+    }
+    peakMemory.add(memory.peakBytes());
+    spillSize.add(memory.spilledBytes());
   }
 }

@@ -50,13 +50,13 @@ final class WindowOperator implements BatchSource {
   private boolean closed;
 
   WindowOperator(WindowTask window, BatchSource input, TaskContext task) {
-    ResultFields fields = new ResultFields(Scala.list(window.results), window.input);
-    BatchSchema schema = BatchSchema.of(window.input);
+    ResultFields fields = new ResultFields(Scala.list(window.results()), window.input());
+    BatchSchema schema = BatchSchema.of(window.input());
     this.input = input;
-    metrics = window.metrics;
+    metrics = window.metrics();
     pages = new TaskPages(task);
     rows = new BatchBuffer(pages, schema, SQLConf.get().windowExecBufferSpillThreshold());
-    partitions = new Partitions(rows, window.partitionSpec, window.input);
+    partitions = new Partitions(rows, window.partitionSpec(), window.input());
     output = rows.cursor();
     results = new ResultColumns(fields, schema);
     values = new Slots(results.mostAtATime(), fields.types().size());
@@ -67,8 +67,8 @@ final class WindowOperator implements BatchSource {
       Framing framing =
           shared.computeIfAbsent(
               group.getKey().frame(),
-              frame -> frame.newFraming(window.orderSpec, window.input, partitions, rows));
-      FrameContext context = new FrameContext(window.input, rows, pages, framing, values, field);
+              frame -> frame.newFraming(window.orderSpec(), window.input(), partitions, rows));
+      FrameContext context = new FrameContext(window.input(), rows, pages, framing, values, field);
       functions.addAll(group.getKey().algorithm().newFrames(group.getValue(), context));
       field += group.getValue().size();
     }
@@ -162,10 +162,7 @@ final class WindowOperator implements BatchSource {
   private void close() {
     if (!closed) {
       closed = true;
-      metrics.rows().add(next);
-      metrics.partitions().add(partitions.count());
-      metrics.peakMemory().add(pages.peakBytes());
-      metrics.spillSize().add(pages.spilledBytes());
+      metrics.add(next, partitions.count(), pages);
       // What the functions hold on the heap goes with the memory that paid for it.
       functions.clear();
       pages.close();

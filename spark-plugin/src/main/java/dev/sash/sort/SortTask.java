@@ -4,12 +4,10 @@ import dev.sash.catalyst.Scala;
 import dev.sash.memory.TaskPages;
 import dev.sash.memory.column.BatchOrdering;
 import dev.sash.memory.column.BatchSource;
-import dev.sash.memory.column.BatchedRows;
 import dev.sash.memory.column.ColumnBatch;
 import dev.sash.memory.column.KeyColumns;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.execution.metric.SQLMetric;
@@ -24,7 +22,7 @@ record SortTask(
     SQLMetric spillSize) {
 
   /** Reads the whole input at once. */
-  BatchedRows run(scala.collection.Iterator<InternalRow> rows, TaskPages memory) {
+  BatchSource run(BatchSource rows, TaskPages memory) {
     List<SortOrder> orders = Scala.list(sortOrder);
     KeyColumns keys = new KeyColumns(orders.stream().map(SortOrder::child).toList(), columns);
     BatchSorter sorter =
@@ -36,17 +34,15 @@ record SortTask(
           peakMemory.add(memory.peakBytes());
           spillSize.add(memory.spilledBytes());
         });
-    BatchSource.of(rows, keys.input()).map(keys::addTo).forEach(sorter::add);
+    rows.map(keys::addTo).forEach(sorter::add);
     BatchSource sorted = sorter.sorted();
-    return new BatchedRows(
-        () -> {
-          ColumnBatch batch = sorted.nextBatch();
-          if (batch == null) {
-            memory.close();
-            return null;
-          }
-          return keys.removeFrom(batch);
-        },
-        keys.input());
+    return () -> {
+      ColumnBatch batch = sorted.nextBatch();
+      if (batch == null) {
+        memory.close();
+        return null;
+      }
+      return keys.removeFrom(batch);
+    };
   }
 }

@@ -13,16 +13,8 @@ import scala.collection.immutable.Seq;
 abstract class PassingExec extends JavaUnaryExec {
   private static final long serialVersionUID = 1L;
 
-  private final SparkPlan child;
-
   PassingExec(Object argument, SparkPlan child) {
     super(argument, child);
-    this.child = child;
-  }
-
-  @Override
-  public final SparkPlan child() {
-    return child;
   }
 
   @Override

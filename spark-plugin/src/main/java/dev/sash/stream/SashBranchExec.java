@@ -6,15 +6,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 public final class SashBranchExec extends PassingExec {
   private static final long serialVersionUID = 1L;
 
-  private final int number;
-
   public SashBranchExec(int number, SparkPlan child) {
     super(number, child);
-    this.number = number;
-  }
-
-  @Override
-  public SparkPlan withNewChildInternal(SparkPlan newChild) {
-    return new SashBranchExec(number, newChild);
   }
 }

@@ -22,9 +22,4 @@ public final class SashLastBatchExec extends PassingExec {
     RunningStream.find(session(), queryId).ifPresent(RunningStream::endAfterThisBatch);
     return super.doExecute();
   }
-
-  @Override
-  public SparkPlan withNewChildInternal(SparkPlan newChild) {
-    return new SashLastBatchExec(queryId, newChild);
-  }
 }

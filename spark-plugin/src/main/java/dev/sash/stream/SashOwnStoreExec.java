@@ -9,11 +9,8 @@ import org.apache.spark.sql.execution.SparkPlan;
 public final class SashOwnStoreExec extends PassingExec {
   private static final long serialVersionUID = 1L;
 
-  private final String subject;
-
   public SashOwnStoreExec(String subject, SparkPlan child) {
     super(subject, child);
-    this.subject = subject;
   }
 
   @Override
@@ -27,10 +24,5 @@ public final class SashOwnStoreExec extends PassingExec {
             },
             true)
         .rdd();
-  }
-
-  @Override
-  public SparkPlan withNewChildInternal(SparkPlan newChild) {
-    return new SashOwnStoreExec(subject, newChild);
   }
 }

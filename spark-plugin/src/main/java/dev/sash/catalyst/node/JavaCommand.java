@@ -4,12 +4,10 @@ import dev.sash.catalyst.Scala;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.execution.command.RunnableCommand;
 import scala.Enumeration;
-import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /** A statement, written in Java, that runs on the driver and returns no rows. */
@@ -36,16 +34,6 @@ public abstract class JavaCommand extends JavaLogicalPlan implements RunnableCom
   @Override
   public final Seq<Attribute> output() {
     return Scala.seqOf();
-  }
-
-  @Override
-  public final Seq<LogicalPlan> children() {
-    return Scala.seqOf();
-  }
-
-  @Override
-  public final LogicalPlan withNewChildrenInternal(IndexedSeq<LogicalPlan> children) {
-    return this;
   }
 
   @Override

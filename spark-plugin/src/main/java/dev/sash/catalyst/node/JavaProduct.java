@@ -1,9 +1,12 @@
 package dev.sash.catalyst.node;
 
+import dev.sash.catalyst.Scala;
 import java.lang.reflect.Constructor;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import scala.collection.immutable.Seq;
 
 /**
  * What Scala derives for a case class, given its elements. Catalyst copies, compares and
@@ -31,6 +34,17 @@ public interface JavaProduct extends scala.Product {
     return other instanceof JavaProduct product
         && node.canEqual(product)
         && node.elements().equals(product.elements());
+  }
+
+  /** An operator's children are its arguments of this type. */
+  default <T> Seq<T> elementsOf(Class<T> type) {
+    return Scala.seq(elements().stream().filter(type::isInstance).map(type::cast).toList());
+  }
+
+  /** The arguments of a copy, in which those of this type are replaced. */
+  default <T> Object[] elementsWith(Class<T> type, Seq<T> replacements) {
+    Iterator<T> rest = Scala.list(replacements).iterator();
+    return elements().stream().map(each -> type.isInstance(each) ? rest.next() : each).toArray();
   }
 
   /** An element left out would make different nodes equal, and Spark would reuse one for both. */

@@ -5,11 +5,10 @@ import dev.sash.catalyst.RunsWindows;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Orderings;
 import dev.sash.catalyst.node.JavaUnaryExec;
+import dev.sash.catalyst.node.Metric;
 import dev.sash.catalyst.shim.Distributions;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -18,9 +17,6 @@ import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.physical.AllTuples$;
 import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.metric.SQLMetric;
-import org.apache.spark.sql.execution.metric.SQLMetrics;
-import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 import scala.reflect.ClassTag;
 
@@ -31,8 +27,6 @@ public final class SashWindowFunctionExec extends JavaUnaryExec implements RunsW
   private final Program program;
   private final Seq<Attribute> input;
   private final Seq<Attribute> output;
-  private final SparkPlan child;
-  private @Nullable Map<String, SQLMetric> metrics;
 
   public SashWindowFunctionExec(
       Program program, Seq<Attribute> input, Seq<Attribute> output, SparkPlan child) {
@@ -40,12 +34,6 @@ public final class SashWindowFunctionExec extends JavaUnaryExec implements RunsW
     this.program = program;
     this.input = input;
     this.output = output;
-    this.child = child;
-  }
-
-  @Override
-  public SparkPlan child() {
-    return child;
   }
 
   @Override
@@ -59,14 +47,8 @@ public final class SashWindowFunctionExec extends JavaUnaryExec implements RunsW
   }
 
   @Override
-  public synchronized scala.collection.immutable.Map<String, SQLMetric> metrics() {
-    if (metrics == null) {
-      metrics = new HashMap<>();
-      metrics.put(
-          "numOutputRows", SQLMetrics.createMetric(sparkContext(), "number of output rows"));
-      metrics.put("spillSize", SQLMetrics.createSizeMetric(sparkContext(), "spill size", -1));
-    }
-    return Scala.map(metrics);
+  protected List<Metric> shownMetrics() {
+    return List.of(Metric.OUTPUT_ROWS, Metric.SPILL_SIZE);
   }
 
   @Override
@@ -92,13 +74,8 @@ public final class SashWindowFunctionExec extends JavaUnaryExec implements RunsW
         .execute()
         .mapPartitionsWithEvaluator(
             new BatchPass.Factory(
-                program, schema(), longMetric("numOutputRows"), longMetric("spillSize")),
+                program, schema(), metric(Metric.OUTPUT_ROWS), metric(Metric.SPILL_SIZE)),
             ClassTag.apply(InternalRow.class));
-  }
-
-  @Override
-  public SparkPlan withNewChildInternal(SparkPlan newChild) {
-    return new SashWindowFunctionExec(program, input, output, newChild);
   }
 
   private List<Attribute> key() {

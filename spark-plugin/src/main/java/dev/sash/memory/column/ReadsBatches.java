@@ -1,4 +1,4 @@
 package dev.sash.memory.column;
 
-/** Marks an operator that reads its child through {@link BatchSource#of}, and gains by batches. */
-public interface ReadsBatches {}
+/** An operator that reads its child through {@link BatchSource#of} too, and gains by batches. */
+public interface ReadsBatches extends GivesBatches {}

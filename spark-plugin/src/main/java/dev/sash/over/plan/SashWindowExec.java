@@ -2,11 +2,14 @@ package dev.sash.over.plan;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.node.JavaUnaryExec;
+import dev.sash.catalyst.node.Metric;
+import dev.sash.memory.column.Batches;
 import dev.sash.memory.column.ReadsBatches;
 import dev.sash.over.WindowMetrics;
 import dev.sash.over.WindowTask;
 import dev.sash.over.function.Algorithm;
 import dev.sash.over.function.Call;
+import java.util.List;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -16,11 +19,8 @@ import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.window.WindowExecBase;
-import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
-import scala.reflect.ClassTag;
 
 /**
  * {@code SashWindow} in EXPLAIN: Spark's window operator, for the calls that have an {@link
@@ -28,12 +28,12 @@ import scala.reflect.ClassTag;
  */
 public final class SashWindowExec extends JavaUnaryExec implements WindowExecBase, ReadsBatches {
   private static final long serialVersionUID = 1L;
+  private static final Metric PARTITIONS =
+      Metric.count("numPartitions", "number of window partitions");
 
   private final Seq<NamedExpression> windowExpression;
   private final Seq<Expression> partitionSpec;
   private final Seq<SortOrder> orderSpec;
-  private final SparkPlan child;
-  private @Nullable WindowMetrics windowMetrics;
 
   public SashWindowExec(
       Seq<NamedExpression> windowExpression,
@@ -44,7 +44,6 @@ public final class SashWindowExec extends JavaUnaryExec implements WindowExecBas
     this.windowExpression = windowExpression;
     this.partitionSpec = partitionSpec;
     this.orderSpec = orderSpec;
-    this.child = child;
   }
 
   @Override
@@ -60,16 +59,6 @@ public final class SashWindowExec extends JavaUnaryExec implements WindowExecBas
   @Override
   public Seq<SortOrder> orderSpec() {
     return orderSpec;
-  }
-
-  @Override
-  public SparkPlan child() {
-    return child;
-  }
-
-  @Override
-  public SparkPlan withNewChildInternal(SparkPlan newChild) {
-    return new SashWindowExec(windowExpression, partitionSpec, orderSpec, newChild);
   }
 
   @Override
@@ -115,24 +104,22 @@ public final class SashWindowExec extends JavaUnaryExec implements WindowExecBas
   }
 
   @Override
-  public scala.collection.immutable.Map<String, SQLMetric> metrics() {
-    return Scala.map(windowMetrics().byName());
+  protected List<Metric> shownMetrics() {
+    return List.of(Metric.OUTPUT_ROWS, PARTITIONS, Metric.PEAK_MEMORY, Metric.SPILL_SIZE);
   }
 
   @Override
   public RDD<InternalRow> doExecute() {
-    return child.execute().mapPartitionsWithEvaluator(newTask(), ClassTag.apply(InternalRow.class));
-  }
-
-  private WindowTask newTask() {
-    return new WindowTask(
-        windowExpression, partitionSpec, orderSpec, child.output(), windowMetrics());
-  }
-
-  private synchronized WindowMetrics windowMetrics() {
-    if (windowMetrics == null) {
-      windowMetrics = WindowMetrics.register(sparkContext());
-    }
-    return windowMetrics;
+    WindowMetrics metrics =
+        new WindowMetrics(
+            metric(Metric.OUTPUT_ROWS),
+            metric(PARTITIONS),
+            metric(Metric.PEAK_MEMORY),
+            metric(Metric.SPILL_SIZE));
+    return Batches.map(
+        child.execute(),
+        child.output(),
+        output(),
+        new WindowTask(windowExpression, partitionSpec, orderSpec, child.output(), metrics));
   }
 }

@@ -1,18 +1,13 @@
 package dev.sash.over.spread;
 
 import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.node.JavaExpression;
-import org.apache.spark.sql.catalyst.InternalRow;
+import dev.sash.catalyst.node.JavaSpecification;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
-import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import org.apache.spark.sql.catalyst.plans.physical.OrderedDistribution;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
 import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
@@ -21,7 +16,7 @@ import scala.collection.immutable.Seq;
  * may lie on both sides of a boundary, so they serve a sort but no grouping. It is an expression
  * because Spark renames and drops the columns of no other partitioning.
  */
-public final class OrderedRanges extends JavaExpression implements Partitioning {
+public final class OrderedRanges extends JavaSpecification implements Partitioning {
   private static final long serialVersionUID = 1L;
 
   private final Seq<SortOrder> order;
@@ -56,25 +51,5 @@ public final class OrderedRanges extends JavaExpression implements Partitioning 
   @Override
   public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
     return new OrderedRanges(Scala.mapped(children, SortOrder.class::cast));
-  }
-
-  @Override
-  public DataType dataType() {
-    return DataTypes.IntegerType;
-  }
-
-  @Override
-  public boolean nullable() {
-    return false;
-  }
-
-  @Override
-  public Object eval(InternalRow row) {
-    throw new UnsupportedOperationException("A partitioning has no value");
-  }
-
-  @Override
-  public ExprCode doGenCode(CodegenContext context, ExprCode result) {
-    throw new UnsupportedOperationException("A partitioning has no value");
   }
 }

@@ -81,7 +81,7 @@ record RangeTask(Seq<NamedExpression> results, long skipped, long own) implement
                 IntStream.range(0, childColumns),
                 IntStream.range(shared.input().size(), shared.input().size() + results.size()))
             .toArray();
-    BatchSource all = window.run(sorted);
+    BatchSource all = window.apply(0, BatchSource.of(sorted, BatchSchema.of(shared.input())));
     long[] seen = {0};
     return new BatchedRows(
         () -> {

@@ -5,6 +5,8 @@ import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Switches;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.node.JavaUnaryExec;
+import dev.sash.catalyst.node.Metric;
+import dev.sash.memory.column.Batches;
 import dev.sash.memory.column.ReadsBatches;
 import dev.sash.over.WindowMetrics;
 import dev.sash.over.plan.Inputs;
@@ -13,7 +15,6 @@ import dev.sash.over.spread.cut.RowForm;
 import dev.sash.over.spread.cut.Sample;
 import dev.sash.sort.SashSortExec;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.rdd.RDD;
@@ -32,9 +33,7 @@ import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
-import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
-import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
 /**
@@ -43,19 +42,14 @@ import scala.collection.immutable.Seq;
  */
 public final class SashSpreadExec extends JavaUnaryExec implements ReadsBatches {
   private static final long serialVersionUID = 1L;
-
-  private static final String OUTPUT_ROWS = "numOutputRows";
-  private static final String RANGES = "numRanges";
-  private static final String HALO_ROWS = "numHaloRows";
+  private static final Metric RANGES = Metric.count("numRanges", "number of ranges");
+  private static final Metric HALO_ROWS = Metric.count("numHaloRows", "number of rows in halos");
 
   private final Seq<NamedExpression> windowExpression;
   private final Seq<Expression> partitionSpec;
   private final Seq<SortOrder> orderSpec;
   private final boolean staged;
   private final boolean gathered;
-  private final SparkPlan child;
-  private @Nullable WindowMetrics windowMetrics;
-  private scala.collection.immutable.@Nullable Map<String, SQLMetric> metrics;
 
   /**
    * A child that must run only once is {@code staged}: it goes through the shuffle that Spark would
@@ -75,7 +69,6 @@ public final class SashSpreadExec extends JavaUnaryExec implements ReadsBatches 
     this.orderSpec = orderSpec;
     this.staged = staged;
     this.gathered = gathered;
-    this.child = child;
   }
 
   Seq<NamedExpression> windowExpression() {
@@ -88,17 +81,6 @@ public final class SashSpreadExec extends JavaUnaryExec implements ReadsBatches 
 
   Seq<SortOrder> orderSpec() {
     return orderSpec;
-  }
-
-  @Override
-  public SparkPlan child() {
-    return child;
-  }
-
-  @Override
-  public SparkPlan withNewChildInternal(SparkPlan newChild) {
-    return new SashSpreadExec(
-        windowExpression, partitionSpec, orderSpec, staged, gathered, newChild);
   }
 
   @Override
@@ -132,23 +114,17 @@ public final class SashSpreadExec extends JavaUnaryExec implements ReadsBatches 
   }
 
   @Override
-  public synchronized scala.collection.immutable.Map<String, SQLMetric> metrics() {
-    if (metrics == null) {
-      java.util.Map<String, SQLMetric> all = new HashMap<>(windowMetrics().byName());
-      all.remove("numPartitions");
-      all.put(OUTPUT_ROWS, SQLMetrics.createMetric(sparkContext(), "number of output rows"));
-      all.put(RANGES, SQLMetrics.createMetric(sparkContext(), "number of ranges"));
-      all.put(HALO_ROWS, SQLMetrics.createMetric(sparkContext(), "number of rows in halos"));
-      metrics = Scala.map(all);
-    }
-    return metrics;
+  protected List<Metric> shownMetrics() {
+    return List.of(Metric.OUTPUT_ROWS, RANGES, HALO_ROWS, Metric.PEAK_MEMORY, Metric.SPILL_SIZE);
   }
 
   @Override
   public RDD<InternalRow> doExecute() {
     // The exchange and the sort that it makes take their session from the thread.
     RDD<InternalRow> ranges = session().withActive(this::spread);
-    return gathered ? InOrder.gather(ranges) : ranges;
+    return gathered
+        ? Batches.map(InOrder.gather(ranges), output(), output(), (partition, rows) -> rows)
+        : ranges;
   }
 
   private RDD<InternalRow> spread() {
@@ -201,17 +177,22 @@ public final class SashSpreadExec extends JavaUnaryExec implements ReadsBatches 
   /** The sorted rows have these columns, and one partition for each task. */
   RDD<InternalRow> run(
       List<RangeTask> tasks, RDD<InternalRow> sorted, Seq<Attribute> columns, long haloRows) {
-    longMetric(RANGES).set(tasks.size());
-    longMetric(HALO_ROWS).set(haloRows);
+    metric(RANGES).set(tasks.size());
+    metric(HALO_ROWS).set(haloRows);
     SQLMetrics.postDriverMetricUpdates(
         sparkContext(),
         sparkContext().getLocalProperty(SQLExecution.EXECUTION_ID_KEY()),
-        Scala.seqOf(longMetric(RANGES), longMetric(HALO_ROWS)));
+        Scala.seqOf(metric(RANGES), metric(HALO_ROWS)));
     return RangeTask.run(
         tasks,
         sorted,
         new RangeTask.Shared(
-            partitionSpec, orderSpec, columns, output(), windowMetrics(), longMetric(OUTPUT_ROWS)));
+            partitionSpec,
+            orderSpec,
+            columns,
+            output(),
+            new WindowMetrics(null, null, metric(Metric.PEAK_MEMORY), metric(Metric.SPILL_SIZE)),
+            metric(Metric.OUTPUT_ROWS)));
   }
 
   /** Files are sampled by their keys' columns alone. */
@@ -227,12 +208,5 @@ public final class SashSpreadExec extends JavaUnaryExec implements ReadsBatches 
 
   private boolean isSorted() {
     return SortOrder.orderingSatisfies(child.outputOrdering(), outputOrdering());
-  }
-
-  private synchronized WindowMetrics windowMetrics() {
-    if (windowMetrics == null) {
-      windowMetrics = WindowMetrics.register(sparkContext());
-    }
-    return windowMetrics;
   }
 }

@@ -4,6 +4,7 @@ import dev.sash.catalyst.Fallbacks;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Switches;
 import dev.sash.memory.column.BatchSource;
+import dev.sash.memory.column.Batches;
 import dev.sash.over.function.Call;
 import dev.sash.over.plan.Jobs;
 import dev.sash.over.spread.carry.Needs;
@@ -95,7 +96,8 @@ final class Spreading {
       return Optional.empty();
     }
     RowForm rowForm = form;
-    List<Summary> summaries = summarize(Segments.mapped(input, form.columns(), form::number));
+    List<Summary> summaries =
+        summarize(Batches.map(input, form.input(), form.columns(), form::number));
     long[] fingerprints = summaries.stream().mapToLong(Summary::fingerprint).toArray();
     Surroundings.Finder none =
         (segment, index, value, ignoreNulls) -> {
@@ -109,8 +111,9 @@ final class Spreading {
               RangeTask task = RangeTask.all(needs.resultsIn(new Surroundings(strip, all, none)));
               tasks.addAll(Collections.nCopies(summaries.size(), task));
               return finish(
-                  Segments.mapped(
+                  Batches.map(
                       input,
+                      form.input(),
                       form.columns(),
                       (index, rows) ->
                           Segments.checked(

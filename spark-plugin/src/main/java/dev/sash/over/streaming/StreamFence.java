@@ -1,12 +1,10 @@
 package dev.sash.over.streaming;
 
-import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.node.JavaLogicalPlan;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExpressionSet;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.UnaryNode;
-import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /**
@@ -42,11 +40,6 @@ public final class StreamFence extends JavaLogicalPlan implements UnaryNode {
   }
 
   @Override
-  public Seq<LogicalPlan> children() {
-    return Scala.seqOf(child);
-  }
-
-  @Override
   public ExpressionSet validConstraints() {
     return child.constraints();
   }
@@ -54,10 +47,5 @@ public final class StreamFence extends JavaLogicalPlan implements UnaryNode {
   @Override
   public LogicalPlan withNewChildInternal(LogicalPlan newChild) {
     return new StreamFence(streaming, newChild);
-  }
-
-  @Override
-  public LogicalPlan withNewChildrenInternal(IndexedSeq<LogicalPlan> children) {
-    return withNewChildInternal(children.head());
   }
 }

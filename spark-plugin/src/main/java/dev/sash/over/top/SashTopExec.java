@@ -4,7 +4,9 @@ import dev.sash.catalyst.RunsWindows;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.node.JavaUnaryExec;
+import dev.sash.catalyst.node.Metric;
 import dev.sash.catalyst.shim.Distributions;
+import dev.sash.memory.column.Batches;
 import dev.sash.memory.column.ReadsBatches;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
@@ -18,12 +20,7 @@ import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.metric.SQLMetric;
-import org.apache.spark.sql.execution.metric.SQLMetrics;
-import org.jspecify.annotations.Nullable;
-import scala.collection.immutable.Map;
 import scala.collection.immutable.Seq;
-import scala.reflect.ClassTag;
 
 /** {@code SashTop} in EXPLAIN: keeps the best rows of each key, in no order. */
 public final class SashTopExec extends JavaUnaryExec implements ReadsBatches, RunsWindows {
@@ -40,8 +37,6 @@ public final class SashTopExec extends JavaUnaryExec implements ReadsBatches, Ru
   private final Seq<Expression> partitionSpec;
   private final Seq<SortOrder> orderSpec;
   private final Seq<Attribute> ranks;
-  private final SparkPlan child;
-  private @Nullable Map<String, SQLMetric> metrics;
 
   /** Each of {@code ranks} is a new column with the row's rank. */
   public SashTopExec(
@@ -57,17 +52,6 @@ public final class SashTopExec extends JavaUnaryExec implements ReadsBatches, Ru
     this.partitionSpec = partitionSpec;
     this.orderSpec = orderSpec;
     this.ranks = ranks;
-    this.child = child;
-  }
-
-  @Override
-  public SparkPlan child() {
-    return child;
-  }
-
-  @Override
-  public SparkPlan withNewChildInternal(SparkPlan newChild) {
-    return new SashTopExec(rule, side, partitionSpec, orderSpec, ranks, newChild);
   }
 
   @Override
@@ -97,16 +81,8 @@ public final class SashTopExec extends JavaUnaryExec implements ReadsBatches, Ru
   }
 
   @Override
-  public synchronized Map<String, SQLMetric> metrics() {
-    if (metrics == null) {
-      metrics =
-          Scala.map(
-              java.util.Map.of(
-                  "numOutputRows", SQLMetrics.createMetric(sparkContext(), "number of output rows"),
-                  "peakMemory", SQLMetrics.createSizeMetric(sparkContext(), "peak memory", -1),
-                  "spillSize", SQLMetrics.createSizeMetric(sparkContext(), "spill size", -1)));
-    }
-    return metrics;
+  protected List<Metric> shownMetrics() {
+    return List.of(Metric.OUTPUT_ROWS, Metric.PEAK_MEMORY, Metric.SPILL_SIZE);
   }
 
   @Override
@@ -119,10 +95,10 @@ public final class SashTopExec extends JavaUnaryExec implements ReadsBatches, Ru
             orderSpec,
             child.output(),
             output(),
-            longMetric("numOutputRows"),
-            longMetric("peakMemory"),
-            longMetric("spillSize"));
-    return child.execute().mapPartitionsWithEvaluator(task, ClassTag.apply(InternalRow.class));
+            metric(Metric.OUTPUT_ROWS),
+            metric(Metric.PEAK_MEMORY),
+            metric(Metric.SPILL_SIZE));
+    return Batches.map(child.execute(), child.output(), output(), task);
   }
 
   boolean isPartialOf(SashTopExec other) {

@@ -1,16 +1,12 @@
 package dev.sash.over.top;
 
 import dev.sash.memory.TaskPages;
-import dev.sash.memory.column.BatchSchema;
 import dev.sash.memory.column.BatchSource;
-import dev.sash.memory.column.BatchedRows;
+import dev.sash.memory.column.Batches;
 import dev.sash.memory.column.ColumnBatch;
 import dev.sash.sort.BatchSorter;
 import java.util.stream.IntStream;
-import org.apache.spark.PartitionEvaluator;
-import org.apache.spark.PartitionEvaluatorFactory;
 import org.apache.spark.TaskContext;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
@@ -28,35 +24,29 @@ record TopTask(
     SQLMetric outputRows,
     SQLMetric peakMemory,
     SQLMetric spillSize)
-    implements PartitionEvaluatorFactory<InternalRow, InternalRow> {
+    implements Batches.Step {
 
   @Override
-  public PartitionEvaluator<InternalRow, InternalRow> createEvaluator() {
-    return (partition, inputs) -> {
-      TopColumns columns = new TopColumns(partitionSpec, orderSpec, input);
-      TaskPages memory = new TaskPages(TaskContext.get());
-      memory.onClose(
-          () -> {
-            peakMemory.add(memory.peakBytes());
-            spillSize.add(memory.spilledBytes());
-          });
-      BatchSource rows = BatchSource.of(inputs.head(), columns.columns.input());
-      Shortlists lists = new Shortlists(rows, side, rule, columns, memory);
-      BatchSource best =
-          side == SashTopExec.Side.PARTIAL
-              ? lists.then(rows)
-              : ranked(lists, rows, columns, memory);
-      return new BatchedRows(
-          () -> {
-            ColumnBatch batch = best.nextBatch();
-            if (batch == null) {
-              memory.close();
-              return null;
-            }
-            outputRows.add(batch.size());
-            return shown(batch);
-          },
-          BatchSchema.of(output));
+  public BatchSource apply(int partition, BatchSource rows) {
+    TopColumns columns = new TopColumns(partitionSpec, orderSpec, input);
+    TaskPages memory = new TaskPages(TaskContext.get());
+    memory.onClose(
+        () -> {
+          peakMemory.add(memory.peakBytes());
+          spillSize.add(memory.spilledBytes());
+        });
+
+    Shortlists lists = new Shortlists(rows, side, rule, columns, memory);
+    BatchSource best =
+        side == SashTopExec.Side.PARTIAL ? lists.then(rows) : ranked(lists, rows, columns, memory);
+    return () -> {
+      ColumnBatch batch = best.nextBatch();
+      if (batch == null) {
+        memory.close();
+        return null;
+      }
+      outputRows.add(batch.size());
+      return shown(batch);
     };
   }
 

@@ -12,7 +12,6 @@ import org.apache.spark.sql.catalyst.plans.physical.IdentityBroadcastMode$;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
 import org.apache.spark.sql.execution.SparkPlan;
-import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /**
@@ -30,16 +29,6 @@ public final class SashAwaitTotalsExec extends JavaExec {
     super(rows, measuring);
     this.rows = rows;
     this.measuring = measuring;
-  }
-
-  @Override
-  public Seq<SparkPlan> children() {
-    return Scala.seqOf(rows, measuring);
-  }
-
-  @Override
-  public SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> children) {
-    return new SashAwaitTotalsExec(children.head(), children.last());
   }
 
   @Override

@@ -5,8 +5,6 @@ import dev.sash.catalyst.node.JavaExec;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.execution.SparkPlan;
-import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 import scala.reflect.ClassTag;
 
@@ -27,16 +25,6 @@ public final class SashMeasureExec extends JavaExec {
   @Override
   public Seq<Attribute> output() {
     return Scala.seqOf();
-  }
-
-  @Override
-  public Seq<SparkPlan> children() {
-    return Scala.seqOf();
-  }
-
-  @Override
-  public SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> children) {
-    return this;
   }
 
   @Override

@@ -37,7 +37,6 @@ public final class SashTotalsExec extends JavaUnaryExec implements CodegenSuppor
   private final Seq<Attribute> results;
   private final Seq<Expression> keys;
   private final KeyTotals totals;
-  private final SparkPlan child;
   private transient @Nullable CodegenSupport parent;
 
   public SashTotalsExec(
@@ -46,17 +45,6 @@ public final class SashTotalsExec extends JavaUnaryExec implements CodegenSuppor
     this.results = results;
     this.keys = keys;
     this.totals = totals;
-    this.child = child;
-  }
-
-  @Override
-  public SparkPlan child() {
-    return child;
-  }
-
-  @Override
-  public SparkPlan withNewChildInternal(SparkPlan newChild) {
-    return new SashTotalsExec(results, keys, totals, newChild);
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.sash.time.fill;
 
-import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.error.Condition;
 import dev.sash.catalyst.error.Errors;
 import dev.sash.catalyst.node.JavaLogicalPlan;
@@ -9,7 +8,6 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BaseGroupingSets;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /**
@@ -56,15 +54,5 @@ public final class RequestedFill extends JavaLogicalPlan {
   @Override
   public Seq<Attribute> output() {
     return child.output();
-  }
-
-  @Override
-  public Seq<LogicalPlan> children() {
-    return Scala.seqOf(child);
-  }
-
-  @Override
-  public LogicalPlan withNewChildrenInternal(IndexedSeq<LogicalPlan> children) {
-    return new RequestedFill(fill, children.head());
   }
 }

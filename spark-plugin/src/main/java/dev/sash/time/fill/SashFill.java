@@ -12,7 +12,6 @@ import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkStrategy;
 import scala.Option;
-import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 import scala.math.BigInt;
 
@@ -59,16 +58,6 @@ public final class SashFill extends JavaLogicalPlan {
         Option.empty(),
         AttributeMap$.MODULE$.empty(),
         false);
-  }
-
-  @Override
-  public Seq<LogicalPlan> children() {
-    return Scala.seqOf(child);
-  }
-
-  @Override
-  public LogicalPlan withNewChildrenInternal(IndexedSeq<LogicalPlan> children) {
-    return new SashFill(fill, order, children.head());
   }
 
   /** Plans it. */

@@ -4,6 +4,7 @@ import dev.sash.catalyst.RunsWindows;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.node.JavaUnaryExec;
+import dev.sash.catalyst.node.Metric;
 import dev.sash.catalyst.shim.Distributions;
 import java.io.Serializable;
 import java.util.List;
@@ -14,29 +15,24 @@ import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.metric.SQLMetric;
-import org.apache.spark.sql.execution.metric.SQLMetrics;
-import org.jspecify.annotations.Nullable;
 import scala.Function1;
 import scala.collection.Iterator;
-import scala.collection.immutable.Map;
 import scala.collection.immutable.Seq;
 import scala.reflect.ClassTag;
 
 /** Runs {@link SashFill} on rows that are sorted by key and window, and keeps that order. */
 public final class SashFillExec extends JavaUnaryExec implements RunsWindows {
   private static final long serialVersionUID = 1L;
+  private static final Metric EMPTY_WINDOWS =
+      Metric.count("numEmptyWindows", "number of empty windows");
 
   private final Fill fill;
   private final Seq<Attribute> order;
-  private final SparkPlan child;
-  private @Nullable Map<String, SQLMetric> metrics;
 
   public SashFillExec(Fill fill, Seq<Attribute> order, SparkPlan child) {
     super(fill, order, child);
     this.fill = fill;
     this.order = order;
-    this.child = child;
   }
 
   @Override
@@ -65,16 +61,8 @@ public final class SashFillExec extends JavaUnaryExec implements RunsWindows {
   }
 
   @Override
-  public synchronized Map<String, SQLMetric> metrics() {
-    if (metrics == null) {
-      metrics =
-          Scala.map(
-              java.util.Map.of(
-                  "numOutputRows", SQLMetrics.createMetric(sparkContext(), "number of output rows"),
-                  "numEmptyWindows",
-                      SQLMetrics.createMetric(sparkContext(), "number of empty windows")));
-    }
-    return metrics;
+  protected List<Metric> shownMetrics() {
+    return List.of(Metric.OUTPUT_ROWS, EMPTY_WINDOWS);
   }
 
   @Override
@@ -82,11 +70,7 @@ public final class SashFillExec extends JavaUnaryExec implements RunsWindows {
     // A local, so that the task does not carry the plan.
     FilledRows.Task task =
         new FilledRows.Task(
-            fill,
-            order,
-            child.output(),
-            longMetric("numOutputRows"),
-            longMetric("numEmptyWindows"));
+            fill, order, child.output(), metric(Metric.OUTPUT_ROWS), metric(EMPTY_WINDOWS));
     return child
         .execute()
         .mapPartitions(
@@ -94,16 +78,6 @@ public final class SashFillExec extends JavaUnaryExec implements RunsWindows {
                 rows -> new FilledRows(task, rows),
             false,
             ClassTag.apply(InternalRow.class));
-  }
-
-  @Override
-  public SparkPlan child() {
-    return child;
-  }
-
-  @Override
-  public SparkPlan withNewChildInternal(SparkPlan newChild) {
-    return new SashFillExec(fill, order, newChild);
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.sash.time.slicing;
 
-import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.node.JavaLogicalPlan;
 import dev.sash.time.slicing.combine.Combination;
@@ -8,7 +7,6 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
-import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /** The second half of a sliced aggregation: a row for each window and key. */
@@ -41,15 +39,5 @@ public final class SashCombineSlices extends JavaLogicalPlan {
   @Override
   public Statistics stats() {
     return SashCopiedRows.multiplied(child.stats(), combination.grids().model().overlap());
-  }
-
-  @Override
-  public Seq<LogicalPlan> children() {
-    return Scala.seqOf(child);
-  }
-
-  @Override
-  public LogicalPlan withNewChildrenInternal(IndexedSeq<LogicalPlan> children) {
-    return new SashCombineSlices(combination, children.head());
   }
 }

@@ -1,12 +1,10 @@
 package dev.sash.time.slicing;
 
-import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.node.JavaLogicalPlan;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import scala.Option;
-import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 import scala.math.BigInt;
 
@@ -52,15 +50,5 @@ public final class SashCopiedRows extends JavaLogicalPlan {
   @Override
   public Seq<Attribute> output() {
     return child.output();
-  }
-
-  @Override
-  public Seq<LogicalPlan> children() {
-    return Scala.seqOf(child);
-  }
-
-  @Override
-  public LogicalPlan withNewChildrenInternal(IndexedSeq<LogicalPlan> children) {
-    return new SashCopiedRows(overlap, children.head());
   }
 }

@@ -12,7 +12,6 @@ import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.AggUtils;
 import scala.Option;
-import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /**
@@ -92,15 +91,5 @@ public final class SashDistinctAggregate extends JavaLogicalPlan {
   @Override
   public AttributeSet references() {
     return child.outputSet();
-  }
-
-  @Override
-  public Seq<LogicalPlan> children() {
-    return Scala.seqOf(child);
-  }
-
-  @Override
-  public LogicalPlan withNewChildrenInternal(IndexedSeq<LogicalPlan> children) {
-    return new SashDistinctAggregate(groups, values, others, distinct, results, children.head());
   }
 }

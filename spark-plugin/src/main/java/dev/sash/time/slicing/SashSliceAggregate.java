@@ -19,7 +19,6 @@ import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.AggUtils;
 import scala.Option;
-import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /**
@@ -121,15 +120,5 @@ public final class SashSliceAggregate extends JavaLogicalPlan {
   @Override
   public AttributeSet producedAttributes() {
     return Columns.set(buffers);
-  }
-
-  @Override
-  public Seq<LogicalPlan> children() {
-    return Scala.seqOf(child);
-  }
-
-  @Override
-  public LogicalPlan withNewChildrenInternal(IndexedSeq<LogicalPlan> children) {
-    return new SashSliceAggregate(groups, functions, filters, buffers, children.head());
   }
 }

@@ -1,12 +1,9 @@
 package dev.sash.over.spread.cut;
 
-import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.node.JavaExec;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.execution.SparkPlan;
-import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /** Hands rows to an exchange or a sort that a spread window runs itself. It is in no plan. */
@@ -25,16 +22,6 @@ public final class GivenRowsExec extends JavaExec {
   @Override
   public Seq<Attribute> output() {
     return output;
-  }
-
-  @Override
-  public Seq<SparkPlan> children() {
-    return Scala.seqOf();
-  }
-
-  @Override
-  public SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> children) {
-    return this;
   }
 
   @Override

@@ -10,7 +10,6 @@ import dev.sash.memory.column.WordColumn;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
@@ -86,8 +85,7 @@ public record RowForm(
   }
 
   /** One partition of the input in this form. */
-  public BatchSource number(int partition, scala.collection.Iterator<InternalRow> rows) {
-    BatchSource source = BatchSource.of(rows, BatchSchema.of(input));
+  public BatchSource number(int partition, BatchSource source) {
     long[] next = {(long) partition << ROW_BITS};
     return source.map(
         batch -> {

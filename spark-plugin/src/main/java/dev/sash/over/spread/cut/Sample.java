@@ -2,6 +2,7 @@ package dev.sash.over.spread.cut;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.memory.column.BatchRow;
+import dev.sash.memory.column.BatchSchema;
 import dev.sash.memory.column.BatchSource;
 import dev.sash.memory.column.ColumnBatch;
 import dev.sash.over.plan.Jobs;
@@ -81,7 +82,13 @@ public final class Sample {
             0,
             partitions,
             Part.class,
-            (index, rows) -> draw(form.number(index, rows), form, most, mostBytes, index)),
+            (index, rows) ->
+                draw(
+                    form.number(index, BatchSource.of(rows, BatchSchema.of(form.input()))),
+                    form,
+                    most,
+                    mostBytes,
+                    index)),
         ordering(form, form.cutOrder().size()));
   }
 

@@ -7,13 +7,11 @@ import dev.sash.catalyst.expression.Projections;
 import dev.sash.catalyst.shim.Exchanges;
 import dev.sash.exchange.ByNumber;
 import dev.sash.exchange.SashExchangeExec;
-import dev.sash.memory.column.BatchSchema;
 import dev.sash.memory.column.BatchSource;
-import dev.sash.memory.column.BatchedRows;
+import dev.sash.memory.column.Batches;
 import dev.sash.memory.column.ColumnBatch;
 import dev.sash.over.plan.Jobs;
 import dev.sash.sort.SashSortExec;
-import java.io.Serializable;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.rdd.RDD;
@@ -32,11 +30,8 @@ import org.apache.spark.sql.execution.exchange.ShuffleOrigin;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
-import scala.Function2;
 import scala.Option;
-import scala.collection.Iterator;
 import scala.collection.immutable.Seq;
-import scala.reflect.ClassTag;
 
 /** The shuffle that holds the rows by segment. Summaries, halos and results all come from it. */
 public final class Segments {
@@ -59,28 +54,17 @@ public final class Segments {
     SparkPlan routed =
         new GivenRowsExec(
             columns,
-            mapped(input, columns, (index, rows) -> cuts.route(form.number(index, rows), form)));
+            Batches.map(
+                input,
+                form.input(),
+                columns,
+                (index, rows) -> cuts.route(form.number(index, rows), form)));
     Partitioning bySegment = new ByNumber(segment, cuts.segments());
     ShuffleOrigin origin = REPARTITION_BY_NUM$.MODULE$;
     shuffle =
         Switches.EXCHANGE.get(conf)
             ? new SashExchangeExec(bySegment, routed, origin, Option.empty())
             : Exchanges.shuffle(bySegment, routed, origin);
-  }
-
-  /** Makes batches of one partition's rows. */
-  public interface Step extends Serializable {
-    BatchSource apply(int partition, Iterator<InternalRow> rows);
-  }
-
-  /** The step's batches must have these columns. */
-  public static RDD<InternalRow> mapped(RDD<InternalRow> input, Seq<Attribute> columns, Step step) {
-    return input.mapPartitionsWithIndex(
-        (Function2<Object, Iterator<InternalRow>, Iterator<InternalRow>> & Serializable)
-            (index, rows) ->
-                new BatchedRows(step.apply((Integer) index, rows), BatchSchema.of(columns)),
-        false,
-        ClassTag.apply(InternalRow.class));
   }
 
   /**
@@ -106,11 +90,11 @@ public final class Segments {
 
   public RDD<InternalRow> read(List<Read> reads, boolean sorted) {
     RowForm rowForm = form;
-    Seq<Attribute> given = shuffled;
+
     int[] withoutSegment = IntStream.range(0, form.columns().size()).toArray();
     @Nullable Long[] fingerprints = reads.stream().map(Read::fingerprint).toArray(Long[]::new);
     RDD<InternalRow> rows =
-        mapped(
+        Batches.map(
             Exchanges.read(
                 shuffle,
                 reads.stream()
@@ -118,11 +102,10 @@ public final class Segments {
                         read ->
                             new CoalescedPartitionSpec(read.first(), read.end(), Option.empty()))
                     .toList()),
+            shuffled,
             form.columns(),
-            (index, records) -> {
-              BatchSource batches =
-                  BatchSource.of(records, BatchSchema.of(given))
-                      .map(batch -> batch.select(withoutSegment));
+            (index, routed) -> {
+              BatchSource batches = routed.map(batch -> batch.select(withoutSegment));
               Long fingerprint = fingerprints[index];
               return fingerprint == null ? batches : checked(batches, rowForm, fingerprint);
             });

@@ -3,6 +3,7 @@ package dev.sash.time.slicing.combine;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.node.JavaUnaryExec;
+import dev.sash.catalyst.node.Metric;
 import dev.sash.catalyst.shim.Distributions;
 import java.io.Serializable;
 import java.util.List;
@@ -16,27 +17,21 @@ import org.apache.spark.sql.catalyst.plans.QueryPlan;
 import org.apache.spark.sql.catalyst.plans.physical.Distribution;
 import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.metric.SQLMetric;
-import org.apache.spark.sql.execution.metric.SQLMetrics;
-import org.jspecify.annotations.Nullable;
 import scala.Function1;
 import scala.collection.Iterator;
-import scala.collection.immutable.Map;
 import scala.collection.immutable.Seq;
 import scala.reflect.ClassTag;
 
 /** Merges sorted slices into windows. EXPLAIN calls it {@code SashCombineSlices}. */
 public final class SashCombineSlicesExec extends JavaUnaryExec {
   private static final long serialVersionUID = 1L;
+  private static final Metric SLICES = Metric.count("numSlices", "number of slices");
 
   private final Combination combination;
-  private final SparkPlan child;
-  private @Nullable Map<String, SQLMetric> metrics;
 
   public SashCombineSlicesExec(Combination combination, SparkPlan child) {
     super(combination, child);
     this.combination = combination;
-    this.child = child;
   }
 
   @Override
@@ -65,21 +60,8 @@ public final class SashCombineSlicesExec extends JavaUnaryExec {
   }
 
   @Override
-  public synchronized Map<String, SQLMetric> metrics() {
-    if (metrics == null) {
-      metrics =
-          Scala.map(
-              java.util.Map.of(
-                  "numSlices",
-                  SQLMetrics.createMetric(sparkContext(), "number of slices"),
-                  "numOutputRows",
-                  SQLMetrics.createMetric(sparkContext(), "number of output rows"),
-                  "peakMemory",
-                  SQLMetrics.createSizeMetric(sparkContext(), "peak memory", -1),
-                  "spillSize",
-                  SQLMetrics.createSizeMetric(sparkContext(), "spill size", -1)));
-    }
-    return metrics;
+  protected List<Metric> shownMetrics() {
+    return List.of(SLICES, Metric.OUTPUT_ROWS, Metric.PEAK_MEMORY, Metric.SPILL_SIZE);
   }
 
   @Override
@@ -89,10 +71,10 @@ public final class SashCombineSlicesExec extends JavaUnaryExec {
     Seq<Attribute> input = child.output();
     WindowsOfSlices.Metrics counters =
         new WindowsOfSlices.Metrics(
-            longMetric("numSlices"),
-            longMetric("numOutputRows"),
-            longMetric("peakMemory"),
-            longMetric("spillSize"));
+            metric(SLICES),
+            metric(Metric.OUTPUT_ROWS),
+            metric(Metric.PEAK_MEMORY),
+            metric(Metric.SPILL_SIZE));
     return child
         .execute()
         .mapPartitions(
@@ -113,15 +95,5 @@ public final class SashCombineSlicesExec extends JavaUnaryExec {
     return new SashCombineSlicesExec(
         QueryPlan.normalizeExpressions(combination, package$.MODULE$.AttributeSeq(columns)),
         child.canonicalized());
-  }
-
-  @Override
-  public SparkPlan child() {
-    return child;
-  }
-
-  @Override
-  public SparkPlan withNewChildInternal(SparkPlan newChild) {
-    return new SashCombineSlicesExec(combination, newChild);
   }
 }
