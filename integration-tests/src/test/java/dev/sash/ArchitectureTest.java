@@ -24,13 +24,23 @@ class ArchitectureTest {
       Map.ofEntries(
           entry(
               "",
-              List.of("exchange", "stream", "over", "time", "custom", "sort", "catalyst", SPARK)),
+              List.of(
+                  "exchange",
+                  "stream",
+                  "over",
+                  "time",
+                  "custom",
+                  "syntax",
+                  "sort",
+                  "catalyst",
+                  SPARK)),
           entry("shell", List.of(SPARK)),
           entry("examples", List.of("api")),
           entry("api.testing", List.of("custom.lifecycle", "trigger", "api")),
           entry(
               "over",
               List.of(
+                  "syntax",
                   "stream",
                   "exchange",
                   "sort",
@@ -43,11 +53,20 @@ class ArchitectureTest {
               "time",
               List.of("aggregate", "stream", "memory", "sliding", "grid", "catalyst", SPARK)),
           entry("custom.lifecycle", List.of("trigger", "api")),
+          entry("syntax", List.of("catalyst", SPARK)),
           entry("stream", List.of("catalyst", SPARK)),
           entry(
               "custom",
               List.of(
-                  "stream", "memory", "sliding", "aggregate", "trigger", "api", "catalyst", SPARK)),
+                  "syntax",
+                  "stream",
+                  "memory",
+                  "sliding",
+                  "aggregate",
+                  "trigger",
+                  "api",
+                  "catalyst",
+                  SPARK)),
           entry("exchange", List.of("memory", "catalyst", SPARK)),
           entry("sort", List.of("memory", "catalyst", SPARK)),
           entry("aggregate", List.of("memory", "sliding", "catalyst", SPARK)),

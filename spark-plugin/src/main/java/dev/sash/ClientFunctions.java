@@ -1,6 +1,6 @@
 package dev.sash;
 
-import dev.sash.catalyst.BuiltInFunctions;
+import dev.sash.catalyst.BuiltInFunction;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.error.Condition;
 import dev.sash.catalyst.error.Errors;
@@ -10,7 +10,6 @@ import java.util.Locale;
 import java.util.function.BiFunction;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -27,35 +26,29 @@ import scala.Option;
  * alike from every Spark and through Connect, and need no SQL text.
  */
 final class ClientFunctions {
+  static final BuiltInFunction ARGUMENT =
+      function(
+          "sash_argument(name, value) - The named argument name => value.",
+          2,
+          ClientFunctions::named);
+  static final BuiltInFunction DISTINCT =
+      function(
+          "sash_distinct(name, value, ...) - The built-in aggregate of that name, with DISTINCT.",
+          2,
+          ClientFunctions::distinct);
+  static final BuiltInFunction EXPLAIN =
+      function(
+          "sash_explain(view) - Each window of the view's query, and who runs it.",
+          1,
+          (view, rest) -> explain(view));
+
   private ClientFunctions() {}
 
-  static void install(SparkSessionExtensions extensions) {
-    inject(
-        extensions,
-        "sash_argument(name, value) - The named argument name => value.",
-        2,
-        ClientFunctions::named);
-    inject(
-        extensions,
-        "sash_distinct(name, value, ...) - The built-in aggregate of that name, with DISTINCT.",
-        2,
-        ClientFunctions::distinct);
-    inject(
-        extensions,
-        "sash_explain(view) - Each window of the view's query, and who runs it.",
-        1,
-        (view, rest) -> explain(view));
-  }
-
   /** Each takes a constant string first. */
-  private static void inject(
-      SparkSessionExtensions extensions,
-      String usage,
-      int fewest,
-      BiFunction<String, List<Expression>, Expression> builder) {
-    BuiltInFunctions.inject(
-        extensions,
-        BuiltInFunctions.describe(ClientFunctions.class, "misc_funcs", usage),
+  private static BuiltInFunction function(
+      String usage, int fewest, BiFunction<String, List<Expression>, Expression> builder) {
+    return new BuiltInFunction(
+        BuiltInFunction.describe(ClientFunctions.class, "misc_funcs", usage),
         given -> {
           if (given.size() < fewest
               || !Constants.isConstant(given.head())

@@ -1,15 +1,55 @@
 package dev.sash;
 
+import dev.sash.catalyst.BuiltInFunction;
+import dev.sash.catalyst.LateOptimizerRules;
+import dev.sash.catalyst.PhysicalRules;
 import dev.sash.catalyst.ResolveVariableArguments;
 import dev.sash.catalyst.Switches;
-import dev.sash.custom.WindowFunctions;
-import dev.sash.exchange.ExchangeExtensions;
-import dev.sash.over.OverExtensions;
-import dev.sash.over.streaming.StreamingExtensions;
+import dev.sash.custom.analysis.BindWindowCalls;
+import dev.sash.custom.analysis.LimitSettings;
+import dev.sash.custom.analysis.PushKeyFilters;
+import dev.sash.custom.analysis.RewriteWindowCalls;
+import dev.sash.custom.analysis.SashWindowFunction;
+import dev.sash.custom.ddl.LinkCatalogLookups;
+import dev.sash.custom.ddl.WindowFunctionSyntax;
+import dev.sash.custom.exec.CheckWindowFunctionStreams;
+import dev.sash.exchange.PackExchanges;
+import dev.sash.exchange.ReadColumns;
+import dev.sash.over.function.series.BindSeriesCalls;
+import dev.sash.over.function.series.SeriesFunctions;
+import dev.sash.over.plan.AdmitFramedAggregates;
+import dev.sash.over.plan.CountCollectedSets;
+import dev.sash.over.plan.ShareWindows;
+import dev.sash.over.spread.SpreadHotKeys;
+import dev.sash.over.strategy.WindowStrategy;
+import dev.sash.over.streaming.AdmitStreamWindows;
+import dev.sash.over.streaming.CheckOverStreams;
+import dev.sash.over.streaming.PlanStreamWindows;
+import dev.sash.over.streaming.StreamSettings;
+import dev.sash.over.syntax.OverSyntax;
+import dev.sash.over.syntax.ResolveFrames;
+import dev.sash.over.top.DropIdlePartialTops;
+import dev.sash.over.whole.ForgetTotals;
 import dev.sash.sort.ReplaceSorts;
-import dev.sash.stream.StatefulRules;
-import dev.sash.time.TimeExtensions;
-import dev.sash.time.fill.FillExtensions;
+import dev.sash.stream.EndAvailableNow;
+import dev.sash.stream.FitKeysToEncoding;
+import dev.sash.stream.SeparateStores;
+import dev.sash.stream.SeparateWatermarks;
+import dev.sash.syntax.SashParser;
+import dev.sash.time.FollowTimeWindowFlag;
+import dev.sash.time.TimeWindowManifest;
+import dev.sash.time.call.FunctionDescriptions;
+import dev.sash.time.call.ResolveTimeWindows;
+import dev.sash.time.call.TimeWindowCalls;
+import dev.sash.time.fill.CheckFilledStreams;
+import dev.sash.time.fill.CheckFills;
+import dev.sash.time.fill.PushFiltersBelowFill;
+import dev.sash.time.fill.RewriteFills;
+import dev.sash.time.fill.SashFill;
+import dev.sash.time.slicing.PlanSlices;
+import dev.sash.time.slicing.SliceAggregates;
+import dev.sash.time.slicing.SliceStreams;
+import java.util.List;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.Function1;
 import scala.runtime.BoxedUnit;
@@ -18,23 +58,93 @@ import scala.runtime.BoxedUnit;
 public final class SashExtensions implements Function1<SparkSessionExtensions, BoxedUnit> {
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
-    if (!Compatibility.check()) {
-      return BoxedUnit.UNIT;
+    if (Compatibility.check()) {
+      Rules.addTo(extensions);
     }
-    Switches.define();
-    extensions.injectCheckRule(ApplySettings::new);
-    SashVersion.install(extensions);
-    ClientFunctions.install(extensions);
-    extensions.injectResolutionRule(ResolveVariableArguments::new);
-    OverExtensions.install(extensions);
-    TimeExtensions.install(extensions);
-    WindowFunctions.install(extensions);
-    StreamingExtensions.install(extensions);
-    FillExtensions.install(extensions);
-    StatefulRules.install(extensions);
-    ReplaceSorts.install(extensions);
-    ExchangeExtensions.install(extensions);
-    WindowReport.install(extensions);
     return BoxedUnit.UNIT;
+  }
+
+  /** Every rule, in the order in which it runs. A Spark that Sash does not suit never loads it. */
+  private static final class Rules {
+    static void addTo(SparkSessionExtensions spark) {
+      Switches.define();
+      LimitSettings.define();
+      StreamSettings.define();
+
+      spark.injectParser(
+          (session, next) ->
+              SashParser.before(next, new OverSyntax(session), new WindowFunctionSyntax(session)));
+
+      BuiltInFunction.inject(
+          spark,
+          SashVersion.function(),
+          ClientFunctions.ARGUMENT,
+          ClientFunctions.DISTINCT,
+          ClientFunctions.EXPLAIN,
+          SeriesFunctions.EWMA,
+          SeriesFunctions.INTERPOLATE,
+          new BuiltInFunction(FunctionDescriptions.WINDOW, TimeWindowCalls::window),
+          new BuiltInFunction(
+              FunctionDescriptions.CUMULATE_WINDOW, TimeWindowCalls::cumulateWindow));
+
+      spark.injectResolutionRule(ResolveVariableArguments::new);
+      spark.injectResolutionRule(session -> new ResolveFrames());
+      spark.injectResolutionRule(session -> new BindSeriesCalls());
+      spark.injectResolutionRule(session -> AdmitFramedAggregates.inWindows());
+      spark.injectResolutionRule(session -> new ResolveTimeWindows());
+      spark.injectResolutionRule(LinkCatalogLookups::new);
+      spark.injectResolutionRule(session -> new BindWindowCalls());
+
+      spark.injectPostHocResolutionRule(session -> AdmitFramedAggregates.inFailedQueries());
+      spark.injectPostHocResolutionRule(session -> new RewriteWindowCalls());
+      spark.injectPostHocResolutionRule(session -> new AdmitStreamWindows());
+      spark.injectPostHocResolutionRule(session -> new RewriteFills());
+
+      spark.injectCheckRule(ApplySettings::new);
+      spark.injectCheckRule(TimeWindowManifest::new);
+      spark.injectCheckRule(CheckWindowFunctionStreams::new);
+      spark.injectCheckRule(CheckOverStreams::new);
+      spark.injectCheckRule(session -> new CheckFills());
+      spark.injectCheckRule(CheckFilledStreams::new);
+
+      spark.injectPlanNormalizationRule(FollowTimeWindowFlag::new);
+      spark.injectPlanNormalizationRule(session -> PlanStreamWindows.forExplaining());
+
+      spark.injectOptimizerRule(session -> new CountCollectedSets());
+      spark.injectOptimizerRule(session -> new PushKeyFilters());
+      spark.injectOptimizerRule(session -> new PushFiltersBelowFill());
+      spark.injectOptimizerRule(session -> new FitKeysToEncoding());
+
+      spark.injectPreCBORule(session -> new ShareWindows());
+      spark.injectPreCBORule(session -> new ForgetTotals());
+
+      LateOptimizerRules.inject(spark, SliceAggregates.INSTANCE);
+
+      spark.injectPlannerStrategy(session -> new WindowStrategy());
+      spark.injectPlannerStrategy(session -> new PlanSlices());
+      spark.injectPlannerStrategy(session -> new SashWindowFunction.Strategy());
+      spark.injectPlannerStrategy(session -> new SashFill.Strategy());
+
+      // These must see both sides of a shuffle, and adaptive execution shows the rules below only
+      // one stage at a time. They are below too, for other plans, and leave their own work alone.
+      spark.injectQueryStagePrepRule(session -> new DropIdlePartialTops());
+      spark.injectQueryStagePrepRule(session -> new ReplaceSorts());
+      spark.injectQueryStagePrepRule(session -> new PackExchanges());
+
+      spark.injectQueryStageOptimizerRule(session -> new SpreadHotKeys());
+
+      PhysicalRules physical =
+          new PhysicalRules(
+              List.of(
+                  new DropIdlePartialTops(),
+                  new SliceStreams(),
+                  new SeparateWatermarks(),
+                  new SeparateStores(),
+                  new EndAvailableNow(),
+                  new ReplaceSorts(),
+                  new PackExchanges()),
+              List.of(new WindowReport.Watch(), new ReadColumns()));
+      spark.injectColumnar(session -> physical);
+    }
   }
 }

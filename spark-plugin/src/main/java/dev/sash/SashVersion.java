@@ -2,7 +2,7 @@ package dev.sash;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sash.catalyst.BuiltInFunctions;
+import dev.sash.catalyst.BuiltInFunction;
 import dev.sash.catalyst.error.Condition;
 import dev.sash.catalyst.error.Errors;
 import dev.sash.catalyst.expression.Columns;
@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Objects;
-import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.ExpressionInfo;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -24,7 +23,7 @@ final class SashVersion {
 
   private SashVersion() {}
 
-  static void install(SparkSessionExtensions extensions) {
+  static BuiltInFunction function() {
     String version = read();
     ExpressionInfo description =
         new ExpressionInfo(
@@ -39,7 +38,7 @@ final class SashVersion {
             "0.1.0",
             "",
             "built-in");
-    BuiltInFunctions.inject(extensions, description, arguments -> call(version, arguments));
+    return new BuiltInFunction(description, arguments -> call(version, arguments));
   }
 
   private static Expression call(String version, Seq<Expression> arguments) {

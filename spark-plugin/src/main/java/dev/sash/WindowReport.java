@@ -1,7 +1,6 @@
 package dev.sash;
 
 import dev.sash.catalyst.PhysicalPlans;
-import dev.sash.catalyst.PhysicalRules;
 import dev.sash.catalyst.RunsWindows;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
@@ -17,7 +16,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -36,17 +34,13 @@ final class WindowReport {
 
   private WindowReport() {}
 
-  /** Call this after installing every other physical rule. */
-  static void install(SparkSessionExtensions extensions) {
-    PhysicalRules.injectAfterTransitions(
-        extensions,
-        new Rule<>() {
-          @Override
-          public SparkPlan apply(SparkPlan plan) {
-            Optional.ofNullable(SEEN.get()).ifPresent(seen -> seen.add(plan));
-            return plan;
-          }
-        });
+  /** Shows the report a stream's plan. */
+  static final class Watch extends Rule<SparkPlan> {
+    @Override
+    public SparkPlan apply(SparkPlan plan) {
+      Optional.ofNullable(SEEN.get()).ifPresent(seen -> seen.add(plan));
+      return plan;
+    }
   }
 
   static String of(QueryExecution query) {

@@ -3,6 +3,7 @@ package dev.sash.custom;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sash.SashExtensions;
 import dev.sash.custom.ddl.DropWindowFunction;
 import java.lang.reflect.Proxy;
 import java.util.List;
@@ -86,7 +87,7 @@ class ParserChainTest {
 
   private ParserInterface withSash(ParserInterface next) {
     SparkSessionExtensions extensions = new SparkSessionExtensions();
-    WindowFunctions.install(extensions);
+    new SashExtensions().apply(extensions);
     return extensions.buildParser(spark, next);
   }
 

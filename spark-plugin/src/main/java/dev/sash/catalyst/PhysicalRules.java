@@ -1,45 +1,43 @@
 package dev.sash.catalyst;
 
-import org.apache.spark.sql.SparkSessionExtensions;
+import java.util.List;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.ColumnarRule;
 import org.apache.spark.sql.execution.SparkPlan;
 
-/** The one place where an extension sees the physical plan of a batch and of a stream. */
-public final class PhysicalRules {
-  private PhysicalRules() {}
+/**
+ * The one place where an extension sees the physical plan of a batch and of a stream, with its
+ * shuffles and sorts: before and after Spark places its transitions between rows and vectors.
+ */
+public final class PhysicalRules extends ColumnarRule {
+  private final List<Rule<SparkPlan>> before;
+  private final List<Rule<SparkPlan>> after;
 
-  /** The rule runs once Spark has placed shuffles and sorts, and after those injected before it. */
-  public static void inject(SparkSessionExtensions extensions, Rule<SparkPlan> rule) {
-    extensions.injectColumnar(
-        session ->
-            new ColumnarRule() {
-              @Override
-              public Rule<SparkPlan> preColumnarTransitions() {
-                return rule;
-              }
-            });
+  public PhysicalRules(List<Rule<SparkPlan>> before, List<Rule<SparkPlan>> after) {
+    this.before = before;
+    this.after = after;
   }
 
-  /**
-   * As {@link #inject}, for a rule that must see both sides of a shuffle. Adaptive execution shows
-   * the other rules only one stage at a time. The rule must leave its own results alone.
-   */
-  public static void injectForWholePlans(SparkSessionExtensions extensions, Rule<SparkPlan> rule) {
-    extensions.injectQueryStagePrepRule(session -> rule);
-    inject(extensions, rule);
+  @Override
+  public Rule<SparkPlan> preColumnarTransitions() {
+    return inOrder(before);
   }
 
-  /** The rule runs once Spark has placed its transitions between rows and column vectors. */
-  public static void injectAfterTransitions(
-      SparkSessionExtensions extensions, Rule<SparkPlan> rule) {
-    extensions.injectColumnar(
-        session ->
-            new ColumnarRule() {
-              @Override
-              public Rule<SparkPlan> postColumnarTransitions() {
-                return rule;
-              }
-            });
+  @Override
+  public Rule<SparkPlan> postColumnarTransitions() {
+    return inOrder(after);
+  }
+
+  private static Rule<SparkPlan> inOrder(List<Rule<SparkPlan>> rules) {
+    return new Rule<>() {
+      @Override
+      public SparkPlan apply(SparkPlan plan) {
+        SparkPlan result = plan;
+        for (Rule<SparkPlan> rule : rules) {
+          result = rule.apply(result);
+        }
+        return result;
+      }
+    };
   }
 }

@@ -15,7 +15,7 @@ import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import scala.runtime.BoxedUnit;
 
 /** Replaces the shuffles under Sash's operators with packed ones. */
-final class PackExchanges extends Rule<SparkPlan> {
+public final class PackExchanges extends Rule<SparkPlan> {
   /** A block costs about as much as Spark pays for this many rows. */
   private static final int LEAST_BLOCK_ROWS = 16;
 

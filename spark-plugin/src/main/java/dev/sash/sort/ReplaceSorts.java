@@ -1,13 +1,11 @@
 package dev.sash.sort;
 
 import dev.sash.catalyst.Fallbacks;
-import dev.sash.catalyst.PhysicalRules;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Setting;
 import dev.sash.catalyst.Switches;
 import dev.sash.catalyst.node.JavaUnaryExec;
 import dev.sash.memory.column.BatchOrdering;
-import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.SortExec;
@@ -25,8 +23,6 @@ public final class ReplaceSorts extends Rule<SparkPlan> {
           true,
           "Sorts the input of Sash's operators with Sash's sort. When false, Spark's sort does it.");
 
-  private ReplaceSorts() {}
-
   public static boolean isEnabled(SQLConf conf) {
     return ENABLED.get(conf);
   }
@@ -36,11 +32,6 @@ public final class ReplaceSorts extends Rule<SparkPlan> {
     return isEnabled(SQLConf.get())
         ? new SashSortExec(order, rows)
         : new SortExec(order, false, rows, 0);
-  }
-
-  /** Call this after installing the rules that plan those operators. */
-  public static void install(SparkSessionExtensions extensions) {
-    PhysicalRules.injectForWholePlans(extensions, new ReplaceSorts());
   }
 
   @Override

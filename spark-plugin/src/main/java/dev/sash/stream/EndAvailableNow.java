@@ -15,7 +15,7 @@ import org.apache.spark.sql.streaming.Trigger;
  * {@code transformWithState} always asks. No other operator can need a second one without data,
  * because the watermark has not moved.
  */
-final class EndAvailableNow extends Rule<SparkPlan> {
+public final class EndAvailableNow extends Rule<SparkPlan> {
   @Override
   public SparkPlan apply(SparkPlan plan) {
     return plan.exists(EndAvailableNow::neverRests)

@@ -8,7 +8,7 @@ import org.apache.spark.sql.catalyst.rules.Rule;
  * Packs the keys that Avro cannot store. This waits for the optimiser, because the encoding is the
  * checkpoint's, whatever the session said when the query was analysed.
  */
-final class FitKeysToEncoding extends Rule<LogicalPlan> {
+public final class FitKeysToEncoding extends Rule<LogicalPlan> {
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
     return plan.isStreaming() ? plan.transformUp(Scala.rule(StatefulPlan::withStorableKey)) : plan;

@@ -9,7 +9,7 @@ import org.apache.spark.sql.execution.SparkPlan;
  * Keeps Sash's operators from being given the state store of an aggregation in the same task. Spark
  * hands the store that a task last opened for reading to every later operator that writes.
  */
-final class SeparateStores extends Rule<SparkPlan> {
+public final class SeparateStores extends Rule<SparkPlan> {
   @Override
   public SparkPlan apply(SparkPlan plan) {
     return plan.exists(node -> node.nodeName().endsWith("StateStoreRestore"))

@@ -11,7 +11,7 @@ import org.apache.spark.sql.execution.SparkPlan;
  * operator's watermark from the plan's tree, in which a reused exchange is a leaf, so the second
  * reader would have none and never fire.
  */
-final class SeparateWatermarks extends Rule<SparkPlan> {
+public final class SeparateWatermarks extends Rule<SparkPlan> {
   @Override
   public SparkPlan apply(SparkPlan plan) {
     if (!plan.exists(node -> StatefulOperators.processorOf(node).isPresent())) {

@@ -1,7 +1,5 @@
 package dev.sash.stream;
 
-import dev.sash.catalyst.PhysicalRules;
-import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Deduplicate;
 import org.apache.spark.sql.catalyst.plans.logical.DeduplicateWithinWatermark;
@@ -9,16 +7,9 @@ import org.apache.spark.sql.catalyst.plans.logical.Distinct;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
-/** Adds the rules that every plan with a {@code RowProcessor} needs. */
+/** What rules need to know of operators with state. */
 public final class StatefulRules {
   private StatefulRules() {}
-
-  public static void install(SparkSessionExtensions extensions) {
-    extensions.injectOptimizerRule(session -> new FitKeysToEncoding());
-    PhysicalRules.inject(extensions, new SeparateWatermarks());
-    PhysicalRules.inject(extensions, new SeparateStores());
-    PhysicalRules.inject(extensions, new EndAvailableNow());
-  }
 
   /** Whether a logical operator, Spark's or Sash's, has a state store. */
   public static boolean keepsState(LogicalPlan operator) {

@@ -29,10 +29,10 @@ import org.apache.spark.sql.catalyst.trees.TreePattern;
  * planned. A view or a Dataset may have been analysed under the other value. This runs before the
  * optimiser, so the result is the plan of a query that was written now.
  */
-final class FollowTimeWindowFlag extends Rule<LogicalPlan> {
+public final class FollowTimeWindowFlag extends Rule<LogicalPlan> {
   private final SparkSession session;
 
-  FollowTimeWindowFlag(SparkSession session) {
+  public FollowTimeWindowFlag(SparkSession session) {
     this.session = session;
   }
 

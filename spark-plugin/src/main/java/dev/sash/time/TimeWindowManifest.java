@@ -22,14 +22,14 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
  * <p>Spark's windows in Spark's state are not listed, and may change as on Spark. Such a stream's
  * list is empty, which tells its checkpoint from one of the first release when it gains a zone.
  */
-final class TimeWindowManifest extends ManifestCheck {
+public final class TimeWindowManifest extends ManifestCheck {
   /**
    * Format 1 has windows that no state holds, lacks those of common tables and the fixed ones in
    * Sash's operators, and has dates in epoch mode.
    */
   private static final int FORMAT = 2;
 
-  TimeWindowManifest(SparkSession session) {
+  public TimeWindowManifest(SparkSession session) {
     super(session, "time window", FORMAT);
   }
 

@@ -3,6 +3,7 @@ package dev.sash.catalyst.parser;
 import static java.util.Objects.requireNonNull;
 
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.shim.CaseClasses;
 import dev.sash.catalyst.shim.major.ComputedNames;
 import java.util.HashSet;
 import java.util.List;
@@ -84,7 +85,7 @@ public final class FunctionNames {
     if (!(node instanceof UnresolvedFunction || node instanceof UnresolvedFunctionName)) {
       return node;
     }
-    @Nullable Object[] parts = ParsedTrees.parts((Product) node);
+    @Nullable Object[] parts = CaseClasses.parts((Product) node);
     List<String> name = Scala.list((Seq<String>) requireNonNull(parts[0]));
     List<String> renamed = rename.apply(name);
     parts[0] = Scala.seq(renamed);

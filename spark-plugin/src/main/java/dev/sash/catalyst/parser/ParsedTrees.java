@@ -3,11 +3,10 @@ package dev.sash.catalyst.parser;
 import static java.util.Objects.requireNonNull;
 
 import dev.sash.catalyst.Scala;
-import java.util.Arrays;
+import dev.sash.catalyst.shim.CaseClasses;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.UnaryOperator;
-import org.apache.commons.lang3.reflect.ConstructorUtils;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
@@ -37,15 +36,8 @@ public final class ParsedTrees {
     return (T) requireNonNull(new ParsedTrees(change).visit(tree));
   }
 
-  /** The arguments of a case class. */
-  public static @Nullable Object[] parts(Product product) {
-    Object[] parts = new Object[product.productArity()];
-    Arrays.setAll(parts, product::productElement);
-    return parts;
-  }
-
   /** Another of the same kind, with these arguments or elements. */
-  public static Object copy(Object original, @Nullable Object[] parts) {
+  static Object copy(Object original, @Nullable Object[] parts) {
     if (original instanceof TreeNode<?> node) {
       return node.makeCopy(parts);
     } else if (original instanceof Seq) {
@@ -58,11 +50,7 @@ public final class ParsedTrees {
       }
       return Scala.map(entries);
     }
-    try {
-      return ConstructorUtils.invokeConstructor(original.getClass(), parts);
-    } catch (ReflectiveOperationException failure) {
-      throw new IllegalStateException("Cannot copy a " + original.getClass().getName(), failure);
-    }
+    return CaseClasses.copy(original, parts);
   }
 
   @SuppressWarnings("ReferenceEquality") // Comparing trees deeply would be quadratic.
@@ -74,7 +62,7 @@ public final class ParsedTrees {
       parts = Scala.array(map);
     } else if (value instanceof Product product
         && !(value instanceof Literal || value instanceof DataType)) {
-      parts = parts(product);
+      parts = CaseClasses.parts(product);
     } else {
       return value instanceof String || value instanceof Literal ? change.apply(value) : value;
     }

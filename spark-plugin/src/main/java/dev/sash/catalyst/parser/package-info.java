@@ -1,4 +1,4 @@
-/** A place in the session's chain of parsers, and changes to the trees that they return. */
+/** Changes to the trees that a parser returns. */
 @NullMarked
 package dev.sash.catalyst.parser;
 

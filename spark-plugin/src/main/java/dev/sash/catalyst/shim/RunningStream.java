@@ -44,6 +44,9 @@ public final class RunningStream {
   /**
    * Sets the state that Spark sets when it runs out of data, and reads after each commit. Unlike
    * {@code stop()}, this interrupts nothing.
+   *
+   * <p>Spark has no other way. It reads {@code noDataMicroBatches.enabled} once, at the start, and
+   * an operator hidden from its question for another micro-batch would lose its checkpoint ids.
    */
   @SuppressWarnings("unchecked") // The reference holds any of the states in that package.
   public void endAfterThisBatch() {

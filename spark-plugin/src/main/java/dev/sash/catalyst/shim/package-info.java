@@ -1,4 +1,4 @@
-/** What differs between the supported versions of Spark. */
+/** What differs between the supported versions of Spark, and all reflection on Spark. */
 @NullMarked
 package dev.sash.catalyst.shim;
 

@@ -10,37 +10,21 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.SparkStrategy;
 import org.apache.spark.sql.execution.window.WindowExec;
 import org.apache.spark.sql.internal.SQLConf;
-import scala.collection.immutable.Seq;
 
 /**
  * Plans a window on {@code SashWindow} when a call gains by it. The calls that Sash does not take
  * run on Spark's operator above it, with no further shuffle or sort.
  */
-public final class PlanWindows extends SparkStrategy {
-  @Override
-  public Seq<SparkPlan> apply(LogicalPlan plan) {
-    return plan instanceof Window window
-        ? Scala.seq(onSash(window, planLater(window.child())).stream().toList())
-        : Scala.seqOf();
-  }
+public final class PlanWindows {
+  private PlanWindows() {}
 
-  /** A window of SQL functions on this input, on Spark's operator if Sash takes none of them. */
-  public static SparkPlan over(Window window, SparkPlan input) {
-    return onSash(window, input)
-        .orElseGet(
-            () ->
-                new WindowExec(
-                    window.windowExpressions(), window.partitionSpec(), window.orderSpec(), input));
-  }
-
-  private static Optional<SparkPlan> onSash(Window window, SparkPlan input) {
+  /** The window on this input, unless Sash takes none of its calls. */
+  public static Optional<SparkPlan> over(Window window, SparkPlan input) {
     Admission admission = new Admission(SQLConf.get());
     List<NamedExpression> taken = new ArrayList<>();
     List<NamedExpression> left = new ArrayList<>();

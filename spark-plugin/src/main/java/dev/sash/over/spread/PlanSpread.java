@@ -1,33 +1,23 @@
 package dev.sash.over.spread;
 
 import dev.sash.catalyst.Fallbacks;
-import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Switches;
 import dev.sash.over.layout.InputLayout;
 import dev.sash.over.layout.Layout;
 import dev.sash.over.plan.Inputs;
 import java.util.Optional;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.SparkStrategy;
 import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
 import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
 import org.apache.spark.sql.internal.SQLConf;
-import scala.collection.immutable.Seq;
 
 /**
  * Spreads a window with no PARTITION BY, unless its input is small. Adaptive execution asks again
  * when it has counted the rows of a staged input.
  */
-public final class PlanSpread extends SparkStrategy {
-  @Override
-  public Seq<SparkPlan> apply(LogicalPlan plan) {
-
-    return plan instanceof Window window
-        ? Scala.seq(over(window, planLater(window.child())).stream().toList())
-        : Scala.seqOf();
-  }
+public final class PlanSpread {
+  private PlanSpread() {}
 
   /** The window on this input, if it is to be spread. */
   public static Optional<SparkPlan> over(Window window, SparkPlan input) {

@@ -8,7 +8,7 @@ import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.catalyst.streaming.WriteToStream;
 
 /** Gets OVER and COUNT(DISTINCT) past Spark's checks of a stream, and plans OVER when it starts. */
-final class AdmitStreamWindows extends Rule<LogicalPlan> {
+public final class AdmitStreamWindows extends Rule<LogicalPlan> {
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
     if (plan instanceof WriteToStream query) {

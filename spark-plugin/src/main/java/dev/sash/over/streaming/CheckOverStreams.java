@@ -8,11 +8,11 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /** Refuses to start a stream whose windows cannot use its state store or its checkpoint. */
-final class CheckOverStreams extends ManifestCheck {
+public final class CheckOverStreams extends ManifestCheck {
   /** Format 1 lacks the options of functions. */
   private static final int FORMAT = 2;
 
-  CheckOverStreams(SparkSession session) {
+  public CheckOverStreams(SparkSession session) {
     super(session, "OVER window", FORMAT);
   }
 

@@ -23,13 +23,13 @@ import org.apache.spark.unsafe.types.CalendarInterval;
  * later is emitted later. So the whole stream's watermark is delayed by that wait, and the window
  * runs its own clock that much ahead: it drops and emits the same rows, and the watermark is true.
  */
-final class PlanStreamWindows {
+public final class PlanStreamWindows {
   private long longestHeadStart;
 
   private PlanStreamWindows() {}
 
   /** For the plan that EXPLAIN shows of a stream which has not started. */
-  static Rule<LogicalPlan> forExplaining() {
+  public static Rule<LogicalPlan> forExplaining() {
     return new Rule<>() {
       @Override
       public LogicalPlan apply(LogicalPlan plan) {

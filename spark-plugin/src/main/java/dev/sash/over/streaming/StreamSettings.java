@@ -9,7 +9,7 @@ import org.apache.spark.unsafe.types.CalendarInterval;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** The settings of OVER on a stream, which are read when it starts. */
-final class StreamSettings {
+public final class StreamSettings {
   private static final String OFF = "off";
 
   static final Setting<String> IDLE_KEY_TIMEOUT =
@@ -24,7 +24,7 @@ final class StreamSettings {
   private StreamSettings() {}
 
   /** Initialises the class, so that Spark knows the setting before a query reads it. */
-  static void define() {}
+  public static void define() {}
 
   static long idleKeyTimeout(SQLConf conf) {
     return micros(IDLE_KEY_TIMEOUT.get(conf));

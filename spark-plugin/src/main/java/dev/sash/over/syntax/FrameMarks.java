@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.parser.ParsedTrees;
+import dev.sash.catalyst.shim.CaseClasses;
 import dev.sash.over.framing.Exclusion;
 import dev.sash.over.framing.ExtendedFrameType;
 import dev.sash.over.framing.ExtendedFrameType.Unit;
@@ -18,12 +19,10 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.antlr.v4.runtime.Token;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
-import org.apache.spark.sql.catalyst.expressions.SupportQueryContext;
 import org.apache.spark.sql.catalyst.expressions.WindowSpecDefinition;
 import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
 import org.apache.spark.sql.catalyst.trees.Origin;
@@ -109,10 +108,12 @@ final class FrameMarks {
           if (part instanceof String text) {
             return text.contains(HIDE) ? new Insertions(text).original : text;
           }
-          TreeNode<?> node = (TreeNode<?>) part;
-          Scala.optional(node.origin().sqlText())
-              .map(text -> texts.computeIfAbsent(text, Insertions::new))
-              .ifPresent(insertions -> insertions.restoreOrigin(node));
+          TreeNode<?> marked = (TreeNode<?>) part;
+          Option<String> source = marked.origin().sqlText();
+          TreeNode<?> node =
+              source.isEmpty()
+                  ? marked
+                  : texts.computeIfAbsent(source.get(), Insertions::new).restored(marked);
           return node instanceof WindowSpecDefinition window
               ? CurrentOrigin.withOrigin(window.origin(), () -> unmarked(window))
               : node;
@@ -156,31 +157,21 @@ final class FrameMarks {
       }
     }
 
-    /** A node takes its origin when it is made, and every copy keeps it, so it is overwritten. */
-    void restoreOrigin(TreeNode<?> node) {
+    /** The node at its place in the user's text. */
+    TreeNode<?> restored(TreeNode<?> node) {
       Origin origin = node.origin();
       if (lengths.size() == 1 || origin.startIndex().isEmpty() || origin.stopIndex().isEmpty()) {
-        return;
+        return node;
       }
       int start = (Integer) origin.startIndex().get();
       int column = (Integer) Scala.optional(origin.startPosition()).orElse(0);
       // Later versions of Spark add parts after these.
-      @Nullable Object[] parts = ParsedTrees.parts(origin);
+      @Nullable Object[] parts = CaseClasses.parts(origin);
       parts[1] = Option.apply(place(start) - place(Math.max(0, start - column)));
       parts[2] = Option.apply(place(start));
       parts[3] = Option.apply(place((Integer) origin.stopIndex().get() + 1) - 1);
       parts[4] = Option.apply(original);
-      try {
-        FieldUtils.writeField(
-            FieldUtils.getDeclaredField(TreeNode.class, "origin", true),
-            node,
-            ParsedTrees.copy(origin, parts));
-      } catch (IllegalAccessException failure) {
-        throw new IllegalStateException("Cannot set the origin of " + node.nodeName(), failure);
-      }
-      if (node instanceof SupportQueryContext failing) {
-        failing.queryContext_$eq(failing.initQueryContext());
-      }
+      return CaseClasses.madeAt((Origin) CaseClasses.copy(origin, parts), node);
     }
 
     /** How many of the user's characters lie before this one. */

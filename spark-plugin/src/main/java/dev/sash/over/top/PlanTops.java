@@ -23,8 +23,8 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.plans.logical.WindowGroupLimit;
 import org.apache.spark.sql.execution.FilterExec;
+import org.apache.spark.sql.execution.PlanLater;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.SparkStrategy;
 import org.apache.spark.sql.internal.SQLConf;
 import scala.collection.immutable.Seq;
 
@@ -32,24 +32,19 @@ import scala.collection.immutable.Seq;
  * Plans a rank under a filter that bounds it. Where the window has only that rank, {@code SashTop}
  * gives it. Otherwise it takes the place of Spark's group limit, under the window's operator.
  */
-public final class PlanTops extends SparkStrategy {
-  @Override
-  public Seq<SparkPlan> apply(LogicalPlan plan) {
+public final class PlanTops {
+  private PlanTops() {}
+
+  public static Optional<SparkPlan> of(LogicalPlan plan) {
     if (!Switches.RANKING.get(SQLConf.get()) || plan.isStreaming()) {
-      return Scala.seqOf();
+      return Optional.empty();
     } else if (plan instanceof Filter filter && filter.child() instanceof Window window) {
-      return Scala.seq(
-          ranked(filter.condition(), window)
-              .<SparkPlan>map(top -> new FilterExec(filter.condition(), top))
-              .stream()
-              .toList());
-    } else if (plan instanceof WindowGroupLimit limit) {
-      return Scala.seq(limited(limit).stream().toList());
+      return ranked(filter.condition(), window).map(top -> new FilterExec(filter.condition(), top));
     }
-    return Scala.seqOf();
+    return plan instanceof WindowGroupLimit limit ? limited(limit) : Optional.empty();
   }
 
-  private Optional<SparkPlan> ranked(Expression condition, Window window) {
+  private static Optional<SparkPlan> ranked(Expression condition, Window window) {
     List<NamedExpression> results = Scala.list(window.windowExpressions());
     List<Optional<TopRule.Rank>> kinds = results.stream().map(PlanTops::rankOf).distinct().toList();
     Seq<Attribute> ranks = Scala.mapped(window.windowExpressions(), NamedExpression::toAttribute);
@@ -76,7 +71,7 @@ public final class PlanTops extends SparkStrategy {
     return Optional.of(top);
   }
 
-  private Optional<SparkPlan> limited(WindowGroupLimit limit) {
+  private static Optional<SparkPlan> limited(WindowGroupLimit limit) {
     return TopRule.Rank.of(limit.rankLikeFunction())
         .map(
             rank ->
@@ -88,7 +83,7 @@ public final class PlanTops extends SparkStrategy {
                     limit.child()));
   }
 
-  private SparkPlan top(
+  private static SparkPlan top(
       TopRule rule,
       Seq<Expression> keys,
       Seq<SortOrder> order,
@@ -96,7 +91,7 @@ public final class PlanTops extends SparkStrategy {
       LogicalPlan rows) {
     SparkPlan partial =
         new SashTopExec(
-            rule, SashTopExec.Side.PARTIAL, keys, order, Scala.seqOf(), planLater(rows));
+            rule, SashTopExec.Side.PARTIAL, keys, order, Scala.seqOf(), new PlanLater(rows));
     return new SashTopExec(rule, SashTopExec.Side.FINAL, keys, order, ranks, partial);
   }
 

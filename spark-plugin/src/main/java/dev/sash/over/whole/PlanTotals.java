@@ -8,21 +8,18 @@ import dev.sash.over.function.Call;
 import dev.sash.over.layout.Layout;
 import dev.sash.over.plan.Calls;
 import dev.sash.over.plan.Inputs;
-import dev.sash.over.plan.PlanWindows;
-import dev.sash.over.spread.PlanSpread;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.plans.physical.IdentityBroadcastMode$;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.SparkStrategy;
 import org.apache.spark.sql.execution.exchange.BroadcastExchangeExec;
 import org.apache.spark.sql.internal.SQLConf;
 import scala.collection.immutable.Seq;
@@ -31,21 +28,31 @@ import scala.collection.immutable.Seq;
  * Plans a window with no ORDER BY: first so that it waits for a {@link Measurement}, and when
  * adaptive execution asks again, by what that found.
  */
-public final class PlanTotals extends SparkStrategy {
-  @Override
-  public Seq<SparkPlan> apply(LogicalPlan plan) {
-    if (!(plan instanceof Window window)) {
-      return Scala.seqOf();
+public final class PlanTotals {
+  private PlanTotals() {}
+
+  /** The input, held back until the window's totals are known, if they are still to be measured. */
+  public static Optional<SparkPlan> whileMeasuring(Window window, SparkPlan input) {
+    if (Measurement.of(window).isEmpty() && shouldMeasure(window, SQLConf.get())) {
+      Measurement.attachTo(window, Switches.TOTALS_MAX_KEYS.get(SQLConf.get()));
     }
-    if (window.getTagValue(Measurement.TAG).isEmpty() && shouldMeasure(window, SQLConf.get())) {
-      window.setTagValue(
-          Measurement.TAG, new Measurement(window, Switches.TOTALS_MAX_KEYS.get(SQLConf.get())));
+    return Measurement.of(window)
+        .filter(measurement -> !measurement.isDone())
+        .map(measurement -> new SashAwaitTotalsExec(input, stage(measurement)));
+  }
+
+  /** The window as a look-up, if its measurement found few keys. */
+  public static Optional<SparkPlan> lookedUp(Window window, SparkPlan input) {
+    Measurement measurement = Measurement.of(window).orElse(null);
+    if (measurement == null) {
+      return Optional.empty();
+    } else if (measurement.totals().isEmpty()) {
+      refuse(
+          window,
+          "its keys are more than %s, or its totals too large"
+              .formatted(Switches.TOTALS_MAX_KEYS.key()));
     }
-    return Scala.seq(
-        Scala.optional(window.getTagValue(Measurement.TAG))
-            .flatMap(measurement -> plan(window, measurement))
-            .stream()
-            .toList());
+    return measurement.totals().map(totals -> lookUp(window, measurement.keys(), totals, input));
   }
 
   private static boolean shouldMeasure(Window window, SQLConf conf) {
@@ -84,26 +91,16 @@ public final class PlanTotals extends SparkStrategy {
         : Optional.of(call.describe() + " may hold many values");
   }
 
-  private Optional<SparkPlan> plan(Window window, Measurement measurement) {
-    if (!measurement.isDone()) {
-      SparkPlan measuring =
-          new BroadcastExchangeExec(
-              IdentityBroadcastMode$.MODULE$, new SashMeasureExec(measurement));
-      // Spark never plans a stage's logical operator again, so this must not be the window.
-      measuring.setLogicalLink(LocalRelation.fromExternalRows(Scala.seqOf(), Scala.seqOf()));
-      SparkPlan waiting = new SashAwaitTotalsExec(planLater(window.child()), measuring);
-      return PlanSpread.over(window, waiting)
-          .or(() -> Optional.of(PlanWindows.over(window, waiting)));
-    } else if (measurement.totals().isEmpty()) {
-      refuse(
-          window,
-          "its keys are more than %s, or its totals too large"
-              .formatted(Switches.TOTALS_MAX_KEYS.key()));
-    }
-    return measurement.totals().map(totals -> lookUp(window, measurement.totalling(), totals));
+  private static SparkPlan stage(Measurement measurement) {
+    SparkPlan stage =
+        new BroadcastExchangeExec(IdentityBroadcastMode$.MODULE$, new SashMeasureExec(measurement));
+    // Spark never plans a stage's logical operator again, so this must not be the window.
+    stage.setLogicalLink(LocalRelation.fromExternalRows(Scala.seqOf(), Scala.seqOf()));
+    return stage;
   }
 
-  private SparkPlan lookUp(Window window, Totalling totalling, Map<UnsafeRow, UnsafeRow> totals) {
+  private static SparkPlan lookUp(
+      Window window, Seq<Expression> keys, Map<UnsafeRow, UnsafeRow> totals, SparkPlan input) {
     List<Call> calls = Call.in(Scala.list(window.windowExpressions()));
     List<Attribute> results =
         calls.stream()
@@ -118,11 +115,7 @@ public final class PlanTotals extends SparkStrategy {
         Columns.concat(
             Scala.list(window.child().output()),
             Calls.replaced(window.windowExpressions(), call -> results.get(calls.indexOf(call)))),
-        new SashTotalsExec(
-            Scala.seq(results),
-            totalling.keys(),
-            new KeyTotals(totals),
-            planLater(window.child())));
+        new SashTotalsExec(Scala.seq(results), keys, new KeyTotals(totals), input));
   }
 
   private static void refuse(Window window, String why) {

@@ -15,12 +15,12 @@ import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /** Refuses to resume a stream whose fills have changed, as it would give closed windows. */
-final class CheckFilledStreams extends ManifestCheck {
+public final class CheckFilledStreams extends ManifestCheck {
   private static final int FORMAT = 2;
 
   private static final Set<String> FIRST_PARTS = Set.of("max_gap", "fill_from", "fill_to");
 
-  CheckFilledStreams(SparkSession session) {
+  public CheckFilledStreams(SparkSession session) {
     super(session, "gap fill", FORMAT);
   }
 

@@ -12,7 +12,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
 
 /** Moves conditions on the keys below a fill. No other may go, as it would make a window empty. */
-final class PushFiltersBelowFill extends Rule<LogicalPlan> implements PredicateHelper {
+public final class PushFiltersBelowFill extends Rule<LogicalPlan> implements PredicateHelper {
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
     return plan.transformDown(

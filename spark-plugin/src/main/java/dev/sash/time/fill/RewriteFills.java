@@ -7,7 +7,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.rules.Rule;
 
 /** Puts the operator that fills gaps above each resolved aggregation that asks for it. */
-final class RewriteFills extends Rule<LogicalPlan> {
+public final class RewriteFills extends Rule<LogicalPlan> {
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
     return ResolvedSubqueries.resolveOperatorsUp(plan, RewriteFills::rewrite);

@@ -61,7 +61,7 @@ public final class SashFill extends JavaLogicalPlan {
   }
 
   /** Plans it. */
-  static final class Strategy extends SparkStrategy {
+  public static final class Strategy extends SparkStrategy {
     @Override
     public Seq<SparkPlan> apply(LogicalPlan plan) {
       return plan instanceof SashFill node

@@ -1,6 +1,6 @@
 package dev.sash.catalyst.shim.major;
 
-import dev.sash.catalyst.parser.Parse;
+import dev.sash.catalyst.shim.Parse;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.SparkSqlParser;

@@ -1,6 +1,7 @@
 package dev.sash.catalyst;
 
 import dev.sash.catalyst.error.Errors;
+import java.util.List;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
@@ -12,33 +13,24 @@ import scala.collection.immutable.Seq;
 import scala.runtime.BoxedUnit;
 
 /**
- * Adds a function that counts as one of Spark's own. With {@code injectFunction}, Spark warns in
- * every session about a function that it replaces, and before 4.2 takes a new one for temporary, so
- * that no permanent view may call it.
+ * A function that counts as one of Spark's own. With {@code injectFunction}, Spark warns in every
+ * session about a function that it replaces, and before 4.2 takes a new one for temporary, so that
+ * no permanent view may call it.
  */
-public final class BuiltInFunctions {
+public record BuiltInFunction(
+    ExpressionInfo description, Function1<Seq<Expression>, Expression> builder) {
   /** A function that Spark has, and whose identifier shows how Spark qualifies its own. */
   private static final FunctionIdentifier MODEL = FunctionRegistry.builtin().listFunction().head();
 
-  private BuiltInFunctions() {}
-
-  public static void inject(
-      SparkSessionExtensions extensions,
-      ExpressionInfo description,
-      Function1<Seq<Expression>, Expression> builder) {
-    FunctionIdentifier name =
-        new FunctionIdentifier(description.getName(), MODEL.database(), MODEL.catalog());
+  public static void inject(SparkSessionExtensions extensions, BuiltInFunction... functions) {
+    List<BuiltInFunction> all = List.of(functions);
     if (MODEL.database().isEmpty()) {
-      reserve(name, description);
+      all.forEach(function -> reserve(function.name(), function.description));
     }
     // A session builds its checks with its analyser, so before it looks up any function.
     extensions.injectCheckRule(
         session -> {
-          FunctionRegistry registry = session.sessionState().functionRegistry();
-          if (!isUsers(name, registry)) {
-            registry.dropFunction(name);
-            registry.registerFunction(name, description, builder);
-          }
+          all.forEach(function -> function.addTo(session.sessionState().functionRegistry()));
           return plan -> BoxedUnit.UNIT;
         });
   }
@@ -73,8 +65,17 @@ public final class BuiltInFunctions {
     }
   }
 
-  private static boolean isUsers(FunctionIdentifier name, FunctionRegistry registry) {
+  private FunctionIdentifier name() {
+    return new FunctionIdentifier(description.getName(), MODEL.database(), MODEL.catalog());
+  }
+
+  /** A user's own function of that name stays. */
+  private void addTo(FunctionRegistry registry) {
+    FunctionIdentifier name = name();
     Option<ExpressionInfo> current = registry.lookupFunction(name);
-    return current.isDefined() && !current.equals(FunctionRegistry.builtin().lookupFunction(name));
+    if (current.isEmpty() || current.equals(FunctionRegistry.builtin().lookupFunction(name))) {
+      registry.dropFunction(name);
+      registry.registerFunction(name, description, builder);
+    }
   }
 }

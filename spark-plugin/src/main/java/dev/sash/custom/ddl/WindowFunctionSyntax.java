@@ -1,18 +1,20 @@
 package dev.sash.custom.ddl;
 
 import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.parser.ForwardingParser;
 import dev.sash.catalyst.parser.FunctionNames;
-import dev.sash.catalyst.parser.Parse;
+import dev.sash.catalyst.shim.Parse;
 import dev.sash.catalyst.shim.major.LogicalNodes;
+import dev.sash.syntax.Syntax;
+import java.util.List;
+import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedFunctionName;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedIdentifier;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.parser.ParserInterface;
+import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.NoopCommand;
 import org.apache.spark.sql.catalyst.plans.logical.RefreshFunction;
+import org.apache.spark.sql.catalyst.trees.TreeNode;
 import scala.collection.immutable.Seq;
 
 /**
@@ -22,17 +24,27 @@ import scala.collection.immutable.Seq;
  * <p>Linking cannot wait for the analyser: Spark refuses a function that it does not know before
  * any rule of an extension is sure to run.
  */
-public class WindowFunctionParser extends ForwardingParser {
+public final class WindowFunctionSyntax implements Syntax {
   private final WindowFunctionCatalog catalog;
 
-  public WindowFunctionParser(SparkSession session, ParserInterface next) {
-    super(next);
+  public WindowFunctionSyntax(SparkSession session) {
     this.catalog = new WindowFunctionCatalog(session);
   }
 
   @Override
-  protected LogicalPlan parseStatement(String sql, Parse<LogicalPlan> byNext) {
-    return Statements.parse(sql).orElseGet(() -> refreshed(linked(unchecked(byNext, sql))));
+  public <T extends TreeNode<T>> T parse(String sql, Parse<T> next) throws ParseException {
+    return FunctionNames.replace(next.run(sql), catalog::link);
+  }
+
+  @Override
+  public LogicalPlan parseStatement(String sql, Parse<LogicalPlan> next) throws ParseException {
+    Optional<LogicalPlan> own = Statements.parse(sql);
+    return own.isPresent() ? own.get() : refreshed(linked(next.run(sql)));
+  }
+
+  @Override
+  public List<String> functionName(List<String> name) {
+    return catalog.link(name);
   }
 
   /** A script is parsed at once, but its USE and SET PATH change what its later names mean. */
@@ -55,22 +67,5 @@ public class WindowFunctionParser extends ForwardingParser {
       }
     }
     return plan;
-  }
-
-  @Override
-  public LogicalPlan parseQuery(String sql) {
-    return FunctionNames.replace(super.parseQuery(sql), catalog::link);
-  }
-
-  @Override
-  public Expression parseExpression(String sql) {
-    return FunctionNames.replace(super.parseExpression(sql), catalog::link);
-  }
-
-  /** Tables' names come this way too, and must not cost a call to the metastore. */
-  @Override
-  public Seq<String> parseMultipartIdentifier(String sql) {
-    Seq<String> name = super.parseMultipartIdentifier(sql);
-    return isAskedForFunctionName() ? Scala.seq(catalog.link(Scala.list(name))) : name;
   }
 }

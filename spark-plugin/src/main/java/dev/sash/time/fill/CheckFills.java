@@ -1,26 +1,16 @@
 package dev.sash.time.fill;
 
 import dev.sash.catalyst.error.Errors;
-import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.streaming.WriteToStream;
 import org.apache.spark.sql.streaming.OutputMode;
+import scala.Function1;
 import scala.runtime.BoxedUnit;
 
-/** Adds gap fill to a session. */
-public final class FillExtensions {
-  private FillExtensions() {}
-
-  /** Call this after installing the rules that replace aggregations of their own. */
-  public static void install(SparkSessionExtensions extensions) {
-    extensions.injectPostHocResolutionRule(session -> new RewriteFills());
-    extensions.injectCheckRule(session -> FillExtensions::check);
-    extensions.injectCheckRule(CheckFilledStreams::new);
-    extensions.injectOptimizerRule(session -> new PushFiltersBelowFill());
-    extensions.injectPlannerStrategy(session -> new SashFill.Strategy());
-  }
-
-  private static BoxedUnit check(LogicalPlan plan) {
+/** Refuses a fill that no aggregation took, and one in a stream that does not append. */
+public final class CheckFills implements Function1<LogicalPlan, BoxedUnit> {
+  @Override
+  public BoxedUnit apply(LogicalPlan plan) {
     if (plan.find(RequestedFill.class::isInstance).getOrElse(() -> plan)
         instanceof RequestedFill left) {
       throw left.misplaced();

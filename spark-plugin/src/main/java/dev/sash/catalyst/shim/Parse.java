@@ -1,4 +1,4 @@
-package dev.sash.catalyst.parser;
+package dev.sash.catalyst.shim;
 
 import org.apache.spark.sql.catalyst.parser.ParseException;
 

@@ -1,4 +1,4 @@
-package dev.sash.catalyst.parser;
+package dev.sash.catalyst.shim;
 
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -7,7 +7,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.apache.commons.lang3.ClassUtils;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.xbean.asm9.ClassWriter;
 import org.apache.xbean.asm9.MethodVisitor;
@@ -15,27 +14,32 @@ import org.apache.xbean.asm9.Opcodes;
 import org.apache.xbean.asm9.Type;
 
 /**
- * Gives a {@link ForwardingParser} every parser interface of the next parser, and forwards their
+ * Gives a parser every parser interface of the one in its field {@code next}, and forwards their
  * methods. Those include what a later Spark adds, and what an extension expects of the session's
  * parser: Iceberg asks whether it is an instance of its {@code ExtendedParser}.
  *
  * <p>A dynamic proxy would wrap each checked exception that an interface does not declare, such as
  * the one for an unbound parameter. So this writes a subclass, with the ASM that Spark ships.
  */
-public final class ParserSubclasses<P extends ForwardingParser>
+public final class ParserSubclasses<P extends ParserInterface>
     extends ClassValue<Class<? extends P>> {
   private final Class<P> base;
+  private final Set<String> own;
 
-  /** The class is public, as is its constructor, which takes the session and the next parser. */
-  public ParserSubclasses(Class<P> base) {
+  /**
+   * The class is public, as is its constructor, which takes the next parser and a list. It writes
+   * the methods named in {@code own} itself.
+   */
+  public ParserSubclasses(Class<P> base, Set<String> own) {
     this.base = base;
+    this.own = own;
   }
 
-  public P create(SparkSession session, ParserInterface next) {
+  public P create(ParserInterface next, List<?> syntaxes) {
     try {
       return get(next.getClass())
-          .getConstructor(SparkSession.class, ParserInterface.class)
-          .newInstance(session, next);
+          .getConstructor(ParserInterface.class, List.class)
+          .newInstance(next, syntaxes);
     } catch (ReflectiveOperationException failure) {
       throw new LinkageError("Cannot forward to a " + next.getClass().getName(), failure);
     }
@@ -75,19 +79,19 @@ public final class ParserSubclasses<P extends ForwardingParser>
   }
 
   /** An extension's overload of such a name is not written by hand. */
-  private static boolean isWritten(Method method) {
-    return ForwardingParser.WRITTEN.contains(method.getName())
+  private boolean isWritten(Method method) {
+    return own.contains(method.getName())
         && Arrays.stream(ParserInterface.class.getMethods())
             .anyMatch(
-                own ->
-                    own.getName().equals(method.getName())
-                        && Arrays.equals(own.getParameterTypes(), method.getParameterTypes()));
+                sparks ->
+                    sparks.getName().equals(method.getName())
+                        && Arrays.equals(sparks.getParameterTypes(), method.getParameterTypes()));
   }
 
   private static void writeConstructor(ClassWriter writer, String parent) {
     String descriptor =
         Type.getMethodDescriptor(
-            Type.VOID_TYPE, Type.getType(SparkSession.class), Type.getType(ParserInterface.class));
+            Type.VOID_TYPE, Type.getType(ParserInterface.class), Type.getType(List.class));
     MethodVisitor code = writer.visitMethod(Opcodes.ACC_PUBLIC, "<init>", descriptor, null, null);
     code.visitVarInsn(Opcodes.ALOAD, 0);
     finishCall(code, Opcodes.INVOKESPECIAL, parent, "<init>", descriptor);
