@@ -73,10 +73,7 @@ public final class CaseFile {
     private static void checkError(ThrowingCallable query, List<String> texts) {
       Throwable failure = catchThrowable(query);
       assertThat(failure).hasMessageContainingAll(texts.toArray(String[]::new));
-      // This one does not go through Errors yet.
-      if (!failure.getMessage().contains("WindowFunctionException")) {
-        Failures.assertSparkThrowable(failure);
-      }
+      Failures.assertSparkThrowable(failure);
     }
 
     private void checkPlan(Dataset<Row> result) {

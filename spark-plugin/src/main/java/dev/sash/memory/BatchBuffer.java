@@ -3,7 +3,6 @@ package dev.sash.memory;
 import dev.sash.memory.column.BatchCodec;
 import dev.sash.memory.column.BatchRow;
 import dev.sash.memory.column.BatchSchema;
-import dev.sash.memory.column.BatchSource;
 import dev.sash.memory.column.ColumnBatch;
 import dev.sash.sliding.NumberedQueue;
 
@@ -55,20 +54,6 @@ public final class BatchBuffer {
       memory.forget(entries.removeFirst().batch);
     }
     firstCounted = Math.max(firstCounted, position);
-  }
-
-  /** Gives the batches that it holds, and releases each as it does. */
-  public BatchSource drain() {
-    return () -> {
-      if (entries.first() == entries.end()) {
-        return null;
-      }
-      Entry entry = entries.get(entries.first());
-      ColumnBatch batch = entry.batch.get();
-      releaseBefore(entry.end);
-      memory.returnSurplus();
-      return batch;
-    };
   }
 
   public Cursor cursor() {

@@ -104,33 +104,15 @@ public final class RowBuffer {
     private long first;
     private long end;
 
-    /** The one object that {@link #at} points at each row. */
-    public UnsafeRow row() {
-      return row;
-    }
-
     /** The row, valid until this cursor moves. */
     public UnsafeRow at(long position) {
-      long entry = entry(position);
-      row.pointTo(
-          blockWords, Platform.LONG_ARRAY_OFFSET + (entry >>> 32) * Long.BYTES, (int) entry);
-      return row;
-    }
-
-    /** Where the row starts in {@link #words}, which this call may replace. */
-    public int seek(long position) {
-      return (int) (entry(position) >>> 32);
-    }
-
-    public long[] words() {
-      return blockWords;
-    }
-
-    private long entry(long position) {
       if (position >= end || position < first) {
         turnTo(position);
       }
-      return blockWords[blockWords.length - 1 - (int) (position - first)];
+      long entry = blockWords[blockWords.length - 1 - (int) (position - first)];
+      row.pointTo(
+          blockWords, Platform.LONG_ARRAY_OFFSET + (entry >>> 32) * Long.BYTES, (int) entry);
+      return row;
     }
 
     private void turnTo(long position) {
