@@ -6,9 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sash.catalyst.error.Condition;
 import dev.sash.catalyst.error.Errors;
+import dev.sash.catalyst.shim.CheckpointFiles;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.util.List;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -21,15 +21,17 @@ final class ManifestFile {
   private static final ObjectMapper JSON =
       new ObjectMapper().enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES);
 
+  private final SparkSession session;
   private final FileSystem files;
   private final Path checkpoint;
   private final String name;
   private final Path path;
 
-  /** Not every file system renames over a file, so for a moment only this one may exist. */
+  /** Release 0.1.0 wrote this and then renamed it, so after a crash only this one may exist. */
   private final Path replacement;
 
   ManifestFile(SparkSession session, Path checkpoint, String kind) throws IOException {
+    this.session = session;
     this.files = checkpoint.getFileSystem(session.sessionState().newHadoopConf());
     this.checkpoint = checkpoint;
     this.name = "sash/" + kind + ".json";
@@ -64,13 +66,8 @@ final class ManifestFile {
   }
 
   void write(Content content) throws IOException {
-    try (OutputStream out = files.create(replacement, true)) {
-      JSON.writerWithDefaultPrettyPrinter().writeValue(out, content);
-    }
-    files.delete(path, false);
-    if (!files.rename(replacement, path)) {
-      throw new IOException("Cannot rename %s to %s.".formatted(replacement, path));
-    }
+    CheckpointFiles.writeAtomically(
+        session, path, JSON.writerWithDefaultPrettyPrinter().writeValueAsBytes(content));
   }
 
   void delete() throws IOException {
