@@ -1,12 +1,12 @@
 package dev.sash.stream;
 
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.apache.commons.lang3.function.Failable;
 import org.apache.commons.lang3.reflect.MethodUtils;
-import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -102,7 +102,7 @@ public final class ManifestText {
     if (part instanceof Cast cast && cast.getTagValue(Cast.USER_SPECIFIED_CAST()).isEmpty()) {
       return new PrettyAttribute(cast.child().sql(), cast.dataType());
     }
-    return part instanceof Alias alias ? alias.child() : part;
+    return Columns.withoutAlias(part);
   }
 
   private static String folded(String name) {

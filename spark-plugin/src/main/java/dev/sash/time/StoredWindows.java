@@ -5,7 +5,6 @@ import static dev.sash.stream.StatefulRules.keepsState;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.time.call.DefinedGrid;
-import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
@@ -60,7 +59,7 @@ final class StoredWindows {
   /** The operator's inputs from which it may compute these of its columns. */
   private static AttributeSet sources(LogicalPlan operator, AttributeSet columns) {
     if (operator instanceof Project project) {
-      return AttributeSet.apply(Scala.seq(items(project, columns::contains)));
+      return Columns.sources(project, columns);
     } else if (operator instanceof Generate copies) {
       return copies.generatorOutput().exists(columns::contains)
           ? columns.$plus$plus(copies.references())
@@ -72,13 +71,6 @@ final class StoredWindows {
     return passesColumns ? columns : operator.inputSet();
   }
 
-  private static List<Expression> items(Project project, Predicate<NamedExpression> wanted) {
-    return Scala.list(project.projectList()).stream()
-        .filter(wanted)
-        .map(Expression.class::cast)
-        .toList();
-  }
-
   private static Stream<DefinedGrid> madeBy(
       LogicalPlan operator, Predicate<NamedExpression> wanted) {
     if (operator instanceof Generate copies) {
@@ -86,7 +78,9 @@ final class StoredWindows {
           .filter(call -> wanted.test(copies.generatorOutput().head()))
           .stream();
     } else if (operator instanceof Project project) {
-      return items(project, wanted).stream().flatMap(item -> madeBy(item, project));
+      return Scala.list(project.projectList()).stream()
+          .filter(wanted)
+          .flatMap(item -> madeBy(item, project));
     }
     return sparks(operator).filter(call -> wanted.test(operator.output().head()));
   }
@@ -94,10 +88,10 @@ final class StoredWindows {
   /**
    * The plan of a stream's OVER may have moved Spark's window from its projection's first place.
    */
-  private static Stream<DefinedGrid> madeBy(Expression item, Project project) {
+  private static Stream<DefinedGrid> madeBy(NamedExpression item, Project project) {
     return Stream.concat(
-        Columns.descendants(item).flatMap(part -> DefinedGrid.on(part).stream()),
-        sparks(new Project(Scala.seqOf((NamedExpression) item), project.child())));
+        Columns.descendants((Expression) item).flatMap(part -> DefinedGrid.on(part).stream()),
+        sparks(new Project(Scala.seqOf(item), project.child())));
   }
 
   private static Stream<DefinedGrid> sparks(LogicalPlan operator) {

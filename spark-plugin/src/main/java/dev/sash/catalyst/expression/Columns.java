@@ -16,6 +16,7 @@ import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.optimizer.NormalizeFloatingNumbers$;
 import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Metadata;
 import scala.Option;
@@ -36,13 +37,9 @@ public final class Columns {
 
   public static Alias alias(Expression value, String name, Metadata metadata) {
     // Before 4.1, the optimiser drops an alias that only takes the watermark's mark off a column.
-    boolean unmarks =
-        value instanceof Attribute column
-            && column.metadata().contains(EventTimeWatermark.delayKey())
-            && !metadata.contains(EventTimeWatermark.delayKey());
-    return standingFor(
-        fresh(name, value.dataType(), true).withMetadata(metadata),
-        unmarks ? new KnownNullable(value) : value);
+    Attribute column = fresh(name, value.dataType(), true).withMetadata(metadata);
+    boolean unmarks = Watermarks.isMarked(value) && !Watermarks.isMarked(column);
+    return standingFor(column, unmarks ? new KnownNullable(value) : value);
   }
 
   /** As {@link #standingFor}, but the column itself needs no alias. */
@@ -71,16 +68,30 @@ public final class Columns {
 
   /** What a column computes. */
   public static Expression value(NamedExpression column) {
-    return column instanceof Alias alias ? alias.child() : (Expression) column;
+    return withoutAlias((Expression) column);
+  }
+
+  public static Expression withoutAlias(Expression value) {
+    return value instanceof Alias alias ? alias.child() : value;
   }
 
   /** For a message: without the alias that the optimizer may have given it. */
   public static String sql(Expression expression) {
-    return (expression instanceof Alias alias ? alias.child() : expression).sql();
+    return withoutAlias(expression).sql();
   }
 
   public static AttributeSet set(Seq<Attribute> columns) {
     return AttributeSet$.MODULE$.apply(Scala.<Attribute, Expression>mapped(columns, each -> each));
+  }
+
+  /** The inputs from which a projection computes these of its columns. */
+  public static AttributeSet sources(Project project, AttributeSet columns) {
+    return AttributeSet.apply(
+        Scala.seq(
+            Scala.list(project.projectList()).stream()
+                .filter(columns::contains)
+                .map(Columns::value)
+                .toList()));
   }
 
   public static SortOrder ascending(Expression value) {

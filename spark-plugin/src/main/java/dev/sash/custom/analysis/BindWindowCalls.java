@@ -5,6 +5,7 @@ import dev.sash.catalyst.error.Condition;
 import dev.sash.catalyst.error.Errors;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.expression.Structs;
+import dev.sash.catalyst.expression.Watermarks;
 import dev.sash.catalyst.shim.major.LogicalNodes;
 import dev.sash.custom.codec.FunctionClass;
 import dev.sash.custom.lifecycle.FiringTimeColumn;
@@ -19,14 +20,12 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
-import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.Metadata;
-import org.apache.spark.sql.types.MetadataBuilder;
 import org.apache.spark.sql.types.StructField;
 
 /**
@@ -51,7 +50,7 @@ public final class BindWindowCalls extends Rule<LogicalPlan> {
     List<Expression> grouping = new ArrayList<>();
     List<WindowCall> calls = new ArrayList<>();
     for (Expression item : Scala.list(aggregate.groupingExpressions())) {
-      if ((item instanceof Alias alias ? alias.child() : item) instanceof WindowCall call) {
+      if (Columns.withoutAlias(item) instanceof WindowCall call) {
         calls.add(call);
       } else {
         grouping.add(item);
@@ -104,13 +103,9 @@ public final class BindWindowCalls extends Rule<LogicalPlan> {
         Scala.rule(
             part ->
                 part instanceof AttributeReference column
-                        && EventTimeColumn.hasWatermark(column)
+                        && Watermarks.isMarked(column)
                         && input.outputSet().contains(column)
-                    ? column.withMetadata(
-                        new MetadataBuilder()
-                            .withMetadata(column.metadata())
-                            .remove(EventTimeWatermark.delayKey())
-                            .build())
+                    ? Watermarks.unmarked(column)
                     : part));
   }
 
@@ -127,14 +122,10 @@ public final class BindWindowCalls extends Rule<LogicalPlan> {
                 .formatted(function.name(), name));
       }
       // A later window copies the watermark's mark while it is resolved, so it must be there now.
-      Metadata metadata = Metadata.empty();
-      if (placeholders.size() == firingTime
-          && input.isStreaming()
-          && EventTimeColumn.hasWatermark(time)) {
-        String key = EventTimeWatermark.delayKey();
-        metadata =
-            new MetadataBuilder().putLong(key, ((Attribute) time).metadata().getLong(key)).build();
-      }
+      Metadata metadata =
+          placeholders.size() == firingTime && input.isStreaming()
+              ? Watermarks.markOf(time)
+              : Metadata.empty();
       placeholders.add(Columns.alias(new Literal(null, column.dataType()), name, metadata));
     }
     return placeholders;

@@ -3,13 +3,13 @@ package dev.sash.custom.analysis;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.error.Condition;
 import dev.sash.catalyst.error.Errors;
+import dev.sash.catalyst.expression.Watermarks;
 import dev.sash.custom.codec.FunctionClass;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
@@ -28,7 +28,7 @@ final class EventTimeColumn {
           "Window function `%s` needs a TIMESTAMP or TIMESTAMP_NTZ as %s, but %s is %s."
               .formatted(function, ARGUMENT, time.sql(), time.dataType().sql()));
     }
-    if (input.isStreaming() && !hasWatermark(time)) {
+    if (input.isStreaming() && !Watermarks.isMarked(time)) {
       throw Errors.analysis(
           "Window function `%s` runs on event time, but the stream has no watermark on %s. %s"
               .formatted(function, time.sql(), "Call withWatermark on that column first."));
@@ -36,16 +36,11 @@ final class EventTimeColumn {
     return time;
   }
 
-  static boolean hasWatermark(Expression time) {
-    return time instanceof Attribute column
-        && column.metadata().contains(EventTimeWatermark.delayKey());
-  }
-
   private static Attribute onlyCandidate(String function, LogicalPlan input) {
     List<Attribute> columns = Scala.list(input.output());
     List<Attribute> times =
         columns.stream().filter(EventTimeColumn::isTimestamp).distinct().toList();
-    List<Attribute> watermarked = times.stream().filter(EventTimeColumn::hasWatermark).toList();
+    List<Attribute> watermarked = times.stream().filter(Watermarks::isMarked).toList();
     List<Attribute> candidates = watermarked.isEmpty() ? times : watermarked;
     if (candidates.size() == 1) {
       return candidates.get(0);

@@ -3,6 +3,8 @@ package dev.sash.custom.analysis;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.error.Errors;
 import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.expression.SplitAggregate;
+import dev.sash.catalyst.expression.Watermarks;
 import dev.sash.catalyst.shim.major.Collations;
 import dev.sash.custom.exec.Program;
 import dev.sash.custom.exec.QueryText;
@@ -30,6 +32,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Expand;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Metadata;
@@ -40,49 +43,41 @@ import scala.collection.immutable.Seq;
  * Turns one aggregation into four steps: compute the operator's input, run the operator, name its
  * output as the query does, and compute the select list.
  */
-final class GroupByRewrite {
-  private final Aggregate aggregate;
+final class GroupByRewrite extends SplitAggregate {
   private final BoundCall call;
   private final AttributeSet resultSet;
-  private final List<Expression> keys = new ArrayList<>();
-  private final RowLayout layout;
 
-  /** The operator's output as the select list sees it: keys, results, then aggregates. */
-  private final List<Attribute> output = new ArrayList<>();
-
-  /** What the columns of {@link #output} hold. */
-  private final List<Expression> sources = new ArrayList<>();
-
-  GroupByRewrite(Aggregate aggregate, BoundCall call) {
-    this.aggregate = aggregate;
-    this.call = call;
-    this.resultSet = AttributeSet.apply(Scala.<Expression>seq(call.results()));
-    this.layout = new RowLayout(call);
+  private GroupByRewrite(Aggregate written) {
+    super(written);
+    this.call = (BoundCall) aggregate.groupingExpressions().find(BoundCall.class::isInstance).get();
+    this.resultSet = Columns.set(Scala.seq(call.results()));
   }
 
-  LogicalPlan plan() {
+  static LogicalPlan of(Aggregate aggregate) {
+    GroupByRewrite rewrite = new GroupByRewrite(aggregate);
+    return CurrentOrigin.withOrigin(rewrite.call.origin(), rewrite::plan);
+  }
+
+  private LogicalPlan plan() {
     for (Expression item : Scala.list(aggregate.groupingExpressions())) {
       boolean isResult = item instanceof Attribute column && resultSet.contains(column);
-      if (!isResult && !(item instanceof BoundCall) && find(item).isEmpty()) {
+      if (!isResult && !(item instanceof BoundCall)) {
+        checkKey(item);
         addKey(item);
       }
     }
-    call.results().forEach(this::addOutput);
-    Seq<NamedExpression> selectList =
-        Scala.mapped(
-            aggregate.aggregateExpressions(),
-            item -> (NamedExpression) overOutput((Expression) item));
-
-    LogicalPlan operator = operator();
+    Seq<NamedExpression> selectList = selectList();
+    Seq<NamedExpression> columns = Columns.concat(keys, call.results(), aggregates);
+    List<Attribute> output = Scala.list(Scala.mapped(columns, NamedExpression::toAttribute));
+    LogicalPlan operator = operator(output, Scala.list(Scala.mapped(columns, Columns::value)));
     List<NamedExpression> named = new ArrayList<>();
     for (Attribute column : output) {
-      Expression value = operator.output().apply(named.size());
-      named.add(Columns.standingFor(column, value));
+      named.add(Columns.standingFor(column, operator.output().apply(named.size())));
     }
     return new Project(selectList, new Project(Scala.seq(named), operator));
   }
 
-  private void addKey(Expression key) {
+  private void checkKey(Expression key) {
     boolean session =
         key instanceof Attribute column && column.metadata().contains(SessionWindow.marker());
     if (session
@@ -96,57 +91,39 @@ final class GroupByRewrite {
                   call.prettyName(),
                   "A key is a sortable value of one row."));
     }
-    keys.add(key);
-    addOutput(key);
   }
 
-  private Attribute addOutput(Expression source) {
-    Attribute column =
-        source instanceof Attribute same
-            ? same
-            : Columns.fresh("grouped" + output.size(), source.dataType(), source.nullable());
-    sources.add(source);
-    output.add(column);
-    return column;
-  }
-
-  private Optional<Attribute> find(Expression expression) {
-    return IntStream.range(0, sources.size())
-        .filter(index -> sources.get(index).semanticEquals(expression))
-        .mapToObj(output::get)
-        .findFirst();
-  }
-
-  private Expression overOutput(Expression expression) {
-    Optional<Attribute> known = expression instanceof Alias ? Optional.empty() : find(expression);
-    if (known.isPresent()) {
-      return expression instanceof Attribute ? expression : known.get();
-    }
-    if (expression instanceof AggregateExpression function) {
-      layout.add(function);
-      return addOutput(function);
-    }
-    if (expression instanceof Attribute column) {
+  @Override
+  protected Expression lifted(Expression part) {
+    if (part instanceof Attribute column
+        && !resultSet.contains(column)
+        && keys.stream().map(Columns::value).noneMatch(column::semanticEquals)) {
       throw Errors.analysis(
           "%s is not a key, a column of window function `%s` or an aggregate. %s"
               .formatted(
                   column.sql(), call.prettyName(), "Add it to GROUP BY, or wrap it in first()."));
     }
-    return expression.mapChildren(this::overOutput);
+    return super.lifted(part);
   }
 
-  private LogicalPlan operator() {
+  /** The output, and what each of its columns holds, are the keys, results and aggregates. */
+  private LogicalPlan operator(List<Attribute> output, List<Expression> sources) {
+    List<Expression> groups = sources.subList(0, keys.size());
+    List<Expression> functions =
+        sources.subList(sources.size() - aggregates.size(), sources.size());
+    RowLayout layout = new RowLayout(call);
+    functions.forEach(function -> layout.add((AggregateExpression) function));
     LogicalPlan input = withoutPlaceholders(aggregate.child());
     List<Alias> row = new ArrayList<>();
     for (Expression value : layout.values()) {
       // Spark takes the one marked column for the event time, and drops late rows by it.
-      boolean watermarked = row.isEmpty() && EventTimeColumn.hasWatermark(value);
+      boolean watermarked = row.isEmpty() && Watermarks.isMarked(value);
       Metadata metadata = watermarked ? ((Attribute) value).metadata() : Metadata.empty();
       row.add(
           Columns.alias(ofInput(value), row.isEmpty() ? "time" : "input" + row.size(), metadata));
     }
     List<Alias> key = new ArrayList<>();
-    for (Expression value : keys) {
+    for (Expression value : groups) {
       key.add(
           Columns.alias(Columns.normalized(ofInput(value)), "key" + key.size(), Metadata.empty()));
     }
@@ -177,7 +154,7 @@ final class GroupByRewrite {
     }
     Optional<Attribute> firingTime =
         call.results().stream()
-            .filter(EventTimeColumn::hasWatermark)
+            .filter(Watermarks::isMarked)
             .map(column -> produced.get(output.indexOf(column)))
             .findFirst();
     if (!Collations.isBinaryStable(program.key())) {
@@ -187,9 +164,9 @@ final class GroupByRewrite {
     }
     QueryText text =
         new QueryText(
-            ManifestText.of(keys),
+            ManifestText.of(groups),
             ManifestText.of(call.inputs()),
-            ManifestText.of(sources.subList(keys.size() + call.results().size(), sources.size())),
+            ManifestText.of(functions),
             ManifestOptions.of(Scala.list(Columns.concat(sources, call.inputs()))));
     return StatefulPlan.of(
         new StreamProcessor(program, text), rows, program.key(), produced, firingTime);

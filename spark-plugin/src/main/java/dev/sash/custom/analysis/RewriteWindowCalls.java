@@ -5,12 +5,10 @@ import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.shim.major.LogicalNodes;
 import org.apache.spark.sql.catalyst.analysis.AnalysisContext;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction;
-import org.apache.spark.sql.catalyst.analysis.UpdateAttributeNullability$;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
 import scala.Option;
 
 /** Replaces each resolved aggregation that has a window function with the function's operator. */
@@ -20,25 +18,13 @@ public final class RewriteWindowCalls extends Rule<LogicalPlan> {
     return ResolvedSubqueries.resolveOperatorsUp(plan, RewriteWindowCalls::rewrite);
   }
 
-  /**
-   * A Dataset's column remembers that it was not nullable before an outer join. Spark corrects that
-   * only after this rule, which by then has made the operator's output and its program.
-   */
-  private static LogicalPlan operator(Aggregate written) {
-    Aggregate aggregate = (Aggregate) UpdateAttributeNullability$.MODULE$.apply(written);
-    BoundCall call =
-        (BoundCall) aggregate.groupingExpressions().find(BoundCall.class::isInstance).get();
-    return CurrentOrigin.withOrigin(
-        call.origin(), () -> new GroupByRewrite(aggregate, call).plan());
-  }
-
   private static LogicalPlan rewrite(LogicalPlan node) {
     if (!node.childrenResolved()) {
       return node;
     }
     if (node instanceof Aggregate aggregate && aggregate.resolved()) {
       if (aggregate.groupingExpressions().exists(BoundCall.class::isInstance)) {
-        return operator(aggregate);
+        return GroupByRewrite.of(aggregate);
       }
     } else if (!node.resolved()) {
       for (Expression expression : Scala.list(node.expressions())) {

@@ -2,15 +2,14 @@ package dev.sash.time.fill;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.expression.SplitAggregate;
 import dev.sash.catalyst.expression.Structs;
+import dev.sash.catalyst.expression.Watermarks;
 import dev.sash.catalyst.shim.major.LogicalNodes;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.analysis.UpdateAttributeNullability$;
-import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Coalesce;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -21,11 +20,8 @@ import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.RowOrdering;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
-import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.apache.spark.sql.types.Metadata;
-import org.apache.spark.sql.types.MetadataBuilder;
 import scala.collection.immutable.Seq;
 
 /**
@@ -33,39 +29,26 @@ import scala.collection.immutable.Seq;
  * its select list above. In an empty window that operator gives nulls for all but the bounds and
  * the keys.
  */
-final class FilledAggregate {
-  private final Aggregate aggregate;
+final class FilledAggregate extends SplitAggregate {
   private final RequestedFill request;
   private final Attribute window;
   private final NamedExpression start;
   private final NamedExpression end;
   private final NamedExpression hasRows = Columns.named("has_rows", Literal.TrueLiteral());
-  private final List<NamedExpression> keys = new ArrayList<>();
-  private final List<NamedExpression> values = new ArrayList<>();
 
   FilledAggregate(Aggregate written, RequestedFill request) {
-    // A Dataset's column remembers that it was not nullable before an outer join.
-    this.aggregate = (Aggregate) UpdateAttributeNullability$.MODULE$.apply(written);
+    super(written);
     this.request = request;
     this.window = request.output().head();
     this.start = Columns.named("start", Structs.field(window, 0));
     // A stream's operator takes the one marked column for its event time.
-    this.end = Columns.alias(Structs.field(window, 1), "end", watermark());
-  }
-
-  private Metadata watermark() {
-    String key = EventTimeWatermark.delayKey();
-    return window.metadata().contains(key)
-        ? new MetadataBuilder().putLong(key, window.metadata().getLong(key)).build()
-        : Metadata.empty();
+    this.end = Columns.alias(Structs.field(window, 1), "end", Watermarks.markOf(window));
   }
 
   /** Empty if the aggregation is not valid, which Spark then reports in its own words. */
   Optional<LogicalPlan> plan() {
     List<Expression> groups =
-        Scala.list(aggregate.groupingExpressions()).stream()
-            .map(group -> group instanceof Alias alias ? alias.child() : group)
-            .toList();
+        Scala.list(aggregate.groupingExpressions()).stream().map(Columns::withoutAlias).toList();
     if (groups.stream().noneMatch(window::semanticEquals)) {
       throw request.misplaced();
     }
@@ -78,16 +61,10 @@ final class FilledAggregate {
                 () ->
                     request.refusal(
                         "Empty windows have no rows to take a zone from. Add the zone's column to the GROUP BY, or its whole expression if it is computed."));
-    Seq<NamedExpression> selectList =
-        Scala.mapped(
-            aggregate.aggregateExpressions(),
-            item ->
-                item instanceof Alias alias
-                    ? (NamedExpression) alias.mapChildren(this::lifted)
-                    : item);
+    Seq<NamedExpression> selectList = selectList();
 
     List<NamedExpression> columns =
-        Scala.list(Columns.concat(List.of(end, start, hasRows), values, keys));
+        Scala.list(Columns.concat(List.of(end, start, hasRows), aggregates, keys));
     LogicalPlan rows =
         LogicalNodes.aggregate(
             aggregate,
@@ -127,35 +104,17 @@ final class FilledAggregate {
       throw request.refusal(
           "%s cannot be a key of windows that are filled, as it is non-deterministic. Compute it in a subquery."
               .formatted(group.sql()));
-    } else if (find(keys, group).isEmpty()) {
-      keys.add(
-          group instanceof Attribute column ? column : Columns.named("key" + keys.size(), group));
+    } else {
+      addKey(group);
     }
   }
 
-  private static Optional<Attribute> find(List<NamedExpression> columns, Expression value) {
-    return columns.stream()
-        .filter(column -> Columns.value(column).semanticEquals(value))
-        .map(NamedExpression::toAttribute)
-        .findFirst();
-  }
-
-  /** A part of the select list, as it is computed from a filled row. */
-  private Expression lifted(Expression part) {
+  @Override
+  protected Expression lifted(Expression part) {
     if (part instanceof AggregateExpression call) {
-      Attribute value = find(values, call).orElse(null);
-      if (value == null) {
-        values.add(Columns.named("value" + values.size(), call));
-        value = values.get(values.size() - 1).toAttribute();
-      }
-      return orEmpty(value.withNullability(true), call);
+      return orEmpty(((Attribute) super.lifted(call)).withNullability(true), call);
     }
-    if (part.foldable() || part instanceof Attribute) {
-      return part;
-    }
-    return find(keys, part)
-        .map(Expression.class::cast)
-        .orElseGet(() -> part.mapChildren(this::lifted));
+    return part.foldable() ? part : super.lifted(part);
   }
 
   private Expression orEmpty(Attribute value, AggregateExpression call) {
