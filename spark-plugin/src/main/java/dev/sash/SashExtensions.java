@@ -5,9 +5,9 @@ import dev.sash.catalyst.LateOptimizerRules;
 import dev.sash.catalyst.PhysicalRules;
 import dev.sash.catalyst.ResolveVariableArguments;
 import dev.sash.catalyst.Switches;
+import dev.sash.catalyst.filter.PushKeyFilters;
 import dev.sash.custom.analysis.BindWindowCalls;
 import dev.sash.custom.analysis.LimitSettings;
-import dev.sash.custom.analysis.PushKeyFilters;
 import dev.sash.custom.analysis.RewriteWindowCalls;
 import dev.sash.custom.analysis.SashWindowFunction;
 import dev.sash.custom.ddl.LinkCatalogLookups;
@@ -43,7 +43,6 @@ import dev.sash.time.call.ResolveTimeWindows;
 import dev.sash.time.call.TimeWindowCalls;
 import dev.sash.time.fill.CheckFilledStreams;
 import dev.sash.time.fill.CheckFills;
-import dev.sash.time.fill.PushFiltersBelowFill;
 import dev.sash.time.fill.RewriteFills;
 import dev.sash.time.fill.SashFill;
 import dev.sash.time.slicing.PlanSlices;
@@ -112,7 +111,6 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
 
       spark.injectOptimizerRule(session -> new CountCollectedSets());
       spark.injectOptimizerRule(session -> new PushKeyFilters());
-      spark.injectOptimizerRule(session -> new PushFiltersBelowFill());
       spark.injectOptimizerRule(session -> new FitKeysToEncoding());
 
       spark.injectPreCBORule(session -> new ShareWindows());

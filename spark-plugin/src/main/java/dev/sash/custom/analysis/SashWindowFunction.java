@@ -1,6 +1,7 @@
 package dev.sash.custom.analysis;
 
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.filter.PushKeyFilters;
 import dev.sash.catalyst.node.JavaLogicalPlan;
 import dev.sash.custom.exec.Program;
 import dev.sash.custom.exec.SashWindowFunctionExec;
@@ -17,7 +18,7 @@ import org.apache.spark.sql.execution.SparkStrategy;
 import scala.collection.immutable.Seq;
 
 /** A window function over a table. */
-public final class SashWindowFunction extends JavaLogicalPlan {
+public final class SashWindowFunction extends JavaLogicalPlan implements PushKeyFilters.Keyed {
   private static final long serialVersionUID = 1L;
 
   private final Program program;
@@ -45,8 +46,13 @@ public final class SashWindowFunction extends JavaLogicalPlan {
     this.child = child;
   }
 
-  /** Each key in the output, with the column of the input that it copies. */
-  Map<ExprId, Attribute> keys() {
+  @Override
+  public boolean mayOmitKeys() {
+    return true;
+  }
+
+  @Override
+  public Map<ExprId, Attribute> keyInputs() {
     Map<ExprId, Attribute> keys = new HashMap<>();
     for (int index = 0; index < program.key().size(); index++) {
       keys.put(output.apply(index).exprId(), input.apply(program.row().size() + index));

@@ -1,23 +1,19 @@
 package dev.sash.over.streaming;
 
-import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.error.Condition;
 import dev.sash.catalyst.error.Errors;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.filter.Conditions;
+import dev.sash.catalyst.filter.RankBound;
 import dev.sash.stream.StatefulRules;
-import java.util.HashMap;
-import java.util.Map;
-import org.apache.spark.sql.catalyst.expressions.And;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
-import org.apache.spark.sql.catalyst.expressions.EqualTo;
-import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.GreaterThan;
-import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
-import org.apache.spark.sql.catalyst.expressions.LessThan;
-import org.apache.spark.sql.catalyst.expressions.LessThanOrEqual;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
 import org.apache.spark.sql.catalyst.plans.logical.Deduplicate;
@@ -33,13 +29,14 @@ import org.apache.spark.sql.catalyst.plans.logical.WithCTE;
  * What the operators above a part of a stream's plan need of it.
  *
  * @param columns those that are read
- * @param limits for some columns, the greatest value that a filter lets through
+ * @param comparisons those that the filters directly above require of every row
  * @param stateful whether one of them acts on the watermark
  * @param headStart how far the nearest one's clock runs ahead of the watermark, in microseconds
  */
-record Readers(AttributeSet columns, Map<ExprId, Long> limits, boolean stateful, long headStart) {
+record Readers(
+    AttributeSet columns, List<Expression> comparisons, boolean stateful, long headStart) {
   static Readers ofAll(LogicalPlan plan, boolean stateful) {
-    return new Readers(plan.outputSet(), Map.of(), stateful, 0);
+    return new Readers(plan.outputSet(), List.of(), stateful, 0);
   }
 
   /** What is needed of a child, where these are the readers of the operator. */
@@ -57,19 +54,14 @@ record Readers(AttributeSet columns, Map<ExprId, Long> limits, boolean stateful,
     }
     return new Readers(
         columnsBelow(operator, child),
-        limitsBelow(operator),
+        comparisonsBelow(operator),
         stateful || keepsState,
         keepsState ? 0 : headStart);
   }
 
   private AttributeSet columnsBelow(LogicalPlan operator, LogicalPlan child) {
     if (operator instanceof Project project) {
-      return AttributeSet.apply(
-          Scala.<Expression>seq(
-              Scala.list(project.projectList()).stream()
-                  .filter(columns::contains)
-                  .map(Expression.class::cast)
-                  .toList()));
+      return Columns.sources(project, columns);
     } else if (operator instanceof Aggregate) {
       return operator.references();
     }
@@ -82,38 +74,26 @@ record Readers(AttributeSet columns, Map<ExprId, Long> limits, boolean stateful,
     return passesColumns ? columns.$plus$plus(operator.references()) : child.outputSet();
   }
 
-  private Map<ExprId, Long> limitsBelow(LogicalPlan operator) {
+  /**
+   * A limit on a rank is part of a checkpoint's manifest, so no further form may come to give one.
+   */
+  private List<Expression> comparisonsBelow(LogicalPlan operator) {
     if (!(operator instanceof Filter filter)) {
-      return WindowChain.onlyNames(operator) ? limits : Map.of();
+      return WindowChain.onlyNames(operator) ? comparisons : List.of();
     }
-    Map<ExprId, Long> found = new HashMap<>(limits);
-    addLimits(filter.condition(), found);
-    return found;
+    return Stream.concat(
+            comparisons.stream(),
+            Conditions.conjuncts(filter.condition()).stream()
+                .filter(
+                    test -> test instanceof BinaryComparison && !(test instanceof EqualNullSafe)))
+        .toList();
   }
 
-  private static void addLimits(Expression test, Map<ExprId, Long> found) {
-    if (test instanceof And both) {
-      addLimits(both.left(), found);
-      addLimits(both.right(), found);
-    } else if (test instanceof BinaryComparison comparison) {
-      long strict = test instanceof LessThan || test instanceof GreaterThan ? 1 : 0;
-      if (test instanceof EqualTo || test instanceof LessThan || test instanceof LessThanOrEqual) {
-        addLimit(comparison.left(), comparison.right(), strict, found);
-      }
-      if (test instanceof EqualTo
-          || test instanceof GreaterThan
-          || test instanceof GreaterThanOrEqual) {
-        addLimit(comparison.right(), comparison.left(), strict, found);
-      }
-    }
-  }
-
-  private static void addLimit(
-      Expression lesser, Expression greater, long strict, Map<ExprId, Long> found) {
-    if (lesser instanceof Attribute column
-        && greater instanceof Literal literal
-        && literal.value() instanceof Integer limit) {
-      found.merge(column.exprId(), limit - strict, Math::min);
-    }
+  /** The greatest value of a rank that the filters let through. */
+  long limitOf(Predicate<Attribute> isRank) {
+    return comparisons.stream()
+        .mapToLong(test -> RankBound.of(test, isRank))
+        .min()
+        .orElse(Long.MAX_VALUE);
   }
 }

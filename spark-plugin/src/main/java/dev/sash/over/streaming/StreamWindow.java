@@ -293,15 +293,7 @@ final class StreamWindow {
       return 0;
     }
     long limit =
-        readers.limits().entrySet().stream()
-            .filter(
-                each ->
-                    definitions
-                        .origin(only.toAttribute().withExprId(each.getKey()))
-                        .semanticEquals(only.toAttribute()))
-            .mapToLong(Map.Entry::getValue)
-            .min()
-            .orElse(0);
+        readers.limitOf(column -> definitions.origin(column).semanticEquals(only.toAttribute()));
     return limit > 0 && limit <= MOST_FIRST_ROWS ? (int) limit : 0;
   }
 

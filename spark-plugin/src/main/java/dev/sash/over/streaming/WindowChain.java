@@ -86,13 +86,13 @@ final class WindowChain {
       StreamWindow stage = stages.get(index);
       above[index] = next;
       AttributeSet columns = next.columns().$plus$plus(stage.references());
-      next = new Readers(columns, Map.of(), true, stage.headStart(next));
+      next = new Readers(columns, List.of(), true, stage.headStart(next));
     }
     AttributeSet all = next.columns();
     Readers ofInput =
         new Readers(
             definitions.inputs(all, input.outputSet()),
-            Map.of(),
+            List.of(),
             next.stateful(),
             next.headStart());
     LogicalPlan plan = planInput.apply(input, ofInput);

@@ -3,19 +3,14 @@ package dev.sash.over.top;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.Switches;
 import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.filter.RankBound;
 import dev.sash.over.layout.Layout;
 import dev.sash.sort.ReplaceSorts;
 import java.util.List;
 import java.util.Optional;
-import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.AttributeSet;
-import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.In;
-import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
@@ -48,7 +43,7 @@ public final class PlanTops {
     List<NamedExpression> results = Scala.list(window.windowExpressions());
     List<Optional<TopRule.Rank>> kinds = results.stream().map(PlanTops::rankOf).distinct().toList();
     Seq<Attribute> ranks = Scala.mapped(window.windowExpressions(), NamedExpression::toAttribute);
-    long bound = bound(condition, Columns.set(ranks));
+    long bound = RankBound.of(condition, Columns.set(ranks)::contains);
     if (kinds.size() != 1 || kinds.get(0).isEmpty() || bound < 1 || bound >= Integer.MAX_VALUE) {
       return Optional.empty();
     }
@@ -99,47 +94,5 @@ public final class PlanTops {
     return Columns.value(result) instanceof WindowExpression call
         ? TopRule.Rank.of(call.windowFunction())
         : Optional.empty();
-  }
-
-  /** The greatest rank for which the condition can hold, as far as its form shows. */
-  private static long bound(Expression condition, AttributeSet ranks) {
-    if (condition instanceof And both) {
-      // What is not deterministic must see every row that Spark shows it.
-      return Math.min(
-          bound(both.left(), ranks),
-          both.left().deterministic() ? bound(both.right(), ranks) : Long.MAX_VALUE);
-    } else if (condition instanceof Or either) {
-      return Math.max(bound(either.left(), ranks), bound(either.right(), ranks));
-    } else if (condition instanceof In in && isRank(in.value(), ranks)) {
-      return Scala.list(in.list()).stream()
-          .mapToLong(PlanTops::number)
-          .max()
-          .orElse(Long.MAX_VALUE);
-    } else if (!(condition instanceof BinaryComparison comparison)) {
-      return Long.MAX_VALUE;
-    } else if (isRank(comparison.left(), ranks)) {
-      return below(comparison.symbol(), '<', number(comparison.right()));
-    } else {
-      return isRank(comparison.right(), ranks)
-          ? below(comparison.symbol(), '>', number(comparison.left()))
-          : Long.MAX_VALUE;
-    }
-  }
-
-  private static long below(String symbol, char less, long number) {
-    if (symbol.equals(String.valueOf(less))) {
-      return number - 1;
-    }
-    return List.of(less + "=", "=", "<=>").contains(symbol) ? number : Long.MAX_VALUE;
-  }
-
-  private static boolean isRank(Expression value, AttributeSet ranks) {
-    return value instanceof Attribute column && ranks.contains(column);
-  }
-
-  private static long number(Expression value) {
-    return value instanceof Literal literal && literal.value() instanceof Integer whole
-        ? whole
-        : Long.MAX_VALUE;
   }
 }

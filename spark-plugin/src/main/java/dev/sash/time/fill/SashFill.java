@@ -2,11 +2,15 @@ package dev.sash.time.fill;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.filter.PushKeyFilters;
 import dev.sash.catalyst.node.JavaLogicalPlan;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeMap$;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -16,7 +20,7 @@ import scala.collection.immutable.Seq;
 import scala.math.BigInt;
 
 /** Adds each key's empty windows to a batch's rows. Their other columns are null. */
-public final class SashFill extends JavaLogicalPlan {
+public final class SashFill extends JavaLogicalPlan implements PushKeyFilters.Keyed {
   private static final long serialVersionUID = 1L;
 
   private final Fill fill;
@@ -41,8 +45,15 @@ public final class SashFill extends JavaLogicalPlan {
         input, column -> kept.contains(column) ? column : column.withNullability(true));
   }
 
-  List<Attribute> keys() {
-    return keys(order);
+  @Override
+  public boolean mayOmitKeys() {
+    return false;
+  }
+
+  @Override
+  public Map<ExprId, Attribute> keyInputs() {
+    return keys(order).stream()
+        .collect(Collectors.toMap(Attribute::exprId, key -> key, (key, same) -> key));
   }
 
   @Override

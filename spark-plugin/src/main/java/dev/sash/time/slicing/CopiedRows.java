@@ -3,6 +3,7 @@ package dev.sash.time.slicing;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.expression.Substitution;
+import dev.sash.catalyst.filter.Conditions;
 import dev.sash.time.column.Grids;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,7 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BloomFilterMightContain;
@@ -124,7 +124,7 @@ final class CopiedRows<P extends QueryPlan<P>> {
 
   private void filter(Expression condition) throws CannotSlice {
     int applied = windowConditions.size();
-    for (Expression conjunct : conjuncts(inlined(condition)).toList()) {
+    for (Expression conjunct : Conditions.conjuncts(inlined(condition))) {
       if (readsWindow(conjunct)) {
         windowConditions.add(conjunct);
       } else {
@@ -177,12 +177,6 @@ final class CopiedRows<P extends QueryPlan<P>> {
     Seq<Seq<Expression>> projections =
         Scala.seq(repeats.stream().map(Scala::<Expression>seq).toList());
     rows = (P) new Expand(projections, Scala.seq(output), (LogicalPlan) rows);
-  }
-
-  private static Stream<Expression> conjuncts(Expression condition) {
-    return condition instanceof And both
-        ? Stream.concat(conjuncts(both.left()), conjuncts(both.right()))
-        : Stream.of(condition);
   }
 
   /** The expression with each column that derives from the window replaced by its definition. */

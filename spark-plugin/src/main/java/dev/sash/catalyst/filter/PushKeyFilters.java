@@ -1,11 +1,11 @@
-package dev.sash.custom.analysis;
+package dev.sash.catalyst.filter;
 
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Substitution;
 import dev.sash.catalyst.shim.major.Collations;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
@@ -24,7 +24,6 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Lower;
 import org.apache.spark.sql.catalyst.expressions.Not;
 import org.apache.spark.sql.catalyst.expressions.Or;
-import org.apache.spark.sql.catalyst.expressions.PredicateHelper;
 import org.apache.spark.sql.catalyst.expressions.Remainder;
 import org.apache.spark.sql.catalyst.expressions.StringPredicate;
 import org.apache.spark.sql.catalyst.expressions.Substring;
@@ -34,61 +33,67 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
 
 /**
- * Moves conditions on a window function's key below it, from where Spark takes them to the scan.
+ * Moves conditions on an operator's key below it, from where Spark takes them to the scan.
  *
  * <p>Only in a batch: in a stream, the rows of every key move the watermark.
  */
-public final class PushKeyFilters extends Rule<LogicalPlan> implements PredicateHelper {
+public final class PushKeyFilters extends Rule<LogicalPlan> {
+  /** A logical operator whose rows of one key depend on the input of that key alone. */
+  public interface Keyed {
+    /** Each key in the output, with the column of the input that it copies. */
+    Map<ExprId, Attribute> keyInputs();
+
+    /** Whether a key of the input may have no row in the output. */
+    boolean mayOmitKeys();
+  }
+
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
     return plan.transformDown(
         Scala.rule(
             node ->
-                node instanceof Filter filter
-                        && filter.child() instanceof SashWindowFunction function
-                    ? pushed(filter, function)
+                node instanceof Filter filter && filter.child() instanceof Keyed operator
+                    ? pushed(filter, operator)
                     : node));
   }
 
-  private LogicalPlan pushed(Filter filter, SashWindowFunction function) {
-    Map<ExprId, Attribute> keys = function.keys();
-    Map<Boolean, List<Expression>> byMovable =
-        Scala.list(splitConjunctivePredicates(filter.condition())).stream()
-            .collect(Collectors.partitioningBy(condition -> isMovable(condition, keys)));
-    Optional<Expression> moved = byMovable.getOrDefault(true, List.of()).stream().reduce(And::new);
-    if (moved.isEmpty()) {
-      return filter;
+  private static LogicalPlan pushed(Filter filter, Keyed operator) {
+    List<Expression> moved = new ArrayList<>();
+    List<Expression> rest = new ArrayList<>();
+    for (Expression condition : Conditions.conjuncts(filter.condition())) {
+      if (isMovable(condition, operator)) {
+        moved.add(Substitution.in(condition, operator.keyInputs()));
+      } else {
+        rest.add(condition);
+      }
     }
-    Expression onInput =
-        moved
-            .get()
-            .transformUp(
-                Scala.rule(
-                    part ->
-                        part instanceof Attribute key
-                            ? keys.getOrDefault(key.exprId(), key)
-                            : part));
-    LogicalPlan below = function.mapChildren(input -> new Filter(onInput, input));
-    return byMovable.getOrDefault(false, List.of()).stream()
-        .reduce(And::new)
-        .<LogicalPlan>map(rest -> new Filter(rest, below))
-        .orElse(below);
+    return moved.isEmpty()
+        ? filter
+        : Conditions.where(
+            rest, filter.child().mapChildren(input -> Conditions.where(moved, input)));
   }
 
-  private static boolean isMovable(Expression part, Map<ExprId, Attribute> keys) {
-    if (part instanceof Attribute column) {
-      // Under a collation, a condition might tell the rows of one key apart.
-      return keys.containsKey(column.exprId()) && Collations.isBinaryStable(column.dataType());
-    }
-    return cannotFail(part) && part.children().forall(child -> isMovable(child, keys));
+  /** Under a collation, a condition might tell the rows of one key apart. */
+  private static boolean isMovable(Expression condition, Keyed operator) {
+    Map<ExprId, Attribute> keys = operator.keyInputs();
+    return condition.deterministic()
+        && condition.references().nonEmpty()
+        && condition
+            .references()
+            .forall(
+                column ->
+                    keys.containsKey(column.exprId())
+                        && Collations.isBinaryStable(column.dataType()))
+        && !(operator.mayOmitKeys() && condition.exists(part -> !cannotFail(part)));
   }
 
-  /** Below the operator a condition also meets keys that never fire, and must not fail on them. */
+  /** Below the operator a condition also meets keys that it omits, and must not fail on them. */
   private static boolean cannotFail(Expression part) {
     if (part instanceof Cast cast) {
       return Cast.canUpCast(cast.child().dataType(), cast.dataType());
     }
-    return part instanceof Literal
+    return part instanceof Attribute
+        || part instanceof Literal
         || part instanceof BinaryComparison
         || part instanceof In
         || part instanceof InSet
