@@ -40,6 +40,7 @@ class ArchitectureTest {
           entry(
               "over",
               List.of(
+                  "function",
                   "syntax",
                   "stream",
                   "exchange",
@@ -51,13 +52,22 @@ class ArchitectureTest {
                   SPARK)),
           entry(
               "time",
-              List.of("aggregate", "stream", "memory", "sliding", "grid", "catalyst", SPARK)),
+              List.of(
+                  "function",
+                  "aggregate",
+                  "stream",
+                  "memory",
+                  "sliding",
+                  "grid",
+                  "catalyst",
+                  SPARK)),
           entry("custom.lifecycle", List.of("trigger", "api")),
           entry("syntax", List.of("catalyst", SPARK)),
           entry("stream", List.of("catalyst", SPARK)),
           entry(
               "custom",
               List.of(
+                  "function",
                   "syntax",
                   "stream",
                   "memory",
@@ -69,7 +79,8 @@ class ArchitectureTest {
                   SPARK)),
           entry("exchange", List.of("memory", "catalyst", SPARK)),
           entry("sort", List.of("memory", "catalyst", SPARK)),
-          entry("aggregate", List.of("memory", "sliding", "catalyst", SPARK)),
+          entry("aggregate", List.of("function", "memory", "sliding", "catalyst", SPARK)),
+          entry("function", List.of("memory", "catalyst", SPARK)),
           entry("memory", List.of("sliding", "catalyst", SPARK)),
           entry("trigger", List.of()),
           entry("api", List.of(SPARK)),

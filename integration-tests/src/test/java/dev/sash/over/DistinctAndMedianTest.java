@@ -79,13 +79,14 @@ class DistinctAndMedianTest {
     }
     Tables.register(spark, rows);
     Dataset<Row> model =
-        Sessions.withoutSashLike(spark).sql(
-            """
+        Sessions.withoutSashLike(spark)
+            .sql(
+                """
             SELECT owner, %s
             FROM (SELECT owner, explode_outer(members) member
                   FROM (SELECT id owner, collect_list(id) OVER w members %s))
             LEFT JOIN t ON member = id GROUP BY owner"""
-                .formatted(select.replace(LISTAGG, LISTAGG_MODEL).replace("#", ""), from));
+                    .formatted(select.replace(LISTAGG, LISTAGG_MODEL).replace("#", ""), from));
     List<Row> expected = Answers.of(model);
     SparkSession.setActiveSession(spark);
     if (random.nextBoolean()) {
@@ -100,7 +101,9 @@ class DistinctAndMedianTest {
     if (rows.size() <= 150) {
       Dataset<Row> naive = NaiveFrames.forcedIn(spark).sql(sql);
       Answers.assertSame(Answers.of(naive), expected, "the naive " + sql);
-      assertThat(Plans.last(naive)).contains(": naive").doesNotContain("distinct set");
+      assertThat(Plans.last(naive))
+          .containsPattern(": (naive|running)")
+          .doesNotContain("distinct set", "distinct rows", "counted tree", "two heaps");
     }
   }
 

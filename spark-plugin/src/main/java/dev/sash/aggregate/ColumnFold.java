@@ -1,6 +1,8 @@
 package dev.sash.aggregate;
 
 import dev.sash.catalyst.expression.Projections;
+import dev.sash.function.Kind;
+import dev.sash.function.Traits;
 import dev.sash.memory.ValueLayout;
 import dev.sash.memory.column.ColumnBatch;
 import dev.sash.memory.column.WordColumn;
@@ -15,11 +17,6 @@ import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.NumericType;
 import scala.collection.immutable.Seq;
@@ -29,7 +26,7 @@ final class ColumnFold {
   private static final int NO_COLUMN = -1;
   private static final WordColumn NO_NULLS = new WordColumn(new long[0], null);
 
-  private enum Kind {
+  private enum Step {
     COUNT,
     WHOLE_SUM,
     DOUBLE_SUM,
@@ -39,7 +36,7 @@ final class ColumnFold {
     MAX
   }
 
-  private final Kind kind;
+  private final Step step;
   private final int ordinal;
   private final ValueLayout layout;
   private final int field;
@@ -47,8 +44,8 @@ final class ColumnFold {
   private long[] wholes = {};
   private double[] doubles = {};
 
-  private ColumnFold(Kind kind, int ordinal, ValueLayout layout, int field) {
-    this.kind = kind;
+  private ColumnFold(Step step, int ordinal, ValueLayout layout, int field) {
+    this.step = step;
     this.ordinal = ordinal;
     this.layout = layout;
     this.field = field;
@@ -64,36 +61,39 @@ final class ColumnFold {
     Expression value = function.children().head();
     if (magnitude && value instanceof Abs size && size.child() instanceof Cast cast) {
       value = cast.child();
-    } else if (function instanceof Count && value instanceof Literal && !value.nullable()) {
-      return Optional.of(new ColumnFold(Kind.COUNT, NO_COLUMN, ValueLayout.LONG, field));
+    } else if (Traits.of(function).kind() == Kind.COUNT
+        && value instanceof Literal
+        && !value.nullable()) {
+      return Optional.of(new ColumnFold(Step.COUNT, NO_COLUMN, ValueLayout.LONG, field));
     }
     return Projections.bind(value, input) instanceof BoundReference column
-        ? kindOf(function, column, magnitude)
+        ? stepOf(function, column, magnitude)
             .map(
-                kind ->
+                step ->
                     new ColumnFold(
-                        kind, column.ordinal(), ValueLayout.of(column.dataType()), field))
+                        step, column.ordinal(), ValueLayout.of(column.dataType()), field))
         : Optional.empty();
   }
 
-  private static Optional<Kind> kindOf(
+  private static Optional<Step> stepOf(
       AggregateFunction function, BoundReference column, boolean magnitude) {
     ValueLayout layout = ValueLayout.of(column.dataType());
-    if (function instanceof Count) {
-      return Optional.of(Kind.COUNT);
+    Kind kind = Traits.of(function).kind();
+    if (kind == Kind.COUNT) {
+      return Optional.of(Step.COUNT);
     } else if (column.dataType() instanceof DecimalType) {
       return Optional.empty();
-    } else if (function instanceof Min || function instanceof Max) {
-      return Optional.of(function instanceof Min ? Kind.MIN : Kind.MAX)
-          .filter(kind -> layout == ValueLayout.INT || layout == ValueLayout.LONG);
+    } else if (kind.is(Kind.MIN, Kind.MAX)) {
+      return Optional.of(kind == Kind.MIN ? Step.MIN : Step.MAX)
+          .filter(step -> layout == ValueLayout.INT || layout == ValueLayout.LONG);
     } else if (!(column.dataType() instanceof NumericType)) {
       return Optional.empty();
-    } else if (magnitude || function instanceof Average) {
-      return Optional.of(magnitude ? Kind.MAGNITUDE : Kind.AVERAGE);
+    } else if (magnitude || kind == Kind.AVERAGE) {
+      return Optional.of(magnitude ? Step.MAGNITUDE : Step.AVERAGE);
     }
     // TRY_SUM has a second field.
-    return function instanceof Sum && function.aggBufferAttributes().size() == 1
-        ? Optional.of(layout.isFloatingPoint() ? Kind.DOUBLE_SUM : Kind.WHOLE_SUM)
+    return kind == Kind.SUM && function.aggBufferAttributes().size() == 1
+        ? Optional.of(layout.isFloatingPoint() ? Step.DOUBLE_SUM : Step.WHOLE_SUM)
         : Optional.empty();
   }
 
@@ -104,7 +104,7 @@ final class ColumnFold {
       doubles = Arrays.copyOf(doubles, counts.length);
     }
     WordColumn column = ordinal == NO_COLUMN ? NO_NULLS : batch.column(ordinal);
-    switch (kind) {
+    switch (step) {
       case COUNT -> count(column, groups, batch.size());
       case WHOLE_SUM -> addWholes(column, groups, batch.size());
       case MIN, MAX -> select(column, groups, batch.size());
@@ -129,7 +129,7 @@ final class ColumnFold {
   }
 
   private void select(WordColumn column, int[] groups, int size) {
-    boolean least = kind == Kind.MIN;
+    boolean least = step == Step.MIN;
     for (int row = 0; row < size; row++) {
       if (!column.isNull(row)) {
         int group = groups[row];
@@ -141,7 +141,7 @@ final class ColumnFold {
   }
 
   private void addDoubles(WordColumn column, int[] groups, int size) {
-    boolean sizes = kind == Kind.MAGNITUDE;
+    boolean sizes = step == Step.MAGNITUDE;
     for (int row = 0; row < size; row++) {
       double value = layout.asDouble(column.words[row]);
       if (!column.isNull(row) && (!sizes || Double.isFinite(value))) {
@@ -162,7 +162,7 @@ final class ColumnFold {
   }
 
   private void write(int group, InternalRow buffer) {
-    switch (kind) {
+    switch (step) {
       case COUNT -> buffer.setLong(field, counts[group]);
       case DOUBLE_SUM, MAGNITUDE -> buffer.setDouble(field, doubles[group]);
       case AVERAGE -> {
@@ -170,7 +170,7 @@ final class ColumnFold {
         buffer.setLong(field + 1, counts[group]);
       }
       default -> {
-        if (kind != Kind.WHOLE_SUM && layout == ValueLayout.INT) {
+        if (step != Step.WHOLE_SUM && layout == ValueLayout.INT) {
           buffer.setInt(field, (int) wholes[group]);
         } else {
           buffer.setLong(field, wholes[group]);

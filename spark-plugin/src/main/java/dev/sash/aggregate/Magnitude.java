@@ -1,6 +1,8 @@
 package dev.sash.aggregate;
 
 import dev.sash.catalyst.Scala;
+import dev.sash.function.Kind;
+import dev.sash.function.Traits;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -9,12 +11,6 @@ import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.LessThan;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
-import org.apache.spark.sql.catalyst.expressions.aggregate.CentralMomentAgg;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Covariance;
-import org.apache.spark.sql.catalyst.expressions.aggregate.PearsonCorrelation;
-import org.apache.spark.sql.catalyst.expressions.aggregate.RegrIntercept;
-import org.apache.spark.sql.catalyst.expressions.aggregate.RegrSlope;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -38,22 +34,11 @@ public record Magnitude(FilteredAggregate sum, double limit) implements java.io.
 
   /** What to watch so that the function can be regrouped. For most, nothing. */
   public static List<Magnitude> of(Expression function) {
-    return adds(function)
+    return Traits.of(function).adds()
         ? Scala.list(function.children()).stream()
             .flatMap(value -> of(value, function).stream())
             .toList()
         : List.of();
-  }
-
-  /** Whether its buffer holds only sums and counts. */
-  public static boolean adds(Expression function) {
-    return function instanceof Sum
-        || function instanceof Average
-        || function instanceof CentralMomentAgg
-        || function instanceof Covariance
-        || function instanceof PearsonCorrelation
-        || function instanceof RegrSlope
-        || function instanceof RegrIntercept;
   }
 
   /** Whether this field of some results, the value of {@link #sum}, is within the limit. */
@@ -73,7 +58,7 @@ public record Magnitude(FilteredAggregate sum, double limit) implements java.io.
     } else if (type instanceof YearMonthIntervalType) {
       return watch(whole(cast(value, YearMonthIntervalType.DEFAULT())), 0x1p30);
     }
-    return type instanceof LongType && function instanceof Sum
+    return type instanceof LongType && Traits.of(function).kind() == Kind.SUM
         ? watch(value, 0x1p62)
         : Optional.empty();
   }

@@ -6,6 +6,7 @@ import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.expression.Constants;
 import dev.sash.custom.exec.AggregateCall;
 import dev.sash.custom.exec.CurrentTimes;
+import dev.sash.function.Traits;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
@@ -14,8 +15,6 @@ import org.apache.spark.sql.catalyst.expressions.RuntimeReplaceable;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
-import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
-import org.apache.spark.sql.catalyst.expressions.aggregate.ImperativeAggregate;
 
 /** Collects the values that the operator needs from each row, and numbers them. */
 final class RowLayout {
@@ -42,7 +41,7 @@ final class RowLayout {
     while (original instanceof RuntimeReplaceable replaceable) {
       original = replaceable.replacement();
     }
-    if (!(original instanceof DeclarativeAggregate || original instanceof ImperativeAggregate)) {
+    if (!Traits.of(original).kind().isAggregate()) {
       throw refusal(aggregate, "Only aggregates that run in the JVM can.");
     }
     if (aggregate.children().exists(child -> child.exists(AggregateExpression.class::isInstance))) {

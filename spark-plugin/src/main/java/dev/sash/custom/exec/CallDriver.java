@@ -5,15 +5,13 @@ import dev.sash.aggregate.DistinctKey;
 import dev.sash.aggregate.DistinctSet;
 import dev.sash.aggregate.FilteredAggregate;
 import dev.sash.catalyst.Scala;
+import dev.sash.function.Kind;
+import dev.sash.function.Traits;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
-import org.apache.spark.sql.catalyst.expressions.aggregate.CollectList;
-import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Mode;
-import org.apache.spark.sql.catalyst.expressions.aggregate.PercentileBase;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
 import org.apache.spark.sql.types.DataType;
@@ -58,10 +56,7 @@ final class CallDriver {
     this.arguments = call.arguments();
     this.distinctKey = call.distinct() ? new DistinctKey(arguments) : null;
     this.evaluatesInPlace =
-        function instanceof PercentileBase
-            || function instanceof Mode
-            || function instanceof CollectList
-            || function instanceof CollectSet;
+        Traits.of(function).kind().is(Kind.PERCENTILE, Kind.MODE, Kind.LIST, Kind.SET);
   }
 
   int storedWidth() {

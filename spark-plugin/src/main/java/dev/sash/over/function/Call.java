@@ -4,9 +4,10 @@ import dev.sash.aggregate.FilteredAggregate;
 import dev.sash.catalyst.RunsWindows;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Projections;
+import dev.sash.function.Kind;
+import dev.sash.function.Traits;
 import dev.sash.over.framing.ExtendedFrameType;
 import dev.sash.over.framing.Frame;
-import dev.sash.over.function.series.Ewma;
 import dev.sash.over.function.series.Interpolate;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,11 +17,8 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.AggregateWindowFunction;
 import org.apache.spark.sql.catalyst.expressions.CurrentRow$;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.FrameLessOffsetWindowFunction;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.expressions.NthValue;
-import org.apache.spark.sql.catalyst.expressions.SizeBasedWindowFunction;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.SpecialFrameBoundary;
 import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
@@ -29,15 +27,6 @@ import org.apache.spark.sql.catalyst.expressions.UnboundedPreceding$;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
-import org.apache.spark.sql.catalyst.expressions.aggregate.BitAndAgg;
-import org.apache.spark.sql.catalyst.expressions.aggregate.BitOrAgg;
-import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
-import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
-import org.apache.spark.sql.catalyst.expressions.aggregate.First;
-import org.apache.spark.sql.catalyst.expressions.aggregate.HyperLogLogPlusPlus;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Last;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
 import scala.runtime.BoxedUnit;
 
 /**
@@ -70,7 +59,7 @@ public record Call(
             window,
             framed.function(),
             filter,
-            framed.distinct() && !ignoresRepeats(framed.function()),
+            framed.distinct() && !Traits.of(framed.function()).ignoresRepeats(),
             true)
         : new Call(
             window,
@@ -81,21 +70,8 @@ public record Call(
   }
 
   private static boolean isOnlySash(Expression function, WindowExpression window) {
-    return function instanceof Ewma
-        || function instanceof Interpolate
+    return Traits.of(function).kind().is(Kind.DECAYING_MEAN, Kind.INTERPOLATION)
         || ExtendedFrameType.isUsedBy(window.windowSpec());
-  }
-
-  /** Those from which Spark's optimiser drops DISTINCT, and a sketch of a set. */
-  private static boolean ignoresRepeats(Expression function) {
-    return function instanceof Min
-        || function instanceof Max
-        || function instanceof BitAndAgg
-        || function instanceof BitOrAgg
-        || function instanceof First
-        || function instanceof Last
-        || function instanceof CollectSet
-        || function instanceof HyperLogLogPlusPlus;
   }
 
   /** The same for two window expressions just if they must have the same values. */
@@ -119,12 +95,20 @@ public record Call(
     return windows.values().stream().map(Call::of).toList();
   }
 
+  public Traits traits() {
+    return Traits.of(function);
+  }
+
+  public Kind kind() {
+    return traits().kind();
+  }
+
   /** A function of the partition's size has the whole partition, whatever frame Spark gave it. */
   public Frame frame() {
     if (function instanceof Interpolate interpolate) {
       return interpolate.frame();
     }
-    return function instanceof SizeBasedWindowFunction ? WHOLE_PARTITION : Frame.of(window);
+    return kind().needsPartitionSize() ? WHOLE_PARTITION : Frame.of(window);
   }
 
   public boolean isOverWholePartition() {
@@ -157,12 +141,6 @@ public record Call(
     return function.deterministic() && filter.map(Expression::deterministic).orElse(true);
   }
 
-  boolean forcesNaive() {
-    return window.windowFunction() instanceof AggregateExpression aggregate
-        && aggregate.aggregateFunction() instanceof FramedAggregate framed
-        && framed.naive();
-  }
-
   /** What DISTINCT compares. WITHIN GROUP's keys follow from the rest, or Spark refuses them. */
   List<Expression> varyingArguments() {
     List<Expression> varying =
@@ -188,11 +166,7 @@ public record Call(
 
   /** Whether parts of its rows can be aggregated apart, in little room, and merged exactly. */
   public boolean hasSmallBuffer() {
-    return !distinct
-        && !forcesNaive()
-        && (function instanceof DeclarativeAggregate
-            || function instanceof HyperLogLogPlusPlus
-            || function instanceof Ewma);
+    return !distinct && traits().smallBuffer();
   }
 
   public FilteredAggregate aggregate() {
@@ -211,9 +185,7 @@ public record Call(
   /** The call and its frame, for people. */
   public String describe() {
     String call = RunsWindows.text(window.windowFunction());
-    return (function instanceof AggregateWindowFunction && !(function instanceof NthValue))
-            || function instanceof FrameLessOffsetWindowFunction
-            || function instanceof Interpolate
+    return kind().isRanking() || kind().is(Kind.OFFSET, Kind.INTERPOLATION, Kind.OTHER_RUNNING)
         ? call
         : call + " " + describe((SpecifiedWindowFrame) window.windowSpec().frameSpecification());
   }

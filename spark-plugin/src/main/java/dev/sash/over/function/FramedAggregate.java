@@ -19,33 +19,24 @@ public final class FramedAggregate extends OpaqueAggregate {
   private final Expression function;
   private final boolean distinct;
   private final String name;
-  private final boolean naive;
 
   /**
    * Wraps a function.
    *
    * @param name the one that the user wrote: the optimiser turns a median into a percentile
-   * @param naive whether to pass over every quicker algorithm, so that a test can compare them
    */
-  public FramedAggregate(Expression function, boolean distinct, String name, boolean naive) {
-    this.naive = naive;
+  public FramedAggregate(Expression function, boolean distinct, String name) {
     this.name = name;
     this.function = function;
     this.distinct = distinct;
   }
 
   /** The same call, wrapped. */
-  public static AggregateExpression wrap(AggregateExpression call, boolean naive) {
+  public static AggregateExpression wrap(AggregateExpression call) {
     AggregateFunction function = call.aggregateFunction();
     FramedAggregate wrapper =
-        function instanceof FramedAggregate framed
-            ? new FramedAggregate(framed.function, framed.distinct, framed.name, naive)
-            : new FramedAggregate(function, call.isDistinct(), function.prettyName(), naive);
+        new FramedAggregate(function, call.isDistinct(), function.prettyName());
     return new AggregateExpression(wrapper, call.mode(), false, call.filter(), call.resultId());
-  }
-
-  boolean naive() {
-    return naive;
   }
 
   Expression function() {
@@ -58,7 +49,7 @@ public final class FramedAggregate extends OpaqueAggregate {
 
   @Override
   public List<Object> elements() {
-    return List.of(function, distinct, name, naive);
+    return List.of(function, distinct, name);
   }
 
   @Override
@@ -69,7 +60,7 @@ public final class FramedAggregate extends OpaqueAggregate {
   @Override
   public Expression withNewChildrenInternal(
       scala.collection.immutable.IndexedSeq<Expression> children) {
-    return new FramedAggregate(children.head(), distinct, name, naive);
+    return new FramedAggregate(children.head(), distinct, name);
   }
 
   @Override

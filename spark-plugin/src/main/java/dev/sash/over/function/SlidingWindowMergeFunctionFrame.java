@@ -3,6 +3,8 @@ package dev.sash.over.function;
 import dev.sash.aggregate.AggregateDriver;
 import dev.sash.aggregate.BufferLayout;
 import dev.sash.catalyst.expression.Projections;
+import dev.sash.function.Traits;
+import dev.sash.memory.ValueLayout;
 import dev.sash.over.framing.Piece;
 import dev.sash.sliding.PagedRecords;
 import dev.sash.sliding.TwoStacks;
@@ -13,12 +15,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.MutableProjection;
-import org.apache.spark.sql.catalyst.expressions.aggregate.BitAggregate;
-import org.apache.spark.sql.catalyst.expressions.aggregate.CentralMomentAgg;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Covariance;
-import org.apache.spark.sql.catalyst.expressions.aggregate.PearsonCorrelation;
-import org.apache.spark.sql.catalyst.expressions.aggregate.RegrIntercept;
-import org.apache.spark.sql.catalyst.expressions.aggregate.RegrSlope;
+import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,15 +50,13 @@ final class SlidingWindowMergeFunctionFrame extends FunctionFrame {
   /** Compiled on first use: few tasks ever rescan a frame. */
   private @Nullable BufferUpdate addToMerged;
 
-  /** Admitted by name: rank-like functions are declarative too, but cannot merge. */
-  static boolean accepts(Expression function) {
-    return function instanceof CentralMomentAgg
-        || function instanceof Covariance
-        || function instanceof PearsonCorrelation
-        || function instanceof RegrSlope
-        || function instanceof RegrIntercept
-        || function instanceof BitAggregate
-        || SlidingWindowMomentsFunctionFrame.accepts(function);
+  /** It merges by Spark's expressions, and copies buffers as words. */
+  static boolean accepts(Call call) {
+    return call.traits().merge() == Traits.Merge.ANY_ORDER
+        && call.function() instanceof DeclarativeAggregate function
+        && function
+            .aggBufferAttributes()
+            .forall(field -> ValueLayout.of(field.dataType()) != ValueLayout.OBJECT);
   }
 
   SlidingWindowMergeFunctionFrame(List<Call> calls, FrameContext context) {

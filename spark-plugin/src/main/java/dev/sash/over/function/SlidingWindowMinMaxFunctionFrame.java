@@ -1,6 +1,7 @@
 package dev.sash.over.function;
 
 import dev.sash.catalyst.expression.Projections;
+import dev.sash.function.Kind;
 import dev.sash.memory.BatchBuffer;
 import dev.sash.memory.ValueLayout;
 import dev.sash.over.framing.Argument;
@@ -16,10 +17,7 @@ import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.aggregate.First;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Last;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
-import org.apache.spark.sql.catalyst.expressions.aggregate.MaxBy;
 import org.apache.spark.sql.catalyst.expressions.aggregate.MaxMinBy;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,26 +40,17 @@ final class SlidingWindowMinMaxFunctionFrame extends FunctionFrame {
   /** For keys that are not longs. */
   private final @Nullable BaseOrdering ordering;
 
-  static boolean accepts(Expression function) {
-    return function instanceof Min
-        || function instanceof Max
-        || function instanceof MaxMinBy
-        || function instanceof First
-        || function instanceof Last;
-  }
-
   SlidingWindowMinMaxFunctionFrame(Call call, FrameContext context) {
     super(context);
-    Expression function = call.function();
-    boolean positional = function instanceof First || function instanceof Last;
-    greatest = function instanceof Max || function instanceof MaxBy;
+    boolean positional = call.kind().is(Kind.FIRST, Kind.LAST);
+    greatest = call.kind().is(Kind.MAX, Kind.MAX_BY);
     Expression keyExpression = key(call);
 
     value = context.argument(call.arguments().get(0));
 
     keyMask = positional ? 0 : -1;
     keyFlip = greatest ? -1 : 0;
-    latestWins = function instanceof MaxMinBy || function instanceof Last;
+    latestWins = call.kind().is(Kind.MIN_BY, Kind.MAX_BY, Kind.LAST);
     ordering =
         ValueLayout.of(keyExpression.dataType()) == ValueLayout.OBJECT
             ? Projections.ordering(List.of(keyExpression), context.input())
@@ -159,7 +148,7 @@ final class SlidingWindowMinMaxFunctionFrame extends FunctionFrame {
     Expression value = call.arguments().get(0);
     if (function instanceof MaxMinBy selection) {
       return selection.orderingExpr();
-    } else if (function instanceof Min || function instanceof Max) {
+    } else if (call.kind().is(Kind.MIN, Kind.MAX)) {
       return value;
     }
     boolean ignoresNulls =

@@ -2,6 +2,7 @@ package dev.sash.over.function;
 
 import dev.sash.aggregate.AggregateDriver;
 import dev.sash.aggregate.BufferLayout;
+import dev.sash.function.Kind;
 import dev.sash.over.framing.Argument;
 import dev.sash.sliding.Moments;
 import dev.sash.sliding.PagedRecords;
@@ -9,9 +10,7 @@ import dev.sash.sliding.TwoStacks;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
 import org.apache.spark.sql.catalyst.expressions.aggregate.CentralMomentAgg;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.types.DoubleType;
 import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.IntegralType;
@@ -35,17 +34,17 @@ final class SlidingWindowMomentsFunctionFrame extends FunctionFrame implements T
   private final TwoStacks stacks;
 
   /** Ask {@link SlidingWindowSumFunctionFrame} first: it takes the sums that are not doubles. */
-  static boolean accepts(Expression function) {
-    return function instanceof Sum
-        || function instanceof Average
-        || (function instanceof CentralMomentAgg moments && moments.momentOrder() == 2);
+  static boolean accepts(Call call) {
+    boolean isVariance =
+        call.function() instanceof CentralMomentAgg moments && moments.momentOrder() == 2;
+    return (isVariance || call.kind().is(Kind.SUM, Kind.AVERAGE)) && !call.frame().excludes();
   }
 
   SlidingWindowMomentsFunctionFrame(Call call, FrameContext context) {
     super(context);
     AggregateDriver driver = context.driver(List.of(call));
     BufferLayout buffers = driver.layout();
-    central = call.function() instanceof CentralMomentAgg;
+    central = !call.kind().is(Kind.SUM, Kind.AVERAGE);
     value = context.argument(call.filtered(withoutWidening(call.arguments().get(0))));
     suffix = new Moments(central);
     back = new Moments(central);

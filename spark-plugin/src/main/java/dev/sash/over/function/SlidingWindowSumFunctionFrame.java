@@ -3,16 +3,13 @@ package dev.sash.over.function;
 import dev.sash.aggregate.AggregateDriver;
 import dev.sash.aggregate.BufferLayout;
 import dev.sash.catalyst.expression.Projections;
+import dev.sash.function.Kind;
 import dev.sash.over.framing.Argument;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
-import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.types.DoubleType;
 import org.jspecify.annotations.Nullable;
 
@@ -30,17 +27,10 @@ public final class SlidingWindowSumFunctionFrame extends RemovingFunctionFrame {
   private final AggregateDriver.Results result;
   private long count;
 
-  static boolean accepts(Expression function) {
-    return function instanceof Count
-        || ((function instanceof Sum || function instanceof Average)
-            && !(((DeclarativeAggregate) function).aggBufferAttributes().head().dataType()
-                instanceof DoubleType));
-  }
-
-  static boolean acceptsDistinct(Call call) {
-    Expression function = call.function();
-    return call.distinct()
-        && (function instanceof Count || function instanceof Sum || function instanceof Average);
+  static boolean accepts(Call call) {
+    return call.kind().is(Kind.COUNT, Kind.SUM, Kind.AVERAGE)
+        && !(call.aggregate().function().aggBufferAttributes().head().dataType()
+            instanceof DoubleType);
   }
 
   SlidingWindowSumFunctionFrame(Call call, FrameContext context) {
@@ -48,10 +38,8 @@ public final class SlidingWindowSumFunctionFrame extends RemovingFunctionFrame {
     AggregateDriver driver = context.driver(List.of(call));
     BufferLayout buffers = driver.layout();
     total =
-        call.function() instanceof Count
-            ? null
-            : Total.of(call.arguments().get(0).dataType(), buffers);
-    isAverage = call.function() instanceof Average;
+        call.kind() == Kind.COUNT ? null : Total.of(call.arguments().get(0).dataType(), buffers);
+    isAverage = call.kind() == Kind.AVERAGE;
     buffer = new Slots(1, buffers.types().size());
     empty = new Slots(1, buffers.types().size());
     driver.initialize(empty);

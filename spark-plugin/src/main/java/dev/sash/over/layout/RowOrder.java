@@ -1,24 +1,14 @@
 package dev.sash.over.layout;
 
-import dev.sash.aggregate.Magnitude;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
+import dev.sash.function.Traits;
 import dev.sash.over.function.Call;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.expressions.CumeDist;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.expressions.RankLike;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
-import org.apache.spark.sql.catalyst.expressions.aggregate.BitAggregate;
-import org.apache.spark.sql.catalyst.expressions.aggregate.BloomFilterAggregate;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
-import org.apache.spark.sql.catalyst.expressions.aggregate.HyperLogLogPlusPlus;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
-import org.apache.spark.sql.catalyst.expressions.aggregate.PercentileBase;
-import org.apache.spark.sql.catalyst.expressions.aggregate.PivotFirst;
 import scala.collection.immutable.Seq;
 
 /** Which functions give the same value however their rows are ordered, rounding aside. */
@@ -28,7 +18,7 @@ public final class RowOrder {
   /** The first aggregate among these whose value can depend on the order of its rows. */
   public static Optional<Expression> heededByAggregate(Seq<Expression> expressions) {
     return parts(expressions)
-        .filter(part -> part instanceof AggregateFunction && !isIgnoredBy(part))
+        .filter(part -> part instanceof AggregateFunction && !Traits.of(part).ignoresOrder())
         .findFirst();
   }
 
@@ -44,23 +34,11 @@ public final class RowOrder {
     return Call.in(Scala.list(results)).stream().filter(RowOrder::heedsTies).findFirst();
   }
 
-  public static boolean isIgnoredBy(Expression function) {
-    return function instanceof Count
-        || function instanceof Min
-        || function instanceof Max
-        || function instanceof BitAggregate
-        || function instanceof HyperLogLogPlusPlus
-        || function instanceof PercentileBase
-        || function instanceof PivotFirst
-        || function instanceof BloomFilterAggregate
-        || Magnitude.adds(function);
-  }
-
   private static boolean heedsTies(Call call) {
-    if (call.function() instanceof RankLike || call.function() instanceof CumeDist) {
+    if (call.kind().ranksPeersAlike()) {
       return false;
     }
-    return !isIgnoredBy(call.function()) || (call.frame().byRows() && !call.isOverWholePartition());
+    return !call.traits().ignoresOrder() || (call.frame().byRows() && !call.isOverWholePartition());
   }
 
   private static Stream<Expression> parts(Seq<Expression> expressions) {

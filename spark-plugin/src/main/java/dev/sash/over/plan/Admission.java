@@ -2,18 +2,15 @@ package dev.sash.over.plan;
 
 import dev.sash.catalyst.Setting;
 import dev.sash.catalyst.Switches;
+import dev.sash.function.Kind;
 import dev.sash.over.framing.Frame;
 import dev.sash.over.function.Algorithm;
 import dev.sash.over.function.Call;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.NthValue;
 import org.apache.spark.sql.catalyst.expressions.PythonFuncExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.BooleanType;
 
@@ -59,13 +56,12 @@ public final class Admission {
 
   /** Any of these gives Sash the call. */
   private static List<Setting<Boolean>> flags(Call call) {
-    Expression function = call.function();
-    if (function instanceof Min || function instanceof Max) {
+    if (call.kind().is(Kind.MIN, Kind.MAX)) {
       // The optimiser turns BOOL_AND and BOOL_OR into MIN and MAX.
-      return function.dataType() instanceof BooleanType
+      return call.function().dataType() instanceof BooleanType
           ? List.of(Switches.MONOTONIC_DEQUE, Switches.SLIDING_AGGREGATES)
           : List.of(Switches.MONOTONIC_DEQUE);
-    } else if (function instanceof NthValue) {
+    } else if (call.kind() == Kind.NTH_VALUE) {
       // And a running FIRST into NTH_VALUE.
       return List.of(Switches.SLIDING_AGGREGATES, Switches.RANKING);
     }

@@ -82,7 +82,7 @@ public final class AdmitFramedAggregates extends Rule<LogicalPlan> {
                       && window.windowFunction() instanceof AggregateExpression call
                       && call.resolved()
                       && needsSash(call, window.windowSpec())
-                  ? new WindowExpression(FramedAggregate.wrap(call, false), window.windowSpec())
+                  ? new WindowExpression(FramedAggregate.wrap(call), window.windowSpec())
                   : expression;
             }));
   }

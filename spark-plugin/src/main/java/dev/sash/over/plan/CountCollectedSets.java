@@ -15,7 +15,6 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Size;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
@@ -99,10 +98,9 @@ public final class CountCollectedSets extends Rule<LogicalPlan> {
                         && alias.exprId().equals(set.exprId())
                         && alias.child() instanceof WindowExpression call
                         && call.windowFunction() instanceof AggregateExpression aggregate
-                        && aggregate.aggregateFunction() instanceof CollectSet function
                         && call.deterministic()
                         && Frame.isSupported(call)
-                        && Collected.groupsLikeSql(function)
+                        && Collected.isSqlSet(aggregate.aggregateFunction())
                     ? Columns.standingFor(
                         count, new WindowExpression(countOf(aggregate), call.windowSpec()))
                     : result);
@@ -116,7 +114,6 @@ public final class CountCollectedSets extends Rule<LogicalPlan> {
         Collected.keepsNulls(set) ? new CreateArray(Scala.seqOf(value), false) : value;
     return FramedAggregate.wrap(
         new AggregateExpression(
-            new Count(Scala.seqOf(counted)), set.mode(), true, set.filter(), set.resultId()),
-        false);
+            new Count(Scala.seqOf(counted)), set.mode(), true, set.filter(), set.resultId()));
   }
 }

@@ -1,23 +1,18 @@
 package dev.sash.over.spread;
 
 import dev.sash.catalyst.Scala;
+import dev.sash.function.Kind;
 import dev.sash.over.framing.Frame;
 import dev.sash.over.function.Call;
 import dev.sash.over.function.HasHalo;
 import dev.sash.over.plan.Admission;
-import dev.sash.over.spread.carry.Ranks;
 import dev.sash.sort.ReplaceSorts;
 import java.util.Optional;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.FrameLessOffsetWindowFunction;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.expressions.NthValue;
 import org.apache.spark.sql.catalyst.expressions.SpecialFrameBoundary;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.UnboundedFollowing$;
 import org.apache.spark.sql.catalyst.expressions.UnboundedPreceding$;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.PearsonCorrelation;
 import org.apache.spark.sql.internal.SQLConf;
 import scala.collection.immutable.Seq;
 
@@ -42,7 +37,7 @@ final class Spreadable {
   }
 
   private static Optional<String> whyNot(Call call, SQLConf conf) {
-    Expression function = call.function();
+    Kind kind = call.kind();
     Optional<String> refusal = new Admission(conf).refusal(call);
     if (refusal.isPresent()) {
       return Optional.of("stays on Spark, as " + refusal.get());
@@ -50,21 +45,19 @@ final class Spreadable {
       return Optional.of("cannot be evaluated twice");
     } else if (!call.frame().isPlain()) {
       return Optional.of("has GROUPS or EXCLUDE");
-    } else if (Ranks.has(function)
-        || function instanceof HasHalo
-        || function instanceof FrameLessOffsetWindowFunction) {
+    } else if (kind.isRanking() || kind == Kind.OFFSET || call.function() instanceof HasHalo) {
       return Optional.empty();
     }
     Frame frame = call.frame();
     boolean fromStart = frame.lower() instanceof UnboundedPreceding$;
     boolean toEnd = frame.upper() instanceof UnboundedFollowing$;
-    if (function instanceof NthValue) {
+    if (kind == Kind.NTH_VALUE) {
       return toEnd && !frame.byRows() && !(frame.lower() instanceof SpecialFrameBoundary)
           ? Optional.of("may lie any number of rows ahead")
           : Optional.empty();
-    } else if (!(call.window().windowFunction() instanceof AggregateExpression)) {
+    } else if (!kind.isAggregate()) {
       return Optional.of("may need any row");
-    } else if (!fromStart && function instanceof PearsonCorrelation && conf.ansiEnabled()) {
+    } else if (!fromStart && kind == Kind.CORRELATION && conf.ansiEnabled()) {
       return Optional.of("may divide by zero in a part of a frame");
     }
     return (fromStart || toEnd) && !call.hasSmallBuffer()

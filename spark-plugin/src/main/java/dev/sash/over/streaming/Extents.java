@@ -2,6 +2,7 @@ package dev.sash.over.streaming;
 
 import dev.sash.catalyst.error.Errors;
 import dev.sash.catalyst.expression.Columns;
+import dev.sash.function.Kind;
 import dev.sash.over.framing.Frame;
 import dev.sash.over.framing.RangeOffsets;
 import dev.sash.over.function.Call;
@@ -18,11 +19,9 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.CurrentRow$;
-import org.apache.spark.sql.catalyst.expressions.DenseRank;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.RangeFrame$;
-import org.apache.spark.sql.catalyst.expressions.Rank;
 import org.apache.spark.sql.catalyst.expressions.RowFrame$;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
@@ -42,10 +41,10 @@ final class Extents {
 
   /** The function puts an argument among the fields of the operator's rows. */
   static Extent of(Call call, long unit, UnaryOperator<Expression> field) {
-    Expression function = call.function();
-    if (function instanceof Rank || function instanceof DenseRank) {
+
+    if (call.kind().is(Kind.RANK, Kind.DENSE_RANK)) {
       return new Extent.Rows(-1, -1);
-    } else if (function instanceof Interpolate line) {
+    } else if (call.function() instanceof Interpolate line) {
       double maxGap = Math.min(Math.floor(line.maxGap()) * unit, (double) Extent.UNBOUNDED);
       return new Extent.Neighbours(field.apply(line.counted()), (long) maxGap);
     }

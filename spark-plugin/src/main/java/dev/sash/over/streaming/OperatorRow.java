@@ -1,6 +1,7 @@
 package dev.sash.over.streaming;
 
 import dev.sash.catalyst.Scala;
+import dev.sash.function.Kind;
 import dev.sash.over.function.Call;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -13,7 +14,6 @@ import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
@@ -60,8 +60,7 @@ final class OperatorRow {
   Expression function(Call call) {
     List<Expression> arguments = new ArrayList<>();
     for (Expression given : call.arguments()) {
-      boolean compared =
-          arguments.isEmpty() && (call.distinct() || call.function() instanceof CollectSet);
+      boolean compared = arguments.isEmpty() && (call.distinct() || call.kind() == Kind.SET);
       arguments.add(compared ? field(given) : argument(given));
     }
     return call.function().withNewChildren(Scala.seq(arguments));

@@ -78,7 +78,7 @@ final class StreamWindow {
     this.calls = Call.in(columns);
     for (Call call : calls) {
       Optional<String> problem = Extents.refusal(call);
-      if (problem.isEmpty() && StreamMethod.choose(call).isEmpty()) {
+      if (problem.isEmpty() && StreamMethod.accepting(call).isEmpty()) {
         problem = Optional.of("this function needs a table. Call it inside foreachBatch");
       }
       if (problem.isPresent()) {
@@ -238,7 +238,7 @@ final class StreamWindow {
     for (Call call : calls) {
       StreamCall bound =
           new StreamCall(
-              StreamMethod.choose(call).orElseThrow(),
+              StreamMethod.accepting(call).get(0),
               row.function(call),
               call.filter().map(row::argument).orElse(null),
               call.distinct(),

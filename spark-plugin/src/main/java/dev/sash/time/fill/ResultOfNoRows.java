@@ -5,14 +5,13 @@ import dev.sash.aggregate.DetachedFunctions;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Constants;
 import dev.sash.catalyst.node.JavaExpression;
+import dev.sash.function.Traits;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.RuntimeReplaceable;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
-import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
-import org.apache.spark.sql.catalyst.expressions.aggregate.ImperativeAggregate;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodeBlock;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodeGenerator;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
@@ -46,7 +45,7 @@ public final class ResultOfNoRows extends JavaExpression {
     while (function instanceof RuntimeReplaceable replaceable) {
       function = replaceable.replacement();
     }
-    if (!(function instanceof DeclarativeAggregate || function instanceof ImperativeAggregate)) {
+    if (!Traits.of(function).kind().isAggregate()) {
       return Optional.empty();
     }
     AggregateFunction prepared = (AggregateFunction) function.mapChildren(ResultOfNoRows::prepared);

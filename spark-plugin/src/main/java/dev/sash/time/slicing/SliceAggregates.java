@@ -3,6 +3,8 @@ package dev.sash.time.slicing;
 import dev.sash.catalyst.Fallbacks;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
+import dev.sash.function.Kind;
+import dev.sash.function.Traits;
 import dev.sash.time.slicing.combine.Combination;
 import dev.sash.time.slicing.combine.SliceBlocks;
 import java.util.List;
@@ -10,10 +12,6 @@ import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Collect;
-import org.apache.spark.sql.catalyst.expressions.aggregate.First;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Last;
 import org.apache.spark.sql.catalyst.planning.PhysicalAggregation;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -109,8 +107,8 @@ public final class SliceAggregates extends Rule<LogicalPlan> {
   private static void requireNoOrder(List<AggregateExpression> aggregates, LogicalPlan input)
       throws CannotSlice {
     for (AggregateExpression aggregate : aggregates) {
-      AggregateFunction function = aggregate.aggregateFunction();
-      if ((function instanceof First || function instanceof Last || function instanceof Collect)
+      Kind kind = Traits.of(aggregate.aggregateFunction()).kind();
+      if (kind.is(Kind.FIRST, Kind.LAST, Kind.LIST, Kind.SET, Kind.OTHER_COLLECTION)
           && input.exists(operator -> operator instanceof Sort)) {
         throw new CannotSlice(aggregate.sql() + " depends on the order of its sorted input");
       }

@@ -4,6 +4,7 @@ import dev.sash.aggregate.DetachedFunctions;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.shim.major.Collations;
+import dev.sash.function.Traits;
 import dev.sash.grid.FixedGrid;
 import dev.sash.time.column.Grids;
 import dev.sash.time.slicing.combine.Combination;
@@ -22,8 +23,6 @@ import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.RowOrdering;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
-import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
-import org.apache.spark.sql.catalyst.expressions.aggregate.ImperativeAggregate;
 import org.apache.spark.sql.catalyst.plans.QueryPlan;
 import scala.collection.immutable.Seq;
 
@@ -70,8 +69,7 @@ final class Slicing<P extends QueryPlan<P>> {
 
   private static void requireMergeable(AggregateExpression aggregate) throws CannotSlice {
     CopiedRows.requireDeterministic(aggregate);
-    AggregateFunction function = aggregate.aggregateFunction();
-    if (!(function instanceof DeclarativeAggregate || function instanceof ImperativeAggregate)) {
+    if (!Traits.of(aggregate.aggregateFunction()).kind().isAggregate()) {
       throw new CannotSlice(aggregate.sql() + " has no buffer that can be merged");
     }
   }

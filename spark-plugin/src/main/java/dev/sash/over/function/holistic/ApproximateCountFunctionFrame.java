@@ -1,6 +1,7 @@
 package dev.sash.over.function.holistic;
 
 import dev.sash.aggregate.AggregateDriver;
+import dev.sash.function.Kind;
 import dev.sash.over.framing.Argument;
 import dev.sash.over.function.Call;
 import dev.sash.over.function.FrameContext;
@@ -10,7 +11,6 @@ import dev.sash.sliding.SlidingRegisters;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.expressions.aggregate.HyperLogLogPlusPlus;
 
 /**
  * APPROX_COUNT_DISTINCT at a cost that does not depend on the width: each register of HyperLogLog
@@ -55,7 +55,7 @@ public final class ApproximateCountFunctionFrame extends RemovingFunctionFrame {
 
   /** A whole partition is estimated once anyway. */
   public static boolean accepts(Call call) {
-    return call.function() instanceof HyperLogLogPlusPlus && !call.isOverWholePartition();
+    return call.kind() == Kind.APPROXIMATE_COUNT && !call.isOverWholePartition();
   }
 
   public ApproximateCountFunctionFrame(Call call, FrameContext context) {

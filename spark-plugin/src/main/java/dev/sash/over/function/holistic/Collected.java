@@ -1,6 +1,8 @@
 package dev.sash.over.function.holistic;
 
 import dev.sash.catalyst.shim.major.Collations;
+import dev.sash.function.Kind;
+import dev.sash.function.Traits;
 import dev.sash.memory.ValueLayout;
 import dev.sash.over.function.Call;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
@@ -34,11 +36,22 @@ public final class Collected {
 
   private Collected() {}
 
+  /** Whether it is COLLECT_SET, and its elements are those of SELECT DISTINCT. */
+  public static boolean isSqlSet(Expression function) {
+    return Traits.of(function).kind() == Kind.SET && groupsLikeSql(function);
+  }
+
+  /** Whether it is MODE, and counts the groups of a GROUP BY. */
+  public static boolean isSqlMode(Expression function) {
+    return Traits.of(function).kind() == Kind.MODE && groupsLikeSql(function);
+  }
+
   /** Whether the function's values are equal just where GROUP BY's are. */
-  public static boolean groupsLikeSql(Expression function) {
+  private static boolean groupsLikeSql(Expression function) {
     DataType type = function.children().head().dataType();
+    boolean isMode = Traits.of(function).kind() == Kind.MODE;
     if (ValueLayout.of(type).isFloatingPoint()) {
-      return function instanceof Mode ? MODES_NORMALIZE : SETS_NORMALIZE;
+      return isMode ? MODES_NORMALIZE : SETS_NORMALIZE;
     }
     return RowOrdering.isOrderable(type)
         && Collations.isBinaryStable(type)
@@ -48,7 +61,7 @@ public final class Collected {
                     || part instanceof DoubleType
                     || part instanceof UserDefinedType<?>
                     // MODE compares byte arrays by identity.
-                    || (part instanceof BinaryType && function instanceof Mode));
+                    || (part instanceof BinaryType && isMode));
   }
 
   /** Whether a collection has RESPECT NULLS. */

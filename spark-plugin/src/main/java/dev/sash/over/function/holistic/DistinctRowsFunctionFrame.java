@@ -8,7 +8,6 @@ import dev.sash.over.function.RemovingFunctionFrame;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
 
 /**
  * COLLECT_SET, and any aggregate with DISTINCT, in O(distinct values): Spark's function is given
@@ -24,8 +23,7 @@ public final class DistinctRowsFunctionFrame extends RemovingFunctionFrame {
   private boolean endedInRepeat;
 
   public static boolean accepts(Call call) {
-    return call.distinct()
-        || (call.function() instanceof CollectSet && Collected.groupsLikeSql(call.function()));
+    return call.distinct() || Collected.isSqlSet(call.function());
   }
 
   public DistinctRowsFunctionFrame(Call call, FrameContext context) {

@@ -1,5 +1,6 @@
 package dev.sash.over.function.holistic;
 
+import dev.sash.function.Kind;
 import dev.sash.over.framing.Argument;
 import dev.sash.over.function.Call;
 import dev.sash.over.function.FrameContext;
@@ -8,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.CollectList;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +20,7 @@ public final class ListFunctionFrame extends RemovingFunctionFrame {
   private GenericArrayData list = new GenericArrayData(new Object[0]);
 
   public static boolean accepts(Call call) {
-    return call.function() instanceof CollectList && !call.distinct() && !call.frame().excludes();
+    return call.kind() == Kind.LIST && !call.distinct() && !call.frame().excludes();
   }
 
   public ListFunctionFrame(Call call, FrameContext context) {

@@ -20,10 +20,7 @@ public final class ModeFunctionFrame extends BestRowsFunctionFrame {
 
   /** A whole partition is counted once anyway. */
   public static boolean accepts(Call call) {
-    return call.function() instanceof Mode
-        && !call.distinct()
-        && !call.isOverWholePartition()
-        && Collected.groupsLikeSql(call.function());
+    return Collected.isSqlMode(call.function()) && !call.distinct() && !call.isOverWholePartition();
   }
 
   public ModeFunctionFrame(Call call, FrameContext context) {

@@ -1,6 +1,7 @@
 package dev.sash.over.function.holistic;
 
-import dev.sash.catalyst.shim.Interpolation;
+import dev.sash.function.Kind;
+import dev.sash.function.Percentiles;
 import dev.sash.memory.ValueLayout;
 import dev.sash.over.framing.Argument;
 import dev.sash.over.function.Call;
@@ -11,28 +12,15 @@ import dev.sash.sliding.CountedKeys;
 import dev.sash.sliding.MemoryBudget;
 import dev.sash.sliding.OrderStatistics;
 import dev.sash.sliding.SlidingRank;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.expressions.aggregate.ApproximatePercentile;
-import org.apache.spark.sql.catalyst.expressions.aggregate.PercentileBase;
-import org.apache.spark.sql.catalyst.expressions.aggregate.PercentileDisc;
-import org.apache.spark.sql.catalyst.util.ArrayData;
-import org.apache.spark.sql.catalyst.util.GenericArrayData;
-import org.apache.spark.sql.types.ArrayType;
-import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import scala.Option;
 
-/**
- * MEDIAN, the exact percentiles and PERCENTILE_APPROX in logarithmic time. The last is exact here,
- * which is Spark's value as long as its sketch has dropped nothing, and within any accuracy.
- */
-public final class SlidingWindowPercentileFunctionFrame extends RemovingFunctionFrame {
+/** MEDIAN, the exact percentiles and PERCENTILE_APPROX in logarithmic time. */
+public final class SlidingWindowPercentileFunctionFrame extends RemovingFunctionFrame
+    implements Percentiles.Ranked {
   /** Heaps are quicker for one rank that moves slowly, but they hold every row, in more bytes. */
   private static final long MOST_ROWS_IN_HEAPS = 1 << 16;
 
@@ -40,33 +28,20 @@ public final class SlidingWindowPercentileFunctionFrame extends RemovingFunction
 
   private final boolean floatingPoint;
   private final long keyFlip;
-  private final boolean approximate;
-  private final boolean discrete;
-  private final boolean roundsRankUp;
-  private final DataType resultType;
-  private final ValueLayout elementLayout;
-  private final double[] percentages;
+  private final Percentiles percentiles;
   private final OrderStatistics keys;
   private final Slots result = new Slots(1, 1);
   private long nans;
 
-  /**
-   * A frequency column would let one row stand for many. Over a whole partition, Spark's sketch
-   * needs less memory and is read once.
-   */
+  /** Over a whole partition, Spark's sketch needs less memory and is read once. */
   public static boolean accepts(Call call) {
-    boolean ranksRows =
-        call.function() instanceof PercentileBase percentile
-            ? percentile.frequencyExpression() instanceof Literal frequency
-                && frequency.value() instanceof Number number
-                && number.longValue() == 1
-            : call.function() instanceof ApproximatePercentile && !call.isOverWholePartition();
-    return ranksRows && percentages(call).length > 0;
+    return Percentiles.ranksOf(call.function()) > 0
+        && !(call.kind() == Kind.APPROXIMATE_PERCENTILE && call.isOverWholePartition());
   }
 
   public static boolean suitsHeaps(Call call) {
     return accepts(call)
-        && percentages(call).length == 1
+        && Percentiles.ranksOf(call.function()) == 1
         && !call.distinct()
         && !call.frame().excludes()
         && call.hasAtMostRows(MOST_ROWS_IN_HEAPS);
@@ -74,34 +49,17 @@ public final class SlidingWindowPercentileFunctionFrame extends RemovingFunction
 
   public SlidingWindowPercentileFunctionFrame(Call call, FrameContext context) {
     super(call, ranked(call), context);
-    Expression function = call.function();
+
     floatingPoint = ValueLayout.of(ranked(call).dataType()).isFloatingPoint();
-    keyFlip = function instanceof PercentileBase exact && exact.reverse() ? -1 : 0;
-    approximate = function instanceof ApproximatePercentile;
-    discrete = function instanceof PercentileDisc;
-    roundsRankUp =
-        approximate || (function instanceof PercentileDisc disc && !disc.legacyCalculation());
-    resultType = function.dataType();
-    DataType elementType = resultType instanceof ArrayType array ? array.elementType() : resultType;
-    elementLayout =
-        elementType instanceof DecimalType ? ValueLayout.OBJECT : ValueLayout.of(elementType);
-    percentages = percentages(call);
+    keyFlip = Percentiles.descends(call.function()) ? -1 : 0;
+    percentiles = new Percentiles(call.function());
     MemoryBudget budget = context.pages().budget(call::describe);
     keys = suitsHeaps(call) ? new SlidingRank(budget) : new CountedKeys(budget);
   }
 
-  private static double[] percentages(Call call) {
-    if (call.function() instanceof PercentileBase exact) {
-      return exact.percentages();
-    }
-    Object given = call.arguments().get(1).eval(InternalRow.empty());
-    return given instanceof ArrayData array ? array.toDoubleArray() : new double[] {(Double) given};
-  }
-
   /** Spark interpolates decimals as doubles, and converting them first keeps their order. */
   private static Expression ranked(Call call) {
-    Expression child =
-        call.function() instanceof PercentileBase exact ? exact.child() : call.arguments().get(0);
+    Expression child = call.arguments().get(0);
     return child.dataType() instanceof DecimalType
         ? new Cast(child, DataTypes.DoubleType, Option.empty())
         : child;
@@ -130,40 +88,29 @@ public final class SlidingWindowPercentileFunctionFrame extends RemovingFunction
   @Override
   protected void write(boolean changed) {
     if (changed) {
-      evaluate();
+      percentiles.write(this, result, 0);
     }
     results.copyFrom(result, field);
   }
 
-  private void evaluate() {
-    if (keys.size() == 0) {
-      result.setNullAt(0);
-    } else if (resultType instanceof ArrayType) {
-      Object[] elements = new Object[percentages.length];
-      InternalRow array = new GenericInternalRow(elements);
-      for (int each = 0; each < percentages.length; each++) {
-        set(array, each, percentile(percentages[each]));
-      }
-      result.update(0, new GenericArrayData(elements));
-    } else {
-      set(result, 0, percentile(percentages[0]));
-    }
+  @Override
+  public long size() {
+    return keys.size();
   }
 
-  private double percentile(double percentage) {
-    // Spark's sketch keeps its least value only if the next one compares as not less.
-    if (approximate && nans > 0 && keys.size() - nans == 1) {
-      return Double.NaN;
-    } else if (roundsRankUp) {
-      return number(keys.select(Math.max(0, (long) Math.ceil(keys.size() * percentage) - 1)));
-    }
-    double position = (keys.size() - 1) * percentage;
-    long rank = (long) position;
-    long lower = keys.select(rank);
-    long higher = discrete || rank == position ? lower : keys.following();
-    return higher == lower
-        ? number(lower)
-        : Interpolation.between(number(lower), number(higher), position);
+  @Override
+  public long select(long rank) {
+    return keys.select(rank);
+  }
+
+  @Override
+  public long following(long rank) {
+    return keys.following();
+  }
+
+  @Override
+  public boolean secondIsNaN() {
+    return nans > 0 && keys.size() - nans == 1;
   }
 
   /** Distinct values count both zeros as one, so either may leave for the other. */
@@ -173,22 +120,10 @@ public final class SlidingWindowPercentileFunctionFrame extends RemovingFunction
         : value.key();
   }
 
-  private double number(long key) {
+  @Override
+  public double number(long key) {
     return floatingPoint
         ? Double.longBitsToDouble(ValueLayout.sortable(key ^ keyFlip))
         : (double) (key ^ keyFlip);
-  }
-
-  /** Spark computes in doubles, whatever the type of the result. */
-  private void set(InternalRow row, int ordinal, double percentile) {
-    switch (elementLayout) {
-      case BYTE -> row.setByte(ordinal, (byte) percentile);
-      case SHORT -> row.setShort(ordinal, (short) percentile);
-      case INT -> row.setInt(ordinal, (int) percentile);
-      case LONG -> row.setLong(ordinal, (long) percentile);
-      case FLOAT -> row.setFloat(ordinal, (float) percentile);
-      case OBJECT -> row.update(ordinal, Decimal.apply(percentile));
-      default -> row.setDouble(ordinal, percentile);
-    }
   }
 }

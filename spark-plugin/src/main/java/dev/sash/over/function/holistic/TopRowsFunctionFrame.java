@@ -13,7 +13,6 @@ import java.util.Queue;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 
 /** MAX_BY and MIN_BY with a count, in O(log width + count). Of tied rows the earlier wins. */
 public final class TopRowsFunctionFrame extends BestRowsFunctionFrame {
@@ -25,14 +24,6 @@ public final class TopRowsFunctionFrame extends BestRowsFunctionFrame {
       Stream.<Queue<Contender>>generate(ArrayDeque::new).limit(pieces.length).toList();
   private final NavigableSet<Contender> byKey;
   private long[] winners = {};
-
-  /** By name, since Spark has the class only from 4.2. */
-  public static boolean accepts(Expression function) {
-    return function
-        .getClass()
-        .getName()
-        .equals("org.apache.spark.sql.catalyst.expressions.aggregate.MaxMinByK");
-  }
 
   /** The arguments are the value, the key and the count. */
   public TopRowsFunctionFrame(Call call, FrameContext context) {

@@ -1,15 +1,13 @@
 package dev.sash.over.function.ranking;
 
 import dev.sash.catalyst.Scala;
+import dev.sash.function.Kind;
 import dev.sash.over.function.Call;
 import dev.sash.over.function.FrameContext;
 import dev.sash.over.function.FunctionFrame;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.CumeDist;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NTile;
-import org.apache.spark.sql.catalyst.expressions.PercentRank;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.jspecify.annotations.Nullable;
 
@@ -32,15 +30,9 @@ public final class DistributionFunctionFrame extends FunctionFrame {
   private int tile;
   private double fraction;
 
-  public static boolean accepts(Expression function) {
-    return function instanceof NTile
-        || function instanceof PercentRank
-        || function instanceof CumeDist;
-  }
-
   public DistributionFunctionFrame(Call call, FrameContext context) {
     super(context);
-    cumulative = call.function() instanceof CumeDist;
+    cumulative = call.kind() == Kind.CUME_DIST;
     rowsBefore = call.carry().map(carry -> carry.getLong(0)).orElse(0L);
     allRows = call.carry().map(carry -> carry.getLong(1)).orElse(0L);
     if (call.function() instanceof NTile function) {

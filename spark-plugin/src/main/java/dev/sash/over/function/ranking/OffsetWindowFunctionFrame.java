@@ -5,8 +5,6 @@ import dev.sash.over.function.Call;
 import dev.sash.over.function.FrameContext;
 import dev.sash.over.function.FunctionFrame;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.Lag;
-import org.apache.spark.sql.catalyst.expressions.Lead;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.types.NullType;
 
@@ -14,10 +12,6 @@ import org.apache.spark.sql.types.NullType;
 public final class OffsetWindowFunctionFrame extends FunctionFrame {
   private final Argument value;
   private final Argument fallback;
-
-  public static boolean accepts(Expression function) {
-    return function instanceof Lag || function instanceof Lead;
-  }
 
   public OffsetWindowFunctionFrame(Call call, FrameContext context) {
     super(context);

@@ -1,12 +1,9 @@
 package dev.sash.over.function.ranking;
 
+import dev.sash.function.Kind;
 import dev.sash.over.function.Call;
 import dev.sash.over.function.FrameContext;
 import dev.sash.over.function.FunctionFrame;
-import org.apache.spark.sql.catalyst.expressions.DenseRank;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.Rank;
-import org.apache.spark.sql.catalyst.expressions.RowNumber;
 import org.jspecify.annotations.Nullable;
 
 /** ROW_NUMBER, RANK and DENSE_RANK. Their frames start with the partition, and they never wait. */
@@ -17,16 +14,10 @@ public final class RankFunctionFrame extends FunctionFrame {
   private long rank;
   private long next;
 
-  public static boolean accepts(Expression function) {
-    return function instanceof RowNumber
-        || function instanceof Rank
-        || function instanceof DenseRank;
-  }
-
   public RankFunctionFrame(Call call, FrameContext context) {
     super(context);
-    peers = call.function() instanceof RowNumber ? null : new Peers(call.arguments(), context);
-    dense = call.function() instanceof DenseRank;
+    peers = call.kind() == Kind.ROW_NUMBER ? null : new Peers(call.arguments(), context);
+    dense = call.kind() == Kind.DENSE_RANK;
     carried = call.carry().map(carry -> carry.getLong(0)).orElse(0L);
   }
 

@@ -4,6 +4,9 @@ import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.expression.Projections;
 import dev.sash.catalyst.node.JavaProduct;
+import dev.sash.function.HasTraits;
+import dev.sash.function.Kind;
+import dev.sash.function.Traits;
 import dev.sash.over.function.Call;
 import dev.sash.sliding.DecayingMean;
 import dev.sash.sliding.DecayingMean.Decay;
@@ -31,7 +34,8 @@ import scala.collection.immutable.Seq;
  * {@code ewma} as an aggregate whose rows and merges come in the window's order. That form serves
  * the parts of a spread window and a stream; {@link EwmaFunctionFrame} is quicker.
  */
-public final class Ewma extends ImperativeAggregate implements JavaProduct, Serializable {
+public final class Ewma extends ImperativeAggregate
+    implements HasTraits, JavaProduct, Serializable {
   private static final long serialVersionUID = 1L;
 
   /** The buffer is a {@link DecayingMean}, and then this field: the number of rows. */
@@ -71,6 +75,11 @@ public final class Ewma extends ImperativeAggregate implements JavaProduct, Seri
         ? column.withNewChildren(
             Scala.seqOf(Projections.when(ewma.time().map(IsNotNull::new), window)))
         : column;
+  }
+
+  @Override
+  public Traits traits() {
+    return new Traits(Kind.DECAYING_MEAN, Traits.Merge.IN_ORDER, Traits.Flag.SMALL_BUFFER);
   }
 
   Expression value() {

@@ -1,6 +1,9 @@
 package dev.sash.over.function.series;
 
 import dev.sash.catalyst.Scala;
+import dev.sash.function.HasTraits;
+import dev.sash.function.Kind;
+import dev.sash.function.Traits;
 import dev.sash.over.framing.Frame;
 import dev.sash.over.function.HasHalo;
 import dev.sash.over.function.OpaqueAggregate;
@@ -14,7 +17,7 @@ import scala.collection.immutable.IndexedSeq;
 import scala.collection.immutable.Seq;
 
 /** {@code interpolate}. Its window has the whole partition, of which it reads two rows. */
-public final class Interpolate extends OpaqueAggregate implements HasHalo {
+public final class Interpolate extends OpaqueAggregate implements HasHalo, HasTraits {
   private static final long serialVersionUID = 1L;
 
   final Expression value;
@@ -38,6 +41,11 @@ public final class Interpolate extends OpaqueAggregate implements HasHalo {
   /** A manifest reads this by its name. */
   public String namedArguments() {
     return options;
+  }
+
+  @Override
+  public Traits traits() {
+    return new Traits(Kind.INTERPOLATION, Traits.Merge.NONE);
   }
 
   public double maxGap() {

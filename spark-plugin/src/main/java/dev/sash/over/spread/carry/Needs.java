@@ -5,11 +5,11 @@ import dev.sash.aggregate.FilteredAggregate;
 import dev.sash.aggregate.Magnitude;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.shim.major.Collations;
+import dev.sash.function.Kind;
 import dev.sash.over.framing.Frame;
 import dev.sash.over.function.Call;
 import dev.sash.over.function.Carried;
 import dev.sash.over.function.HasHalo;
-import dev.sash.over.layout.RowOrder;
 import dev.sash.over.plan.Calls;
 import dev.sash.over.plan.Jobs;
 import dev.sash.over.spread.cut.Cuts;
@@ -29,7 +29,6 @@ import java.util.Set;
 import java.util.function.Function;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.CurrentRow$;
-import org.apache.spark.sql.catalyst.expressions.DenseRank;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -39,9 +38,7 @@ import org.apache.spark.sql.catalyst.expressions.SpecialFrameBoundary;
 import org.apache.spark.sql.catalyst.expressions.UnboundedFollowing$;
 import org.apache.spark.sql.catalyst.expressions.UnboundedPreceding$;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.BitAggregate;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
-import org.apache.spark.sql.catalyst.expressions.aggregate.HyperLogLogPlusPlus;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
 import org.apache.spark.sql.types.DataType;
@@ -117,9 +114,10 @@ public final class Needs {
 
   private Function<Surroundings, Expression> rewrite(Call call) {
     Expression function = call.function();
-    if (Ranks.has(function)) {
-      allow(Ranks.heedsPeers(function) ? Ties.LARGE_GROUPS : Ties.ANYWHERE);
-      groups |= function instanceof DenseRank;
+    Kind kind = call.kind();
+    if (kind.isRanking()) {
+      allow(kind.ranksPeersAlike() ? Ties.LARGE_GROUPS : Ties.ANYWHERE);
+      groups |= kind == Kind.DENSE_RANK;
       return task -> Ranks.rewrite(call.window(), task);
     } else if (function instanceof HasHalo halo) {
       int count = countOf(halo.counted());
@@ -132,7 +130,7 @@ public final class Needs {
     if (!frame.byRows()) {
       boolean endsAtPeers =
           (fromStart && frame.upper() instanceof CurrentRow$)
-              || (toEnd && frame.lower() instanceof CurrentRow$ && !(function instanceof NthValue));
+              || (toEnd && frame.lower() instanceof CurrentRow$ && kind != Kind.NTH_VALUE);
       allow(endsAtPeers ? Ties.LARGE_GROUPS : Ties.NEVER);
     }
     reach(call, frame.lower());
@@ -146,7 +144,7 @@ public final class Needs {
       return task -> call.window();
     }
     int aggregate = add(call.aggregate());
-    sortedSummaries |= heedsOrder(function);
+    sortedSummaries |= heedsOrder(call);
     DataType type = function.dataType();
     if (fromStart && toEnd) {
       return task -> new Literal(task.strip().totals().get(aggregate, type), type);
@@ -248,7 +246,7 @@ public final class Needs {
 
   /** Whether its values in one range can depend on the order of ties in another. */
   private static boolean heedsOthersTies(Call call) {
-    if (Ranks.has(call.function())) {
+    if (call.kind().isRanking()) {
       return false;
     }
     Frame frame = call.frame();
@@ -256,20 +254,17 @@ public final class Needs {
         frame.byRows()
             && !(frame.lower() instanceof SpecialFrameBoundary
                 && frame.upper() instanceof SpecialFrameBoundary);
-    return countsRows || !RowOrder.isIgnoredBy(call.function());
+    return countsRows || !call.traits().ignoresOrder();
   }
 
   /** MIN and MAX keep the first of equal values, such as the two zeros or 'a' and 'A'. */
-  private static boolean heedsOrder(Expression function) {
-    if (function instanceof Min || function instanceof Max) {
-      DataType type = function.dataType();
+  private static boolean heedsOrder(Call call) {
+    if (call.kind().is(Kind.MIN, Kind.MAX)) {
+      DataType type = call.function().dataType();
       return !Collations.isBinaryStable(type)
           || type.existsRecursively(
               part -> part instanceof FloatType || part instanceof DoubleType);
     }
-    return !(function instanceof Count
-        || function instanceof BitAggregate
-        || function instanceof HyperLogLogPlusPlus
-        || Magnitude.adds(function));
+    return !call.traits().ignoresOrder();
   }
 }

@@ -1,14 +1,16 @@
 package dev.sash.over.streaming.function;
 
 import dev.sash.catalyst.Scala;
+import dev.sash.function.Kind;
+import dev.sash.function.Traits;
+import dev.sash.over.function.Call;
+import dev.sash.over.function.holistic.Collected;
 import dev.sash.over.streaming.state.KeyState;
 import dev.sash.over.streaming.state.PagedLog;
 import dev.sash.over.streaming.state.ValueTree;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,22 +20,33 @@ import org.jspecify.annotations.Nullable;
 final class DistinctValues extends MovingFunction implements ValueTree.Summariser {
   private final ArgumentTree values;
   private final boolean counts;
+  private final boolean collects;
   private final List<Expression> arguments;
   private final Regrouping folds;
   private final InternalRow buffer;
   private final Rescan inRowOrder;
 
+  /** The tree is in the order of its values, not of their rows. */
+  static boolean accepts(Call call) {
+    if (call.frame().onlyGrows()) {
+      return call.distinct() && call.kind() == Kind.COUNT;
+    }
+    return Collected.isSqlSet(call.function())
+        || (call.distinct() && call.traits().merge() == Traits.Merge.ANY_ORDER);
+  }
+
   DistinctValues(StreamCall call, PagedLog rows, KeyState state) {
     super(call, rows, state);
     Expression function = call.function();
-    counts = function instanceof Count;
+    counts = call.traits().kind() == Kind.COUNT;
+    collects = call.traits().kind() == Kind.SET;
     arguments = Scala.list(function.children());
     folds =
         new Regrouping(
             List.of(new StreamCall(call.method(), function, null, false, call.column())));
     buffer = folds.driver.newBuffer();
-    boolean merges = !counts && !(function instanceof CollectSet);
-    values = new ArgumentTree(call, state, merges ? folds.storedType() : null);
+
+    values = new ArgumentTree(call, state, counts || collects ? null : folds.storedType());
     inRowOrder = new Rescan(List.of(call), rows);
   }
 
@@ -49,7 +62,7 @@ final class DistinctValues extends MovingFunction implements ValueTree.Summarise
     long size = values.tree.size(true);
     if (counts) {
       output[call.column()] = size;
-    } else if (call.function() instanceof CollectSet) {
+    } else if (collects) {
       folds.driver.initialize(buffer);
       for (long rank = 0; rank < size; rank++) {
         folds.driver.update(buffer, values.asRow(values.tree.select(rank, true)));

@@ -3,7 +3,6 @@ package dev.sash.over.streaming.function;
 import dev.sash.aggregate.BufferLayout;
 import dev.sash.aggregate.FilteredAggregate;
 import dev.sash.memory.ValueLayout;
-import dev.sash.over.function.series.Ewma;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -14,21 +13,7 @@ import org.apache.spark.sql.catalyst.expressions.IsNaN;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.Subtract;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
-import org.apache.spark.sql.catalyst.expressions.aggregate.BitAggregate;
-import org.apache.spark.sql.catalyst.expressions.aggregate.CentralMomentAgg;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Covariance;
-import org.apache.spark.sql.catalyst.expressions.aggregate.First;
-import org.apache.spark.sql.catalyst.expressions.aggregate.HyperLogLogPlusPlus;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Last;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
-import org.apache.spark.sql.catalyst.expressions.aggregate.MaxMinBy;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
-import org.apache.spark.sql.catalyst.expressions.aggregate.PearsonCorrelation;
-import org.apache.spark.sql.catalyst.expressions.aggregate.RegrIntercept;
-import org.apache.spark.sql.catalyst.expressions.aggregate.RegrSlope;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.types.DoubleType;
 import org.jspecify.annotations.Nullable;
 
@@ -48,32 +33,6 @@ final class Regrouping extends CallBuffers {
 
   private final List<Watch> watches = new ArrayList<>();
 
-  /** Whether merging is associative. */
-  static boolean accepts(Expression function) {
-    return commutes(function)
-        || function instanceof Min
-        || function instanceof Max
-        || function instanceof MaxMinBy
-        || function instanceof First
-        || function instanceof Last
-        || function instanceof HyperLogLogPlusPlus
-        || function instanceof Ewma;
-  }
-
-  static boolean commutes(Expression function) {
-    return function instanceof Count || function instanceof BitAggregate || adds(function);
-  }
-
-  private static boolean adds(Expression function) {
-    return function instanceof Sum
-        || function instanceof Average
-        || function instanceof CentralMomentAgg
-        || function instanceof Covariance
-        || function instanceof PearsonCorrelation
-        || function instanceof RegrSlope
-        || function instanceof RegrIntercept;
-  }
-
   Regrouping(List<StreamCall> calls) {
     super(calls, calls.stream().filter(Regrouping::addsFloats).map(Regrouping::excuse).toList());
     BufferLayout layout = driver.layout();
@@ -84,7 +43,7 @@ final class Regrouping extends CallBuffers {
       int excuse = addsFloats(call) ? excuses++ : NONE;
       for (int field = layout.offset(index); field < layout.offset(index + 1); field++) {
         boolean isDouble = layout.types().get(field) instanceof DoubleType;
-        if (adds(call.function()) && (isDouble ? excuse != NONE : !empty.isNullAt(field))) {
+        if (call.traits().adds() && (isDouble ? excuse != NONE : !empty.isNullAt(field))) {
           watches.add(new Watch(field, isDouble, excuse));
         }
       }
@@ -115,7 +74,7 @@ final class Regrouping extends CallBuffers {
   }
 
   private static boolean addsFloats(StreamCall call) {
-    return adds(call.function()) && ValueLayout.of(call.argument(0).dataType()).isFloatingPoint();
+    return call.traits().adds() && ValueLayout.of(call.argument(0).dataType()).isFloatingPoint();
   }
 
   /** NaN decides a result in any order. So does an infinity, but not a covariance's. */

@@ -2,6 +2,7 @@ package dev.sash.over.streaming.function;
 
 import dev.sash.aggregate.FilteredAggregate;
 import dev.sash.catalyst.expression.Columns;
+import dev.sash.function.Traits;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -22,6 +23,10 @@ public record StreamCall(
     boolean distinct,
     int column)
     implements Serializable {
+
+  Traits traits() {
+    return Traits.of(function);
+  }
 
   Expression argument(int index) {
     return function.children().apply(index);

@@ -1,80 +1,60 @@
 package dev.sash.over.streaming.function;
 
+import dev.sash.function.Kind;
+import dev.sash.function.Percentiles;
+import dev.sash.function.Traits;
 import dev.sash.over.framing.Frame;
-import dev.sash.over.function.Algorithm;
 import dev.sash.over.function.Call;
 import dev.sash.over.function.holistic.Collected;
 import dev.sash.over.streaming.state.KeyState;
 import dev.sash.over.streaming.state.PagedLog;
-import java.util.EnumSet;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import org.apache.spark.sql.catalyst.expressions.Expression;
+import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 
-/** The ways to evaluate a call on a stream. Manifests record the choice, as each has its state. */
+/**
+ * The ways to evaluate a call on a stream. A new stream uses the first that accepts the call. Each
+ * has its own state, so a manifest records the choice by name, and a resumed stream keeps it: never
+ * rename one, or make it accept less.
+ */
+@SuppressWarnings("ImmutableEnumChecker") // The functions hold no state.
 public enum StreamMethod {
-  OFFSET,
-  NON_NULL_LAG,
-  NTH_VALUE,
-  RANK,
-  PERCENTILE,
-  MODE,
-  DISTINCT_VALUES,
-  RUNNING,
-  BLOCKS,
-  RESCAN,
-  INTERPOLATION;
+  OFFSET(
+      call -> call.kind() == Kind.OFFSET && !looksBackForValues(call),
+      alone((call, rows, state) -> new StreamOffset(call, rows))),
+  NON_NULL_LAG(
+      call -> call.kind() == Kind.OFFSET && looksBackForValues(call), alone(QueuedValues::new)),
+  INTERPOLATION(
+      call -> call.kind() == Kind.INTERPOLATION,
+      alone((call, rows, state) -> new StreamInterpolation(call, rows))),
+  RANK(call -> call.kind().is(Kind.ROW_NUMBER, Kind.RANK, Kind.DENSE_RANK), alone(StreamRank::new)),
+  PERCENTILE(call -> Percentiles.ranksOf(call.function()) > 0, alone(StreamPercentile::new)),
+  MODE(call -> Collected.isSqlMode(call.function()) && !call.distinct(), alone(StreamMode::new)),
+  DISTINCT_VALUES(DistinctValues::accepts, alone(DistinctValues::new)),
+  RUNNING(call -> call.kind().folds() && call.frame().onlyGrows(), RunningBuffer::new),
+  NTH_VALUE(call -> call.kind() == Kind.NTH_VALUE && slides(call), alone(QueuedValues::new)),
+  BLOCKS(
+      call -> call.traits().merge() != Traits.Merge.NONE && !call.distinct() && slides(call),
+      BlockFolds::new),
+  RESCAN(
+      call -> call.kind().folds() && slides(call), (calls, rows, state) -> new Rescan(calls, rows));
 
-  /** The batch's algorithms whose functions mean no more than Spark's own expressions say. */
-  private static final Set<Algorithm> PLAIN_AGGREGATES =
-      EnumSet.of(
-          Algorithm.DISTINCT,
-          Algorithm.REGISTERS,
-          Algorithm.DECAY,
-          Algorithm.LIST,
-          Algorithm.RUNNING,
-          Algorithm.DISTINCT_ROWS,
-          Algorithm.TOP_ROWS,
-          Algorithm.MONOTONIC_DEQUE,
-          Algorithm.EXACT_SUM,
-          Algorithm.MOMENTS,
-          Algorithm.TWO_STACKS,
-          Algorithm.NAIVE);
-
-  /** Empty for a function that is not known to run on a stream. */
-  public static Optional<StreamMethod> choose(Call call) {
-    return Algorithm.choose(call)
-        .map(
-            algorithm ->
-                switch (algorithm) {
-                  case OFFSET -> looksBackForValues(call.frame()) ? NON_NULL_LAG : OFFSET;
-                  case RANK -> RANK;
-                  case NTH_VALUE -> NTH_VALUE;
-                  case TWO_HEAPS, COUNTED_TREE -> PERCENTILE;
-                  case MODE -> MODE;
-                  case INTERPOLATION -> INTERPOLATION;
-                  default -> PLAIN_AGGREGATES.contains(algorithm) ? ofAggregate(call) : null;
-                });
+  private interface Factory<T> {
+    StreamFunction of(T calls, PagedLog rows, KeyState state);
   }
 
-  private static boolean looksBackForValues(Frame frame) {
-    return frame.ignoringNullsOf().isPresent() && (Integer) ((Literal) frame.lower()).value() < 0;
+  private final Predicate<Call> accepts;
+  private final Factory<List<StreamCall>> factory;
+
+  StreamMethod(Predicate<Call> accepts, Factory<List<StreamCall>> factory) {
+    this.accepts = accepts;
+    this.factory = factory;
   }
 
-  private static StreamMethod ofAggregate(Call call) {
-    Expression function = call.function();
-    if (call.frame().onlyGrows()) {
-      return call.distinct() && function instanceof Count ? DISTINCT_VALUES : RUNNING;
-    } else if (function instanceof CollectSet && Collected.groupsLikeSql(function)) {
-      return DISTINCT_VALUES;
-    } else if (call.distinct()) {
-      return Regrouping.commutes(function) ? DISTINCT_VALUES : RESCAN;
-    }
-    return Regrouping.accepts(function) ? BLOCKS : RESCAN;
+  /** Those that can evaluate the call, the best first. */
+  public static List<StreamMethod> accepting(Call call) {
+    return Arrays.stream(values()).filter(method -> method.accepts.test(call)).toList();
   }
 
   /** Whether calls with one frame can share a buffer. */
@@ -84,18 +64,20 @@ public enum StreamMethod {
 
   /** Several calls come only where they share a buffer, and none has DISTINCT. */
   public StreamFunction newFunction(List<StreamCall> calls, PagedLog rows, KeyState state) {
-    StreamCall call = calls.get(0);
-    return switch (this) {
-      case OFFSET -> new StreamOffset(call, rows);
-      case NON_NULL_LAG, NTH_VALUE -> new QueuedValues(call, rows, state);
-      case RANK -> new StreamRank(call, rows, state);
-      case PERCENTILE -> new StreamPercentile(call, rows, state);
-      case MODE -> new StreamMode(call, rows, state);
-      case DISTINCT_VALUES -> new DistinctValues(call, rows, state);
-      case RUNNING -> new RunningBuffer(calls, rows, state);
-      case BLOCKS -> new BlockFolds(calls, rows, state);
-      case RESCAN -> new Rescan(calls, rows);
-      case INTERPOLATION -> new StreamInterpolation(call, rows);
-    };
+    return factory.of(calls, rows, state);
+  }
+
+  private static Factory<List<StreamCall>> alone(Factory<StreamCall> factory) {
+    return (calls, rows, state) -> factory.of(calls.get(0), rows, state);
+  }
+
+  /** Only then are a frame's rows kept. */
+  private static boolean slides(Call call) {
+    return !call.frame().onlyGrows();
+  }
+
+  private static boolean looksBackForValues(Call call) {
+    Frame frame = call.frame();
+    return frame.ignoringNullsOf().isPresent() && (Integer) ((Literal) frame.lower()).value() < 0;
   }
 }

@@ -1,12 +1,11 @@
 package dev.sash.over.streaming.function;
 
 import dev.sash.catalyst.expression.Orderings;
+import dev.sash.function.Kind;
 import dev.sash.over.streaming.state.Counter;
 import dev.sash.over.streaming.state.KeyState;
 import dev.sash.over.streaming.state.PagedLog;
 import org.apache.spark.sql.catalyst.expressions.BaseOrdering;
-import org.apache.spark.sql.catalyst.expressions.DenseRank;
-import org.apache.spark.sql.catalyst.expressions.RowNumber;
 import org.jspecify.annotations.Nullable;
 
 /** ROW_NUMBER, which needs no state, and RANK and DENSE_RANK, whose frame is the previous row. */
@@ -20,8 +19,8 @@ final class StreamRank implements StreamFunction {
   StreamRank(StreamCall call, PagedLog rows, KeyState state) {
     this.column = call.column();
     this.rows = rows;
-    boolean numbers = call.function() instanceof RowNumber;
-    dense = call.function() instanceof DenseRank;
+    boolean numbers = call.traits().kind() == Kind.ROW_NUMBER;
+    dense = call.traits().kind() == Kind.DENSE_RANK;
     peers = numbers ? null : Orderings.of(call.fields());
     rank = numbers ? new Counter() : state.counter("rank");
   }
