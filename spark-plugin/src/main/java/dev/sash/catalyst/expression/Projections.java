@@ -1,8 +1,6 @@
 package dev.sash.catalyst.expression;
 
 import dev.sash.catalyst.Scala;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -15,7 +13,6 @@ import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.MutableProjection;
 import org.apache.spark.sql.catalyst.expressions.RowOrdering;
-import org.apache.spark.sql.catalyst.expressions.aggregate.NoOp$;
 import org.apache.spark.sql.catalyst.expressions.package$;
 import scala.collection.immutable.Seq;
 
@@ -51,12 +48,5 @@ public final class Projections {
 
   public static MutableProjection projection(List<? extends Expression> bound) {
     return MutableProjection.create(Scala.<Expression>seq(bound));
-  }
-
-  /** Writes consecutive fields of its target, from this ordinal on. */
-  public static MutableProjection projection(int ordinal, List<? extends Expression> bound) {
-    List<Expression> padded = new ArrayList<>(Collections.nCopies(ordinal, NoOp$.MODULE$));
-    padded.addAll(bound);
-    return projection(padded);
   }
 }

@@ -26,10 +26,6 @@ public final class OrderedRanges extends JavaSpecification implements Partitioni
     this.order = order;
   }
 
-  public Seq<SortOrder> order() {
-    return order;
-  }
-
   /** It is not known until the window has run, and 0 is Spark's word for that. */
   @Override
   public int numPartitions() {

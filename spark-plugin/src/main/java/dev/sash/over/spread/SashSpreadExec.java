@@ -75,14 +75,6 @@ public final class SashSpreadExec extends JavaUnaryExec implements ReadsBatches 
     return windowExpression;
   }
 
-  Seq<Expression> partitionSpec() {
-    return partitionSpec;
-  }
-
-  Seq<SortOrder> orderSpec() {
-    return orderSpec;
-  }
-
   @Override
   public Seq<Attribute> output() {
     return Columns.concat(

@@ -7,10 +7,6 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Mode;
 public final class AggregateOptions {
   private AggregateOptions() {}
 
-  public static boolean isListAgg(Expression function) {
-    return false;
-  }
-
   public static boolean isOrderedListAgg(Expression function) {
     return false;
   }

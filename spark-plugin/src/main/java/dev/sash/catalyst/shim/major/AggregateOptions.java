@@ -8,10 +8,6 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.Mode;
 public final class AggregateOptions {
   private AggregateOptions() {}
 
-  public static boolean isListAgg(Expression function) {
-    return function instanceof ListAgg;
-  }
-
   /** LISTAGG with WITHIN GROUP. */
   public static boolean isOrderedListAgg(Expression function) {
     return function instanceof ListAgg list && list.orderingFilled();
