@@ -122,6 +122,26 @@ class ArchitectureTest {
         .check(PLUGIN);
   }
 
+  /**
+   * The exceptions look at a user's classes, or at Sash's own, which no version of Spark alters.
+   */
+  @Test
+  void onlyTheShimReflectsOnSpark() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.sash.catalyst.shim..")
+        .and()
+        .haveNameNotMatching(
+            ".*\\.(FunctionClass|RecordCodecs|RecordAccess|FiringTimeColumn|JavaProduct)(\\$.*)?")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching(
+            "(java\\.lang|org\\.apache\\.commons\\.lang3)\\.(reflect\\..*|invoke\\.MethodHandle.*|StackWalker)")
+        .orShould()
+        .callMethod(Class.class, "forName", String.class)
+        .check(PLUGIN);
+  }
+
   private static String[] allowed(String name, List<String> others) {
     Stream<String> named =
         Stream.concat(Stream.of(name), others.stream()).flatMap(ArchitectureTest::packages);

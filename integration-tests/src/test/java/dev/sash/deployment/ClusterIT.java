@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The packaged jar, through --jars, with executors in JVMs of their own. */
 class ClusterIT {
@@ -48,16 +49,46 @@ class ClusterIT {
           "dev.sash.time.FilledStreamTest#aSilentKeyShowsAsTheWatermarkPassesAndIsThenForgotten",
           "dev.sash.time.RealTimeStreamTest");
 
+  /** Together these reach all reflection in the shim, which no linker can check. */
+  private static final List<String> REFLECTION =
+      List.of(
+          "reflection.sql",
+          "dev.sash.over.OverSyntaxTest#errorsPointIntoTheUsersText",
+          "dev.sash.over.OverSyntaxTest#parametersExpressionsAndColumnsWork",
+          "dev.sash.custom.FunctionCatalogTest#findsAStoredFunctionThroughAPathOrAScript");
+
+  private static final List<String> REFLECTION_FROM_4_0 =
+      List.of(
+          "dev.sash.custom.StreamQueryTest#processingTimeEndsWithTheAvailableDataAndResumes",
+          "dev.sash.stream.SurroundedOperatorsTest#aWindowFunctionFollowsSessionsOfTheSameKey");
+
+  /** Spark 3.5 has its own test, and the version of the build runs these with all the others. */
+  @ParameterizedTest
+  @Tag("linkage")
+  @ValueSource(strings = {"4.0.5", "4.1.4", "4.3.0"})
+  void reflectionFindsWhatItNeeds(String spark) throws Exception {
+    List<String> tests = new ArrayList<>(REFLECTION);
+    tests.addAll(REFLECTION_FROM_4_0);
+    check(spark, "local[2]", JAVA, System.getProperty("java.home"), tests);
+  }
+
   @Test
   @Tag("smoke")
   void runsEveryOperator() throws Exception {
-    check(Deployment.BUILD_SPARK, KRYO, System.getProperty("java.home"), List.of("cluster.sql"));
+    check(
+        Deployment.BUILD_SPARK,
+        Deployment.CLUSTER,
+        KRYO,
+        System.getProperty("java.home"),
+        List.of("cluster.sql"));
   }
 
   @Test
   @Tag("smoke")
   void runsOnSpark35() throws Exception {
-    check(Deployment.SPARK_3_5, JAVA, System.getProperty("java.home"), List.of("everyday.sql"));
+    List<String> tests = new ArrayList<>(REFLECTION);
+    tests.addAll(List.of("everyday.sql", "dev.sash.time.FileStreamTest"));
+    check(Deployment.SPARK_3_5, Deployment.CLUSTER, JAVA, System.getProperty("java.home"), tests);
   }
 
   @Test
@@ -114,17 +145,18 @@ class ClusterIT {
           .filter(name -> name.endsWith(".sql"))
           .forEach(tests::add);
     }
-    return check(spark, serializer, javaHome, tests);
+    return check(spark, Deployment.CLUSTER, serializer, javaHome, tests);
   }
 
-  private static String check(String spark, String serializer, String javaHome, List<String> tests)
+  private static String check(
+      String spark, String master, String serializer, String javaHome, List<String> tests)
       throws IOException, InterruptedException {
     Deployment deployment = new Deployment(spark + "-" + serializer, Build.suiting(spark));
     Command submit =
         deployment
             .submit(spark)
             .environment("JAVA_HOME", javaHome)
-            .with("--master", Deployment.CLUSTER, "--driver-memory", "2g")
+            .with("--master", master, "--driver-memory", "2g")
             .conf("spark.serializer", "org.apache.spark.serializer." + serializer);
     String output =
         deployment.application(submit, SubmittedChecks.class).with(tests.toArray()).output();

@@ -29,14 +29,13 @@ public final class SubmittedChecks {
 
   public static void main(String[] arguments) {
     // Sessions joins this session. Isolation is Spark's default, and gives class loaders to each.
+    String master = new SparkConf().get("spark.master");
     SparkSession.Builder builder =
-        Sessions.builder()
-            .master(new SparkConf().get("spark.master"))
-            .config("spark.sql.artifact.isolation.enabled", true);
+        Sessions.builder().master(master).config("spark.sql.artifact.isolation.enabled", true);
     // The submitted properties turn the flags on, and a differential test needs Spark's answer too.
     SparkSession spark = builder.config(Sessions.ONE_SWITCH, false).getOrCreate();
     assertThat(ClassLoader.getSystemResource("dev/sash/SashExtensions.class")).isNull();
-    assertThat(Sessions.flagsOn().sparkContext().isLocal()).isFalse();
+    assertThat(Sessions.flagsOn().sparkContext().master()).isEqualTo(master);
     System.out.printf(
         "Sash %s on Spark %s, Java %d, %s%n",
         spark.sql("SELECT sash_version()").first().getString(0),

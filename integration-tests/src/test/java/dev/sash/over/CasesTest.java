@@ -35,4 +35,9 @@ class CasesTest {
   Stream<DynamicTest> surroundings() {
     return CaseFile.tests("surroundings.sql");
   }
+
+  @TestFactory
+  Stream<DynamicTest> reflection() {
+    return CaseFile.tests("reflection.sql");
+  }
 }

@@ -2,7 +2,7 @@ package dev.sash.stream;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.node.JavaProduct;
-import java.lang.reflect.Method;
+import dev.sash.catalyst.shim.CaseClasses;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
@@ -12,8 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import org.apache.commons.lang3.function.Failable;
-import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -99,12 +97,10 @@ public final class ManifestOptions {
   }
 
   private void addElements(String function, Product product) {
-    // Scala 2.12 has no such method, and its Spark no operator that needs a manifest of options.
-    Method names =
-        MethodUtils.getAccessibleMethod(product.getClass(), "productElementName", int.class);
-    for (int index = 0; names != null && index < product.productArity(); index++) {
-      int element = index;
-      String name = String.valueOf(Failable.get(() -> names.invoke(product, element)));
+    // Spark 3.5 gives no names, and has no operator that needs a manifest of options.
+    List<String> names = CaseClasses.namesOfParts(product);
+    for (int index = 0; index < names.size(); index++) {
+      String name = names.get(index);
       if (!MEANINGLESS.matcher(name).matches()) {
         add(function, name, product.productElement(index));
       }

@@ -2,11 +2,9 @@ package dev.sash.stream;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.shim.CaseClasses;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
-import org.apache.commons.lang3.function.Failable;
-import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -63,7 +61,7 @@ public final class ManifestText {
       return wrapper.aggrFunc().getClass().getName();
     }
     // Hive's classes may be absent. Its wrapper is a case class that starts with the class's name.
-    return element(function, "funcWrapper")
+    return CaseClasses.member(function, "funcWrapper")
         .map(wrapper -> String.valueOf(((scala.Product) wrapper).productElement(0)))
         .orElse(function.getClass().getSimpleName());
   }
@@ -73,21 +71,15 @@ public final class ManifestText {
     boolean byDefault =
         !(function instanceof First || function instanceof Last || function instanceof AnyValue);
     String nulls =
-        element(function, "ignoreNulls")
+        CaseClasses.member(function, "ignoreNulls")
             .filter(ignores -> !ignores.equals(byDefault))
             .map(ignores -> byDefault ? " RESPECT NULLS" : " IGNORE NULLS")
             .orElse("");
     return nulls
-        + element(function, "relativeSD").map(error -> " WITHIN " + error).orElse("")
-        + element(function, "namedArguments")
+        + CaseClasses.member(function, "relativeSD").map(error -> " WITHIN " + error).orElse("")
+        + CaseClasses.member(function, "namedArguments")
             .map(text -> text.toString().toLowerCase(Locale.ROOT))
             .orElse("");
-  }
-
-  /** Many classes have such a parameter, and no common type. */
-  private static Optional<Object> element(AggregateFunction function, String name) {
-    return Optional.ofNullable(MethodUtils.getAccessibleMethod(function.getClass(), name))
-        .map(reader -> Failable.get(() -> reader.invoke(function)));
   }
 
   private static Expression plain(Expression part) {

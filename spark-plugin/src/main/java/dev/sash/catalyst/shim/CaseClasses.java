@@ -1,10 +1,16 @@
 package dev.sash.catalyst.shim;
 
 import dev.sash.catalyst.Scala;
+import java.lang.reflect.Method;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.ClassUtils;
+import org.apache.commons.lang3.function.Failable;
 import org.apache.commons.lang3.reflect.ConstructorUtils;
+import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.spark.sql.catalyst.expressions.SupportQueryContext;
 import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
 import org.apache.spark.sql.catalyst.trees.Origin;
@@ -21,6 +27,21 @@ public final class CaseClasses {
     Object[] parts = new Object[product.productArity()];
     Arrays.setAll(parts, product::productElement);
     return parts;
+  }
+
+  /** The names of the constructor's arguments. Scala 2.12 tells none. */
+  public static List<String> namesOfParts(Product product) {
+    Method name =
+        MethodUtils.getAccessibleMethod(product.getClass(), "productElementName", int.class);
+    return IntStream.range(0, name == null ? 0 : product.productArity())
+        .mapToObj(index -> String.valueOf(Failable.get(() -> name.invoke(product, index))))
+        .toList();
+  }
+
+  /** A member that many classes have, with no common type. */
+  public static Optional<Object> member(Object owner, String name) {
+    return Optional.ofNullable(MethodUtils.getAccessibleMethod(owner.getClass(), name))
+        .map(reader -> Failable.get(() -> reader.invoke(owner)));
   }
 
   /** Another of the same class, with these arguments. */

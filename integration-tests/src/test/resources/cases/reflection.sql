@@ -1,0 +1,9 @@
+-- Spark's shuffle and its sum of a time and an interval are made by reflection.
+
+-- case: a frame of time over Sash's exchange
+-- plan: SashWindow
+-- plan: SashExchange
+SELECT sum(total) FROM (
+  SELECT sum(id) OVER (PARTITION BY id % 2 ORDER BY timestamp_seconds(id) RANGE INTERVAL 2 SECONDS PRECEDING) total
+  FROM range(0, 6, 1, 2));
+--> 21
