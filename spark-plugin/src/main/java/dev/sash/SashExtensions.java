@@ -96,7 +96,7 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
 
       spark.injectPostHocResolutionRule(session -> AdmitFramedAggregates.inFailedQueries());
       spark.injectPostHocResolutionRule(session -> new RewriteWindowCalls());
-      spark.injectPostHocResolutionRule(session -> new AdmitStreamWindows());
+      spark.injectPostHocResolutionRule(AdmitStreamWindows::new);
       spark.injectPostHocResolutionRule(session -> new RewriteFills());
 
       spark.injectCheckRule(ApplySettings::new);

@@ -106,15 +106,28 @@ public abstract class ManifestCheck implements Function1<LogicalPlan, BoxedUnit>
     return BoxedUnit.UNIT;
   }
 
+  /** The calls whose state the query's checkpoint holds. */
+  public final List<ManifestEntry> storedCalls(WriteToStream query) {
+    try {
+      ManifestFile file = fileOf(query);
+      return file.exists() && file.hasState() ? file.read(format).calls() : List.of();
+    } catch (IOException failure) {
+      throw Errors.unchecked(failure);
+    }
+  }
+
+  private ManifestFile fileOf(WriteToStream query) throws IOException {
+    return new ManifestFile(
+        session,
+        new Path(query.resolvedCheckpointLocation()),
+        noun.toLowerCase(Locale.ROOT).replace(' ', '-') + "s");
+  }
+
   private void check(WriteToStream query) throws IOException {
     LogicalPlan plan = query.inputQuery();
     List<ManifestEntry> calls = callsIn(plan, format);
     ManifestFile.Content content = new ManifestFile.Content(format, meaningful(calls));
-    ManifestFile file =
-        new ManifestFile(
-            session,
-            new Path(query.resolvedCheckpointLocation()),
-            noun.toLowerCase(Locale.ROOT).replace(' ', '-') + "s");
+    ManifestFile file = fileOf(query);
     boolean exists = file.exists();
     if (calls.isEmpty() && !exists) {
       return;

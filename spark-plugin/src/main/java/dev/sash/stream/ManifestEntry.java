@@ -13,6 +13,10 @@ import java.util.stream.Stream;
  * @param meaning each part under a name that fits "has the NAME value". Checkpoints keep both.
  */
 public record ManifestEntry(String function, Map<String, String> meaning) implements Serializable {
+  public boolean isSameApartFrom(String part, ManifestEntry stored) {
+    return firstChangeSince(stored, name -> !name.equals(part)).isEmpty();
+  }
+
   /** The first part that differs, of those that the stored entry's format records. */
   Optional<String> firstChangeSince(ManifestEntry stored, Predicate<String> recorded) {
     return Stream.concat(meaning.keySet().stream(), stored.meaning.keySet().stream())
@@ -26,7 +30,7 @@ public record ManifestEntry(String function, Map<String, String> meaning) implem
         .findFirst();
   }
 
-  String valueOf(String part) {
+  public String valueOf(String part) {
     return meaning.getOrDefault(part, "(none)");
   }
 }

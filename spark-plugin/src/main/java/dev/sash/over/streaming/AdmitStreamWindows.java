@@ -1,6 +1,7 @@
 package dev.sash.over.streaming;
 
 import dev.sash.catalyst.Scala;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
@@ -9,10 +10,18 @@ import org.apache.spark.sql.catalyst.streaming.WriteToStream;
 
 /** Gets OVER and COUNT(DISTINCT) past Spark's checks of a stream, and plans OVER when it starts. */
 public final class AdmitStreamWindows extends Rule<LogicalPlan> {
+  private final CheckOverStreams manifest;
+
+  public AdmitStreamWindows(SparkSession session) {
+    manifest = new CheckOverStreams(session);
+  }
+
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
     if (plan instanceof WriteToStream query) {
-      return query.mapChildren(child -> PlanStreamWindows.in(child, query.outputMode()));
+      return query.mapChildren(
+          child ->
+              PlanStreamWindows.in(child, query.outputMode(), () -> manifest.storedCalls(query)));
     }
     return plan.resolveOperatorsUp(Scala.rule(AdmitStreamWindows::admit));
   }

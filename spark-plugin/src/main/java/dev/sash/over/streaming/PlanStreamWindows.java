@@ -4,9 +4,12 @@ import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.error.Errors;
 import dev.sash.catalyst.shim.CommonTables;
 import dev.sash.catalyst.shim.major.LogicalNodes;
+import dev.sash.stream.ManifestEntry;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.plans.logical.AnalysisHelper;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationDef;
 import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
@@ -24,21 +27,25 @@ import org.apache.spark.unsafe.types.CalendarInterval;
  * runs its own clock that much ahead: it drops and emits the same rows, and the watermark is true.
  */
 public final class PlanStreamWindows {
+  private final StoredMethods stored;
   private long longestHeadStart;
 
-  private PlanStreamWindows() {}
+  private PlanStreamWindows(StoredMethods stored) {
+    this.stored = stored;
+  }
 
   /** For the plan that EXPLAIN shows of a stream which has not started. */
   public static Rule<LogicalPlan> forExplaining() {
     return new Rule<>() {
       @Override
       public LogicalPlan apply(LogicalPlan plan) {
-        return plan.isStreaming() ? in(plan, OutputMode.Append()) : plan;
+        return plan.isStreaming() ? in(plan, OutputMode.Append(), List::of) : plan;
       }
     };
   }
 
-  static LogicalPlan in(LogicalPlan query, OutputMode mode) {
+  static LogicalPlan in(
+      LogicalPlan query, OutputMode mode, Supplier<List<ManifestEntry>> manifest) {
     if (!hasWindows(query)) {
       return query;
     } else if (!mode.equals(OutputMode.Append())) {
@@ -49,7 +56,7 @@ public final class PlanStreamWindows {
     return AnalysisHelper.allowInvokingTransformsInAnalyzer(
         () -> {
           LogicalPlan inlined = CommonTables.inlined(query);
-          PlanStreamWindows planner = new PlanStreamWindows();
+          PlanStreamWindows planner = new PlanStreamWindows(new StoredMethods(manifest.get()));
           LogicalPlan planned = planner.plan(inlined, Readers.ofAll(inlined, false));
           return planned.transformUp(Scala.rule(planner::delayed));
         });
@@ -65,7 +72,7 @@ public final class PlanStreamWindows {
     }
     Optional<WindowChain> chain = WindowChain.from(operator);
     if (chain.isPresent()) {
-      return chain.get().plan(readers, this::planInput);
+      return chain.get().plan(readers, stored, this::planInput);
     } else if (operator.children().isEmpty()) {
       // A leaf may stand for operators that hold rows back.
       Objects.requireNonNull(readers.below(operator, operator));

@@ -171,7 +171,7 @@ final class StreamWindow {
   }
 
   /** The operator, which gives the kept columns of its input and of its results. */
-  LogicalPlan plan(LogicalPlan input, AttributeSet kept, Readers readers) {
+  LogicalPlan plan(LogicalPlan input, AttributeSet kept, Readers readers, StoredMethods stored) {
     List<Expression> keys =
         Scala.list(window.partitionSpec()).stream().map(StreamWindow::storedKey).toList();
     List<Attribute> copied =
@@ -195,6 +195,8 @@ final class StreamWindow {
       keyType = keyType.add("key" + keyType.size(), key.dataType());
     }
 
+    OverProgram resumed = program.with(stored.of(calls, manifestEntry(program, row, keyType)));
+
     List<Attribute> produced =
         new ArrayList<>(List.of(Columns.fresh("time", DataTypes.TimestampType, true)));
     List<NamedExpression> output = new ArrayList<>();
@@ -203,7 +205,7 @@ final class StreamWindow {
     return new Project(
         Scala.seq(output),
         StatefulPlan.of(
-            new OverProcessor(program, manifestEntry(program, row, keyType)),
+            new OverProcessor(resumed, manifestEntry(resumed, row, keyType)),
             new Project(Scala.seq(projection), input),
             keyType,
             produced,
@@ -307,7 +309,8 @@ final class StreamWindow {
     meaning.put(
         "columns", texts(row.values().stream().filter(Attribute.class::isInstance).toList()));
     meaning.put(
-        "methods", program.calls().stream().map(each -> each.call().method()).toList().toString());
+        StoredMethods.PART,
+        program.calls().stream().map(each -> each.call().method()).toList().toString());
     meaning.put(
         "idle key timeout", idleTimeout == Extent.UNBOUNDED ? "off" : duration(idleTimeout));
     meaning.put("delay for later operators", duration(program.headStart()));

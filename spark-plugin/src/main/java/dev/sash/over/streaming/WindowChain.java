@@ -77,7 +77,10 @@ final class WindowChain {
         || (operator instanceof Window window && window.child() instanceof StreamFence);
   }
 
-  LogicalPlan plan(Readers readers, BiFunction<LogicalPlan, Readers, LogicalPlan> planInput) {
+  LogicalPlan plan(
+      Readers readers,
+      StoredMethods stored,
+      BiFunction<LogicalPlan, Readers, LogicalPlan> planInput) {
     AttributeSet wanted = top.outputSet().intersect(readers.columns());
     List<StreamWindow> stages = stages(wanted);
     Readers next = readers;
@@ -109,7 +112,7 @@ final class WindowChain {
             .subList(index + 1, stages.size())
             .forEach(later -> stage.checkOtherTimes(later.time()));
       }
-      plan = stage.plan(plan, kept, above[index]);
+      plan = stage.plan(plan, kept, above[index], stored);
     }
     // The optimiser removes the nulls, with the projections that only passed them on.
     return new Project(

@@ -4,9 +4,11 @@ import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.expression.Orderings;
 import dev.sash.over.streaming.function.StreamCall;
+import dev.sash.over.streaming.function.StreamMethod;
 import dev.sash.stream.Packing;
 import dev.sash.stream.StoredRows;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -47,6 +49,16 @@ public record OverProgram(
     implements Serializable {
 
   public record Framed(Extent extent, StreamCall call) implements Serializable {}
+
+  /** The same, with these methods for its calls. */
+  public OverProgram with(List<StreamMethod> methods) {
+    List<Framed> changed = new ArrayList<>();
+    for (Framed each : calls) {
+      changed.add(new Framed(each.extent, each.call.with(methods.get(changed.size()))));
+    }
+    return new OverProgram(
+        row, framedFields, order, ties, copied, changed, silence, headStart, firstRows);
+  }
 
   public static boolean holdsCollections(DataType type) {
     return type.existsRecursively(part -> part instanceof ArrayType || part instanceof MapType);

@@ -24,6 +24,10 @@ public record StreamCall(
     int column)
     implements Serializable {
 
+  public StreamCall with(StreamMethod other) {
+    return new StreamCall(other, function, filter, distinct, column);
+  }
+
   Traits traits() {
     return Traits.of(function);
   }
