@@ -52,7 +52,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.RegrIntercept;
 import org.apache.spark.sql.catalyst.expressions.aggregate.RegrSlope;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 
-/** What a function is. A row claims only what is known, so less is always safe. */
+/** What a function is. A function with no row of its own gets a cautious one. */
 public record Traits(Kind kind, Merge merge, Set<Flag> flags) {
   /** How a sliding frame may be put together from the buffers of its parts. */
   public enum Merge {
@@ -60,6 +60,7 @@ public record Traits(Kind kind, Merge merge, Set<Flag> flags) {
     NONE,
     /** In any grouping, with earlier rows on the left. */
     IN_ORDER,
+    /** In any grouping and any order. */
     ANY_ORDER
   }
 

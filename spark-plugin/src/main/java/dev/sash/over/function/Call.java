@@ -8,7 +8,6 @@ import dev.sash.function.Kind;
 import dev.sash.function.Traits;
 import dev.sash.over.framing.ExtendedFrameType;
 import dev.sash.over.framing.Frame;
-import dev.sash.over.function.series.Interpolate;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -105,8 +104,8 @@ public record Call(
 
   /** A function of the partition's size has the whole partition, whatever frame Spark gave it. */
   public Frame frame() {
-    if (function instanceof Interpolate interpolate) {
-      return interpolate.frame();
+    if (function instanceof HasHalo halo) {
+      return halo.frame();
     }
     return kind().needsPartitionSize() ? WHOLE_PARTITION : Frame.of(window);
   }

@@ -1,5 +1,6 @@
 package dev.sash.over.function;
 
+import dev.sash.over.framing.Frame;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 
 /**
@@ -9,4 +10,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 public interface HasHalo {
   /** A row has a value where this is not null. */
   Expression counted();
+
+  /** The rows that it reads. */
+  Frame frame();
 }

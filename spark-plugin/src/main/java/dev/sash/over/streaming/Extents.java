@@ -41,7 +41,6 @@ final class Extents {
 
   /** The function puts an argument among the fields of the operator's rows. */
   static Extent of(Call call, long unit, UnaryOperator<Expression> field) {
-
     if (call.kind().is(Kind.RANK, Kind.DENSE_RANK)) {
       return new Extent.Rows(-1, -1);
     } else if (call.function() instanceof Interpolate line) {

@@ -6,6 +6,7 @@ import dev.sash.catalyst.error.Condition;
 import dev.sash.catalyst.error.Errors;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.expression.Constants;
+import dev.sash.function.Kind;
 import dev.sash.over.function.Call;
 import dev.sash.over.plan.Calls;
 import dev.sash.over.streaming.exec.Extent;
@@ -34,7 +35,6 @@ import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.NthValue;
-import org.apache.spark.sql.catalyst.expressions.RowNumber;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
@@ -291,7 +291,7 @@ final class StreamWindow {
     if (written.size() > 1
         || idleTimeout != Extent.UNBOUNDED
         || !(only.child() instanceof WindowExpression call
-            && call.windowFunction() instanceof RowNumber)) {
+            && Call.of(call).kind() == Kind.ROW_NUMBER)) {
       return 0;
     }
     long limit =

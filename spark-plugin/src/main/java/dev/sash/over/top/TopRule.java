@@ -1,11 +1,10 @@
 package dev.sash.over.top;
 
+import dev.sash.function.Traits;
 import java.io.Serializable;
 import java.util.Locale;
 import java.util.Optional;
-import org.apache.spark.sql.catalyst.expressions.DenseRank;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.RowNumber;
 
 /** Keeps the rows of each key whose rank is at most the limit. */
 public record TopRule(Rank rank, int limit) implements Serializable {
@@ -16,12 +15,12 @@ public record TopRule(Rank rank, int limit) implements Serializable {
     DENSE_RANK;
 
     static Optional<Rank> of(Expression function) {
-      if (function instanceof RowNumber) {
-        return Optional.of(ROW_NUMBER);
-      } else if (function instanceof org.apache.spark.sql.catalyst.expressions.Rank) {
-        return Optional.of(RANK);
-      }
-      return function instanceof DenseRank ? Optional.of(DENSE_RANK) : Optional.empty();
+      return switch (Traits.of(function).kind()) {
+        case ROW_NUMBER -> Optional.of(ROW_NUMBER);
+        case RANK -> Optional.of(RANK);
+        case DENSE_RANK -> Optional.of(DENSE_RANK);
+        default -> Optional.empty();
+      };
     }
   }
 

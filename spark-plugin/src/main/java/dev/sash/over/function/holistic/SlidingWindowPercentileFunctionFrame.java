@@ -49,7 +49,6 @@ public final class SlidingWindowPercentileFunctionFrame extends RemovingFunction
 
   public SlidingWindowPercentileFunctionFrame(Call call, FrameContext context) {
     super(call, ranked(call), context);
-
     floatingPoint = ValueLayout.of(ranked(call).dataType()).isFloatingPoint();
     keyFlip = Percentiles.descends(call.function()) ? -1 : 0;
     percentiles = new Percentiles(call.function());

@@ -53,6 +53,7 @@ public final class Interpolate extends OpaqueAggregate implements HasHalo, HasTr
   }
 
   /** From the nearest value before the row to the nearest after it. */
+  @Override
   public Frame frame() {
     Expression one = Literal.create(1, DataTypes.IntegerType);
     return new Frame(true, Literal.create(-1, DataTypes.IntegerType), one, Optional.of(value));

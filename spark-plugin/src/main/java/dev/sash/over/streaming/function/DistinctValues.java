@@ -45,7 +45,6 @@ final class DistinctValues extends MovingFunction implements ValueTree.Summarise
         new Regrouping(
             List.of(new StreamCall(call.method(), function, null, false, call.column())));
     buffer = folds.driver.newBuffer();
-
     values = new ArgumentTree(call, state, counts || collects ? null : folds.storedType());
     inRowOrder = new Rescan(List.of(call), rows);
   }

@@ -25,7 +25,6 @@ final class StreamPercentile extends MovingFunction implements Percentiles.Ranke
 
   StreamPercentile(StreamCall call, PagedLog rows, KeyState state) {
     super(call, rows, state);
-
     value = call.argument(0);
     descending = Percentiles.descends(call.function());
     percentiles = new Percentiles(call.function());
