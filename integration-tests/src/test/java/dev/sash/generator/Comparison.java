@@ -5,6 +5,8 @@ import static dev.sash.generator.Field.Trait.ROUNDED;
 import dev.sash.catalyst.PhysicalPlans;
 import dev.sash.catalyst.Scala;
 import dev.sash.sort.ForcedSpills;
+import dev.sash.testing.Claims;
+import dev.sash.testing.Executions;
 import dev.sash.testing.Plans;
 import dev.sash.testing.Sessions;
 import java.nio.file.Path;
@@ -37,7 +39,14 @@ final class Comparison {
   private static final double TOLERANCE = 1e-6;
 
   /** Two faults are of the same kind if one can be a reduction of the other. */
-  record Fault(String kind, String detail) {}
+  record Fault(String kind, String detail) {
+    static Fault of(Throwable failure) {
+      Throwable cause = ExceptionUtils.getRootCause(failure);
+      String trace = ExceptionUtils.getStackTrace(cause);
+      return new Fault(
+          cause.getClass().getName(), trace.lines().limit(12).collect(Collectors.joining("\n")));
+    }
+  }
 
   private final Path folder;
   private final Map<String, Integer> operators = new TreeMap<>();
@@ -58,7 +67,8 @@ final class Comparison {
   }
 
   Optional<Fault> run(Trial trial) {
-    Dataset<Row> baseline = query(Sessions.withoutSash(), BASELINE, trial, Call.forSpark(trial.sql()));
+    Dataset<Row> baseline =
+        query(Sessions.withoutSash(), BASELINE, trial, Call.forSpark(trial.sql()));
     List<Row> expected;
     try {
       expected = baseline.collectAsList();
@@ -68,19 +78,22 @@ final class Comparison {
     }
     Dataset<Row> query;
     List<Row> actual = new ArrayList<>();
-    try {
-      query = query(Sessions.flagsOn(), trial.settings(), trial, Call.forSash(trial.sql()));
+    List<SparkPlan> ran;
+    Optional<String> falseClaim;
+    SparkSession spark = Sessions.flagsOn();
+    try (Executions executions = Executions.of(spark)) {
+      query = query(spark, trial.settings(), trial, Call.forSash(trial.sql()));
       ForcedSpills.every(trial.rowsPerSpill(), () -> actual.addAll(query.collectAsList()));
+      ran = executions.operators();
+      falseClaim = Claims.firstFalse(ran);
     } catch (Exception | AssertionError | LinkageError failure) {
-      Throwable cause = ExceptionUtils.getRootCause(failure);
-      String trace = ExceptionUtils.getStackTrace(cause);
-      return Optional.of(
-          new Fault(
-              cause.getClass().getName(),
-              trace.lines().limit(12).collect(Collectors.joining("\n"))));
+      return Optional.of(Fault.of(failure));
     }
     compared += expected.isEmpty() ? 0 : 1;
-    sashOperators(query).forEach(name -> operators.merge(name, 1, Integer::sum));
+    sashs(ran).forEach(name -> operators.merge(name, 1, Integer::sum));
+    if (falseClaim.isPresent()) {
+      return Optional.of(new Fault("false claim", falseClaim.get() + "\n" + Plans.last(query)));
+    }
     if (trial.hasEveryFlagOn() && hasSparksWindow(query)) {
       return Optional.of(new Fault("Spark kept a window", Plans.last(query)));
     }
@@ -100,8 +113,9 @@ final class Comparison {
         .anyMatch(PhysicalPlans::isSparksWindow);
   }
 
-  private static List<String> sashOperators(Dataset<Row> query) {
-    return PhysicalPlans.operators(query.queryExecution().executedPlan())
+  /** The names of those that are Sash's. */
+  static List<String> sashs(List<SparkPlan> operators) {
+    return operators.stream()
         .map(SparkPlan::nodeName)
         .filter(name -> name.startsWith("Sash"))
         .distinct()

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sash.generator.Comparison.Fault;
 import dev.sash.testing.Sessions;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.LongStream;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.junit.jupiter.api.Test;
@@ -17,10 +17,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Whole random queries must give Spark's rows. {@code bin/sash-fuzz} runs more of them. */
 class GeneratedQueriesTest {
-  private static final long FIRST_SEED = Long.getLong("sash.fuzz.seed", 0);
-  private static final int QUERIES = Integer.getInteger("sash.fuzz.queries", 64);
-  private static final int MOST_FAULTS = Integer.getInteger("sash.fuzz.faults", 1);
-
   /** From this many queries on, chance cannot keep an operator out of all their plans. */
   private static final int MANY = 64;
 
@@ -41,28 +37,23 @@ class GeneratedQueriesTest {
     // Loads Sash, whose flags a trial chooses among.
     Sessions.flagsOff();
     Comparison comparison = new Comparison(folder);
-    List<Long> failed = new ArrayList<>();
-    StringBuilder report = new StringBuilder();
-    for (long seed = FIRST_SEED;
-        seed < FIRST_SEED + QUERIES && failed.size() < MOST_FAULTS;
-        seed++) {
-      Trial trial = Trial.of(new Dice(seed, Set.of()));
-      try {
-        Optional<Fault> fault = comparison.run(trial);
-        if (fault.isPresent()) {
-          failed.add(seed);
-          report.append(reduce(seed, fault.get()));
-        }
-      } catch (Exception failure) {
-        throw new AssertionError("Spark fails on seed " + seed + ":\n" + trial.script(), failure);
-      }
-    }
-    System.out.printf(
-        "%d queries had rows. Operators: %s%n%s",
-        comparison.compared(), comparison.operators(), report);
-    assertThat(failed).as("the seeds of the faults above").isEmpty();
-    if (QUERIES >= MANY) {
-      assertThat(comparison.compared()).isGreaterThan(QUERIES * 2 / 3);
+    Campaign campaign =
+        Campaign.run(
+            LongStream.range(0, MANY).toArray(),
+            seed -> {
+              Trial trial = Trial.of(new Dice(seed, Set.of()));
+              try {
+                return comparison.run(trial).map(fault -> reduce(seed, fault));
+              } catch (Exception failure) {
+                throw new AssertionError(
+                    "Spark fails on seed " + seed + ":\n" + trial.script(), failure);
+              }
+            });
+    campaign.finish(
+        "%d queries had rows. Operators: %s"
+            .formatted(comparison.compared(), comparison.operators()));
+    if (campaign.tried() >= MANY) {
+      assertThat(comparison.compared()).isGreaterThan(campaign.tried() * 2 / 3);
       assertThat(comparison.operators().keySet()).containsAll(OPERATORS);
     }
   }

@@ -79,9 +79,9 @@ public final class Sessions {
   }
 
   /**
-   * A new session that lacks the extension: the baseline of a
-   * differential test. It shares tables and caches with the other sessions, so drop a cache that
-   * Sash filled before it runs the same query.
+   * A new session that lacks the extension: the baseline of a differential test. It shares tables
+   * and caches with the other sessions, so drop a cache that Sash filled before it runs the same
+   * query.
    */
   public static synchronized SparkSession withoutSash() {
     if (rootWithoutSash == null) {
@@ -95,7 +95,11 @@ public final class Sessions {
 
   /** As {@link #withoutSash()}, with another session's settings and temporary views. */
   public static SparkSession withoutSashLike(SparkSession other) {
-    SparkSession session = withoutSash();
+    return like(other, withoutSash());
+  }
+
+  /** Gives a session that lacks Sash the other's settings and temporary views. */
+  public static SparkSession like(SparkSession other, SparkSession session) {
     Scala.javaMap(other.conf().getAll()).forEach(session.sessionState().conf()::setConfString);
     SessionCatalog views = other.sessionState().catalog();
     for (String name : Scala.list(views.getTempViewNames())) {
