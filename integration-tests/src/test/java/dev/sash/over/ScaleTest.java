@@ -62,7 +62,8 @@ class ScaleTest {
             frame.formatted("sum"),
             "SELECT sum(n * n) FROM (SELECT count(*) n FROM range(2000)"
                 + " GROUP BY window(timestamp_seconds(id), '10 minutes', '1 minute'))");
-    List<Row> expected = queries.stream().map(sql -> Sessions.withoutSash().sql(sql).first()).toList();
+    List<Row> expected =
+        queries.stream().map(sql -> Sessions.withoutSash().sql(sql).first()).toList();
     List<Callable<Void>> users = new ArrayList<>();
     for (String flag : Sessions.FLAGS) {
       users.add(
