@@ -14,6 +14,7 @@ import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import scala.Option;
 import scala.collection.immutable.Seq;
 
 /** The checker of claims can fail. */
@@ -43,8 +44,8 @@ class ClaimsTest {
     SparkPlan model = spark.sql("SELECT * FROM t " + claimed).queryExecution().executedPlan();
     SparkPlan other = spark.sql("SELECT * FROM t " + given).queryExecution().executedPlan();
 
-    assertThat(Claims.firstFalse(List.of(new SashClaimExec(model, model)))).isEmpty();
-    assertThat(Claims.firstFalse(List.of(new SashClaimExec(model, other))))
+    assertThat(Claims.firstFalse(List.of(new SashClaimExec(Option.apply(model), model)))).isEmpty();
+    assertThat(Claims.firstFalse(List.of(new SashClaimExec(Option.apply(model), other))))
         .hasValueSatisfying(claim -> assertThat(claim).startsWith("SashClaim claims " + expected));
   }
 
@@ -53,22 +54,11 @@ class ClaimsTest {
     private static final long serialVersionUID = 1L;
 
     private final SparkPlan model;
-    private final SparkPlan child;
 
-    public SashClaimExec(SparkPlan model, SparkPlan child) {
+    /** The model is in a box, or it would be a child too. */
+    public SashClaimExec(Option<SparkPlan> model, SparkPlan child) {
       super(model, child);
-      this.model = model;
-      this.child = child;
-    }
-
-    @Override
-    public SparkPlan child() {
-      return child;
-    }
-
-    @Override
-    public SparkPlan withNewChildInternal(SparkPlan newChild) {
-      return new SashClaimExec(model, newChild);
+      this.model = model.get();
     }
 
     @Override

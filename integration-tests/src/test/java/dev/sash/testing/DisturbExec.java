@@ -19,24 +19,12 @@ public final class DisturbExec extends JavaUnaryExec {
 
   private final long seed;
   private final boolean gathers;
-  private final SparkPlan child;
 
   /** One that {@code gathers} mixes the rows of several partitions, and leaves a single one be. */
   public DisturbExec(long seed, boolean gathers, SparkPlan child) {
     super(seed, gathers, child);
     this.seed = seed;
     this.gathers = gathers;
-    this.child = child;
-  }
-
-  @Override
-  public SparkPlan child() {
-    return child;
-  }
-
-  @Override
-  public SparkPlan withNewChildInternal(SparkPlan newChild) {
-    return new DisturbExec(seed, gathers, newChild);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.sash.testing;
 
 import dev.sash.catalyst.PhysicalRules;
+import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.UnaryOperator;
@@ -35,7 +36,8 @@ public final class Disturbance extends Rule<SparkPlan> {
   /** A session without Sash. Each round has a disturbance of its own. */
   public static SparkSession session(int round, UnaryOperator<SparkSession> prepare) {
     SparkSessionExtensions extensions = new SparkSessionExtensions();
-    PhysicalRules.inject(extensions, new Disturbance(new SplittableRandom(round).nextLong()));
+    Disturbance rule = new Disturbance(new SplittableRandom(round).nextLong());
+    extensions.injectColumnar(session -> new PhysicalRules(List.of(rule), List.of()));
     return Sessions.with(
         prepare.apply(Sessions.withoutSashButWith(extensions)),
         round % 2 == 0
