@@ -50,6 +50,8 @@
         <exclude name="**/GeneratedStreamsTest.java"/>
         <exclude name="**/custom/St*Test.java"/>
         <exclude name="**/FilledStreamTest.java"/>
+        <exclude name="**/NoLostRowsTest.java"/>
+        <exclude name="**/SurroundedOperatorsTest.java"/>
         <exclude name="**/RealTimeStreamTest.java"/>
         <exclude name="**/HiveCatalogTest.java"/>
       </files>

@@ -31,6 +31,8 @@ import dev.sash.over.syntax.ResolveFrames;
 import dev.sash.over.top.DropIdlePartialTops;
 import dev.sash.over.whole.ForgetTotals;
 import dev.sash.sort.ReplaceSorts;
+import dev.sash.stream.AdmitRowsAtWatermark;
+import dev.sash.stream.CheckWatermarks;
 import dev.sash.stream.EndAvailableNow;
 import dev.sash.stream.FitKeysToEncoding;
 import dev.sash.stream.SeparateStores;
@@ -98,6 +100,7 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
       spark.injectPostHocResolutionRule(session -> new RewriteWindowCalls());
       spark.injectPostHocResolutionRule(AdmitStreamWindows::new);
       spark.injectPostHocResolutionRule(session -> new RewriteFills());
+      spark.injectPostHocResolutionRule(session -> new AdmitRowsAtWatermark());
 
       spark.injectCheckRule(ApplySettings::new);
       spark.injectCheckRule(TimeWindowManifest::new);
@@ -105,6 +108,7 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
       spark.injectCheckRule(CheckOverStreams::new);
       spark.injectCheckRule(session -> new CheckFills());
       spark.injectCheckRule(CheckFilledStreams::new);
+      spark.injectCheckRule(session -> new CheckWatermarks());
 
       spark.injectPlanNormalizationRule(FollowTimeWindowFlag::new);
       spark.injectPlanNormalizationRule(session -> PlanStreamWindows.forExplaining());

@@ -89,7 +89,7 @@ class StoredCheckpointTest {
   private void assertResumes(Path checkpoint) throws Exception {
     List<String> streamed = runOneBatch(checkpoint);
 
-    // A micro-batch acts on the watermark of the one before it.
+    // A micro-batch acts on the watermark of the one before it, and holds the row at it.
     int from = (STORED_BATCHES - 1) * ROWS_PER_BATCH - DELAY_MINUTES;
     spark
         .range(4 * ROWS_PER_BATCH)
@@ -101,9 +101,9 @@ class StoredCheckpointTest {
             .sql(QUERY)
             .where(
                 "unix_seconds(ad_current_time) / 60 BETWEEN %d AND %d"
-                    .formatted(from + 1, from + ROWS_PER_BATCH));
+                    .formatted(from + 1, from + ROWS_PER_BATCH - 1));
     assertThat(streamed)
-        .hasSizeGreaterThan(ROWS_PER_BATCH)
+        .hasSizeGreaterThanOrEqualTo(ROWS_PER_BATCH - 1)
         .containsExactlyInAnyOrderElementsOf(Fixtures.lines(expected));
   }
 

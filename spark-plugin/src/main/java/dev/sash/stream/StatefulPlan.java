@@ -10,13 +10,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import org.apache.spark.sql.catalyst.expressions.Add;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.MicrosToTimestamp;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.UnixMicros;
 import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
@@ -29,6 +32,8 @@ import org.apache.spark.unsafe.types.CalendarInterval;
 
 /** Puts a processor of internal rows on Spark's {@code transformWithState} operator. */
 public final class StatefulPlan {
+
+  private static final long GRACE = 1;
 
   private StatefulPlan() {}
 
@@ -56,7 +61,7 @@ public final class StatefulPlan {
     Attribute result =
         Columns.fresh("firing", DataTypeUtils.fromAttributes(Scala.seq(output)), false);
     LogicalPlan operator =
-        operator(processor, rows, row, key, result, StateEncoders.forUnsafeRows());
+        operator(processor, 0, rows, row, key, result, StateEncoders.forUnsafeRows());
 
     // Spark passes the watermark on only through exactly these three operators.
     Expression firing = new BoundReference(0, result.dataType(), false);
@@ -66,12 +71,36 @@ public final class StatefulPlan {
       fields.add(Columns.standingFor(field, Structs.field(firing, fields.size())));
     }
     LogicalPlan firings = new SerializeFromObject(Scala.seq(fields), operator);
-    if (firingTime.isPresent()) {
-      long delay = row.get(0).metadata().getLong(EventTimeWatermark.delayKey());
-      CalendarInterval interval = new CalendarInterval(0, 0, TimeUnit.MILLISECONDS.toMicros(delay));
-      firings = StatefulOperators.withEventTime(firingTime.get(), interval, firings);
+    if (firingTime.isPresent() && StatefulRules.watermarkFollowsOperators()) {
+      firings = StatefulOperators.withEventTime(firingTime.get(), delayOf(row.get(0)), firings);
     }
     return withWholeValues(output, firings);
+  }
+
+  static CalendarInterval delayOf(Attribute watermarked) {
+    long delay = watermarked.metadata().getLong(EventTimeWatermark.delayKey());
+    return new CalendarInterval(0, 0, TimeUnit.MILLISECONDS.toMicros(delay));
+  }
+
+  static Expression afterGrace(Expression time) {
+    return new MicrosToTimestamp(
+        new Add(new UnixMicros(time), new Literal(GRACE, DataTypes.LongType)));
+  }
+
+  /** Sash's operator again, such that Spark does not call a row at the watermark late. */
+  static LogicalPlan withGrace(LogicalPlan operator) {
+    StatefulCall call = StatefulOperators.callOf(operator).orElseThrow();
+    Attribute time = call.row().get(0);
+    Alias later = Columns.alias(afterGrace(time), time.name(), time.metadata());
+    List<NamedExpression> columns = new ArrayList<>(Scala.list(call.child().output()));
+    columns.set(0, later);
+    List<Attribute> row = new ArrayList<>(call.row());
+    row.set(0, later.toAttribute());
+    LogicalPlan input = new Project(Scala.seq(columns), call.child());
+    return StatefulOperators.create(
+        new StatefulCall(
+            call.processor(), GRACE, call.keyReader(), call.key(), row, call.result(), input),
+        StateEncoders.forUnsafeRows().of(((StructType) call.keyReader().dataType()).asNullable()));
   }
 
   private static boolean hasFields(Attribute column) {
@@ -98,6 +127,7 @@ public final class StatefulPlan {
             call ->
                 operator(
                     call.processor(),
+                    call.grace(),
                     call.child(),
                     call.row(),
                     call.keyReader(),
@@ -108,6 +138,7 @@ public final class StatefulPlan {
 
   private static LogicalPlan operator(
       RowProcessor processor,
+      long grace,
       LogicalPlan input,
       List<Attribute> row,
       Expression keyStruct,
@@ -127,6 +158,7 @@ public final class StatefulPlan {
     return StatefulOperators.create(
         new StatefulCall(
             processor,
+            grace,
             Structs.of(List.of(keyType.fieldNames()), restored),
             key,
             row,

@@ -6,10 +6,19 @@ import org.apache.spark.sql.catalyst.plans.logical.DeduplicateWithinWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.Distinct;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.internal.SQLConf;
 
 /** What rules need to know of operators with state. */
 public final class StatefulRules {
   private StatefulRules() {}
+
+  /**
+   * Whether Spark judges lateness by the previous micro-batch's watermark. If it does not, whatever
+   * the watermark releases from one operator is late for the next.
+   */
+  public static boolean watermarkFollowsOperators() {
+    return (Boolean) SQLConf.get().getConf(SQLConf.STATEFUL_OPERATOR_ALLOW_MULTIPLE());
+  }
 
   /** Whether a logical operator, Spark's or Sash's, has a state store. */
   public static boolean keepsState(LogicalPlan operator) {

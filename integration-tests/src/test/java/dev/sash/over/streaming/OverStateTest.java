@@ -39,16 +39,16 @@ class OverStateTest {
   }
 
   @Test
-  void emitsAtTheWatermarkCountsLateRowsAndForgetsKeys() throws Exception {
+  void emitsBehindTheWatermarkCountsLateRowsAndForgetsKeys() throws Exception {
     stream.start(HOUR);
     assertThat(stream.process(Event.at(20, 1, "", 2), Event.at(15, 1, "", 1))).isEmpty();
-    assertThat(stream.process(Event.at(30, 1, "", 4))).containsExactly("1|1", "2|3");
+    assertThat(stream.process(Event.at(31, 1, "", 4))).containsExactly("1|1", "2|3");
     assertThat(stream.lastState().numRowsTotal()).isPositive();
     assertThat(stream.lastState().memoryUsedBytes()).isPositive();
     assertThat(keys("frame_rows.newest.n", "held_rows.n"))
         .containsExactly("1|ArraySeq(1, 2)|ArraySeq(4)");
 
-    assertThat(stream.process(Event.at(20, 1, "", 100), Event.at(101, 2, "", 8)))
+    assertThat(stream.process(Event.at(20, 1, "", 100), Event.at(102, 2, "", 8)))
         .containsExactly("4|7");
     assertThat(
             Stream.of(stream.query().recentProgress())

@@ -87,7 +87,7 @@ class StoredOverCheckpointTest {
         .selectExpr(COLUMNS)
         .createOrReplaceTempView("events");
     assertThat(rows)
-        .hasSize(ROWS_PER_BATCH)
+        .hasSize(ROWS_PER_BATCH - 1)
         .isSubsetOf(Replay.lines(spark.sql(QUERY).collectAsList()));
     assertThat(series)
         .hasSizeGreaterThan(ROWS_PER_BATCH - 20)

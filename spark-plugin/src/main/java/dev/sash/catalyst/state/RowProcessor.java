@@ -10,8 +10,9 @@ public interface RowProcessor extends Serializable {
    * A micro-batch's times, in microseconds.
    *
    * @param now the watermark, or the processing time for a processor that does not use event time
+   * @param grace 1 if a row of the time {@code now} may still come, and else 0
    */
-  record Clocks(long now, long processingTime) {}
+  record Clocks(long now, long processingTime, long grace) {}
 
   /** What it runs, in words that fit "In a stream, SUBJECT needs". */
   String subject();

@@ -58,12 +58,12 @@ public final class StreamProcessor implements RowProcessor, RunsWindows {
 
   @Override
   public Iterator<InternalRow> onRows(InternalRow key, Iterator<InternalRow> rows, Clocks clocks) {
-    return task(clocks).onRows(key, rows, clocks.now());
+    return task(clocks).onRows(key, rows, clocks);
   }
 
   @Override
   public Iterator<InternalRow> onWake(InternalRow key, Clocks clocks) {
-    return task(clocks).onWake(key, clocks.now());
+    return task(clocks).onWake(key, clocks);
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.sash.custom.exec;
 
 import dev.sash.api.Clock;
 import dev.sash.catalyst.state.KeyStore;
+import dev.sash.catalyst.state.RowProcessor.Clocks;
 import dev.sash.catalyst.state.StoredPages;
 import dev.sash.catalyst.state.StoredValue;
 import dev.sash.stream.HeldRows;
@@ -23,6 +24,7 @@ final class StreamTask {
   private final boolean holdsRows;
 
   private long now;
+  private long grace;
   private boolean wasStored;
 
   StreamTask(Program program, KeyStore store, StoredValue state, StoredPages pages) {
@@ -33,8 +35,8 @@ final class StreamTask {
     this.holdsRows = program.clock() == Clock.EVENT_TIME;
   }
 
-  Iterator<InternalRow> onRows(InternalRow key, Iterator<InternalRow> rows, long clock) {
-    load(key, clock);
+  Iterator<InternalRow> onRows(InternalRow key, Iterator<InternalRow> rows, Clocks clocks) {
+    load(key, clocks);
     if (!holdsRows) {
       return evaluator.output(() -> stepOnArrival(rows));
     }
@@ -44,8 +46,8 @@ final class StreamTask {
     return evaluator.output(this::step);
   }
 
-  Iterator<InternalRow> onWake(InternalRow key, long clock) {
-    load(key, clock);
+  Iterator<InternalRow> onWake(InternalRow key, Clocks clocks) {
+    load(key, clocks);
     alarm.restore(KeyAlarm.NEVER);
     return evaluator.output(this::step);
   }
@@ -65,16 +67,19 @@ final class StreamTask {
     if (evaluator.windows.fireNext(Math.min(rowTime, now))) {
       return true;
     }
-    if (rowTime <= now) {
+    // Timers come before the rows of their time, so only rows wait for the watermark to pass.
+    long rowDue = rowTime == KeyAlarm.NEVER ? rowTime : rowTime + grace;
+    if (rowDue <= now) {
       evaluator.onRow(held.removeNext(), rowTime);
       return true;
     }
-    save(Math.min(rowTime, evaluator.windows.nextTimer()));
+    save(Math.min(rowDue, evaluator.windows.nextTimer()));
     return false;
   }
 
-  private void load(InternalRow key, long clock) {
-    now = clock;
+  private void load(InternalRow key, Clocks clocks) {
+    now = clocks.now();
+    grace = clocks.grace();
     evaluator.startKey(key, 0);
     held.clear();
     InternalRow stored = state.get();

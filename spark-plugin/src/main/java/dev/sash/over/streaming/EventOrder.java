@@ -103,7 +103,7 @@ record EventOrder(Attribute time, long unit) {
    */
   Expression lateness(long headStart) {
     Expression known =
-        time.nullable() ? new Coalesce(Scala.seqOf(time, new Literal(0L, time.dataType()))) : time;
+        time.nullable() ? new Coalesce(Scala.seqOf(time, new Literal(-1L, time.dataType()))) : time;
     if (headStart == 0) {
       return known;
     }

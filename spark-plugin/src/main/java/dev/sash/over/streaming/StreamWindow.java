@@ -268,7 +268,6 @@ final class StreamWindow {
                       .orElseThrow()
               : row.field(column).ordinal());
     }
-    long silence = Math.min(idleTimeout, extents().mapToLong(Extent::reach).max().orElseThrow());
     return new OverProgram(
         row.type(),
         framedFields,
@@ -276,7 +275,7 @@ final class StreamWindow {
         ties,
         sources,
         framed,
-        silence,
+        idleTimeout,
         headStart(readers),
         firstRows(readers));
   }

@@ -10,13 +10,17 @@ import dev.sash.catalyst.shim.major.StatefulOperators;
 import dev.sash.catalyst.state.KeyStore;
 import dev.sash.catalyst.state.RowProcessor;
 import dev.sash.stream.StatefulPlan;
+import dev.sash.stream.StatefulRules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import scala.collection.Iterator;
@@ -79,7 +83,18 @@ public final class FillProcessor implements RowProcessor, RunsWindows {
     Attribute end = output.get(0).withMetadata(columns.get(0).metadata());
     output.set(0, end);
     return StatefulPlan.of(
-        new FillProcessor(fill, keys, rowWidth), rows, keyFields, output, Optional.of(end));
+        new FillProcessor(fill, keys, rowWidth),
+        StatefulRules.watermarkFollowsOperators() ? rows : neverLate(rows),
+        keyFields,
+        output,
+        Optional.of(end));
+  }
+
+  /** The aggregation has dropped the late rows. Without a mark, Spark drops no more. */
+  private static LogicalPlan neverLate(LogicalPlan rows) {
+    List<NamedExpression> columns = new ArrayList<>(Scala.list(rows.output()));
+    columns.set(0, Columns.alias(rows.output().head(), "end", Metadata.empty()));
+    return new Project(Scala.seq(columns), rows);
   }
 
   static Optional<FillProcessor> in(LogicalPlan operator) {

@@ -16,9 +16,11 @@ final class ProcessorAdapter extends StatefulProcessor<InternalRow, InternalRow,
   private static final long serialVersionUID = 1L;
 
   final RowProcessor processor;
+  final long grace;
 
-  ProcessorAdapter(RowProcessor processor) {
+  ProcessorAdapter(RowProcessor processor, long grace) {
     this.processor = processor;
+    this.grace = grace;
   }
 
   @Override
@@ -29,7 +31,14 @@ final class ProcessorAdapter extends StatefulProcessor<InternalRow, InternalRow,
   @Override
   public Iterator<InternalRow> handleInputRows(
       InternalRow key, Iterator<InternalRow> rows, TimerValues times) {
-    return processor.onRows(key, rows, clocks(times));
+    return processor.onRows(key, rows.map(this::withOwnTime), clocks(times));
+  }
+
+  private InternalRow withOwnTime(InternalRow row) {
+    if (grace != 0) {
+      row.setLong(0, row.getLong(0) - grace);
+    }
+    return row;
   }
 
   @Override
@@ -42,7 +51,7 @@ final class ProcessorAdapter extends StatefulProcessor<InternalRow, InternalRow,
     long processingTime = times.getCurrentProcessingTimeInMs();
     long now = processor.usesEventTime() ? times.getCurrentWatermarkInMs() : processingTime;
     return new Clocks(
-        TimeUnit.MILLISECONDS.toMicros(now), TimeUnit.MILLISECONDS.toMicros(processingTime));
+        TimeUnit.MILLISECONDS.toMicros(now), TimeUnit.MILLISECONDS.toMicros(processingTime), grace);
   }
 
   @Override

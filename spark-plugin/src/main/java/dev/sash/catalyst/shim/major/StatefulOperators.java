@@ -26,7 +26,7 @@ public final class StatefulOperators {
 
   @SuppressWarnings("unchecked") // The operator's types are erased to Object.
   public static LogicalPlan create(StatefulCall call, RowEncoding keyEncoding) {
-    ProcessorAdapter adapter = new ProcessorAdapter(call.processor());
+    ProcessorAdapter adapter = new ProcessorAdapter(call.processor(), call.grace());
     Seq<Attribute> key = Scala.seq(call.key());
     Seq<Attribute> row = Scala.seq(call.row());
     return new TransformWithState(
@@ -62,6 +62,7 @@ public final class StatefulOperators {
         ? Optional.of(
             new StatefulCall(
                 adapter.processor,
+                adapter.grace,
                 stateful.keyDeserializer(),
                 Scala.list(stateful.groupingAttributes()),
                 Scala.list(stateful.dataAttributes()),

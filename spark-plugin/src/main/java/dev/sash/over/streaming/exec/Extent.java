@@ -51,11 +51,18 @@ public sealed interface Extent extends Serializable {
         && (range.upper.calendar != null || (range.lower != null && range.lower.calendar != null));
   }
 
-  /** The longest time between a row and one in its frame. */
-  default long reach() {
-    return this instanceof Range range && range.lower != null
-        ? Math.max(0, Math.max(-range.lower.least, range.upper.most))
-        : UNBOUNDED;
+  /** The longest time between a row and one in its frame, on the sides that a time bounds. */
+  default long boundedReach() {
+    if (this instanceof Range range) {
+      return Math.max(range.lower == null ? 0 : -range.lower.least, Math.max(0, range.upper.most));
+    }
+    return this instanceof Neighbours neighbours && isBounded() ? neighbours.maxGap : 0;
+  }
+
+  /** Whether a time bounds both sides, so that a silent key's state goes without a timeout. */
+  default boolean isBounded() {
+    return (this instanceof Range range && range.lower != null)
+        || (this instanceof Neighbours neighbours && neighbours.maxGap != UNBOUNDED);
   }
 
   /** The longest time that a row waits for its frame, if so long a silence ends a partition. */

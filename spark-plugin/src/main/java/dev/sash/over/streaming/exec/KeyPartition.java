@@ -23,6 +23,7 @@ final class KeyPartition {
 
   private final OverProgram program;
   private final int[] copied;
+  private final long silence;
 
   /** Whole rows until they are emitted, and the fields that frames need for as long as they do. */
   private final PagedLog waiting;
@@ -36,6 +37,7 @@ final class KeyPartition {
 
   KeyPartition(OverProgram program, KeyState state) {
     this.program = program;
+    silence = program.silence();
     copied = program.copied().stream().mapToInt(Integer::intValue).toArray();
     emitted = state.counter("rows_emitted");
     lastTime = state.counter("last_time");
@@ -75,9 +77,11 @@ final class KeyPartition {
 
   /** The partition is complete if no row comes by this time. */
   long endTime() {
-    return size() == 0 || program.silence() == Extent.UNBOUNDED
-        ? KeyAlarm.NEVER
-        : lastTime.value + program.silence();
+    return afterLastRow(silence);
+  }
+
+  private long afterLastRow(long wait) {
+    return size() == 0 || wait == Extent.UNBOUNDED ? KeyAlarm.NEVER : lastTime.value + wait;
   }
 
   /** After {@link #emit} gave no row: the earliest horizon at which it may, with no new row. */
@@ -92,7 +96,7 @@ final class KeyPartition {
   }
 
   /** The next row of the output, if its frames are known. */
-  @Nullable InternalRow emit(InternalRow key, long horizon, boolean complete) {
+  @Nullable InternalRow emit(InternalRow key, long horizon) {
     long position = emitted.value;
     dueTime = KeyAlarm.NEVER;
     if (position == size()) {
@@ -100,8 +104,9 @@ final class KeyPartition {
     }
     long needed = position + 1;
     for (StreamFraming framing : framings) {
-      if (!framing.find(position, horizon, complete)) {
-        dueTime = framing.dueTime(position);
+      long givesUp = framing.waitsForRows ? afterLastRow(program.idleTimeout()) : endTime();
+      if (!framing.find(position, horizon, horizon >= givesUp)) {
+        dueTime = Math.min(givesUp, framing.dueTime(position));
         return null;
       }
       needed = Math.min(needed, framing.firstNeeded());

@@ -39,12 +39,12 @@ public final class OverProcessor implements RowProcessor, RunsWindows {
 
   @Override
   public Iterator<InternalRow> onRows(InternalRow key, Iterator<InternalRow> rows, Clocks clocks) {
-    return Objects.requireNonNull(task).onRows(key, rows, clocks.now());
+    return Objects.requireNonNull(task).onRows(key, rows, clocks);
   }
 
   @Override
   public Iterator<InternalRow> onWake(InternalRow key, Clocks clocks) {
-    return Objects.requireNonNull(task).onWake(key, clocks.now());
+    return Objects.requireNonNull(task).onWake(key, clocks);
   }
 
   @Override

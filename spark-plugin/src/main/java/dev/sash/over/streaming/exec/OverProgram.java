@@ -32,7 +32,7 @@ import org.apache.spark.sql.types.StructType;
  * @param order the ORDER BY, over a row
  * @param ties the fields that order what that does not
  * @param copied the fields that go to the output, where those of the key follow the row's
- * @param silence the time without a row after which a key's partition ends
+ * @param idleTimeout the time without a row that ends what would else wait or stay for ever
  * @param headStart how far its clock runs ahead of Spark's watermark
  * @param firstRows if positive, only so many rows of each key are wanted
  */
@@ -43,7 +43,7 @@ public record OverProgram(
     List<Integer> ties,
     List<Integer> copied,
     List<Framed> calls,
-    long silence,
+    long idleTimeout,
     long headStart,
     int firstRows)
     implements Serializable {
@@ -70,6 +70,15 @@ public record OverProgram(
         || calls.stream()
             .flatMap(each -> Scala.list(each.call.function().children()).stream())
             .anyMatch(argument -> holdsCollections(argument.dataType()));
+  }
+
+  /** The time without a row after which a key's partition ends. No timeout shortens a frame. */
+  long silence() {
+    return calls.stream()
+        .map(Framed::extent)
+        .mapToLong(extent -> Math.max(extent.boundedReach(), extent.isBounded() ? 0 : idleTimeout))
+        .max()
+        .orElseThrow();
   }
 
   StructType framedRow() {

@@ -2,6 +2,7 @@ package dev.sash.over.streaming.exec;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.state.KeyStore;
+import dev.sash.catalyst.state.RowProcessor.Clocks;
 import dev.sash.catalyst.state.StoredValue;
 import dev.sash.over.streaming.state.KeyState;
 import dev.sash.stream.HeldRows;
@@ -47,7 +48,7 @@ final class OverTask {
     keys = cells.variable(HeldRows.addFields(first, program.row()));
   }
 
-  Iterator<InternalRow> onRows(InternalRow key, Iterator<InternalRow> rows, long watermark) {
+  Iterator<InternalRow> onRows(InternalRow key, Iterator<InternalRow> rows, Clocks clocks) {
     load();
     long room = program.firstRows() - partition.size();
     if (program.firstRows() == 0) {
@@ -59,13 +60,13 @@ final class OverTask {
     } else {
       return Scala.<InternalRow>seqOf().iterator();
     }
-    return new Output(key, watermark);
+    return new Output(key, clocks);
   }
 
-  Iterator<InternalRow> onWake(InternalRow key, long watermark) {
+  Iterator<InternalRow> onWake(InternalRow key, Clocks clocks) {
     load();
     alarm.restore(KeyAlarm.NEVER);
-    return new Output(key, watermark);
+    return new Output(key, clocks);
   }
 
   private void holdFirst(Iterator<InternalRow> rows, long room) {
@@ -100,10 +101,10 @@ final class OverTask {
     }
   }
 
-  private void save(long watermark) {
+  private void save(Clocks clocks) {
     long event = Math.min(held.nextTime(), partition.dueTime());
-    alarm.set(
-        event == KeyAlarm.NEVER ? event : Math.max(1, event - program.headStart()), watermark);
+    long lead = program.headStart() - clocks.grace();
+    alarm.set(event == KeyAlarm.NEVER ? event : Math.max(1, event - lead), clocks.now());
     if (event != KeyAlarm.NEVER || partition.size() > 0) {
       InternalRow stored = cells.save(FIRST_CELL);
       stored.setLong(0, alarm.millis());
@@ -117,16 +118,19 @@ final class OverTask {
   /** Evaluates a row when it is asked for, and saves the key after the last. */
   private final class Output extends AbstractIterator<InternalRow> {
     private final InternalRow key;
-    private final long watermark;
+    private final Clocks clocks;
+
+    /** Every row up to this time has come. */
     private final long clock;
+
     private @Nullable InternalRow next;
     private boolean saved;
 
-    Output(InternalRow key, long watermark) {
+    Output(InternalRow key, Clocks clocks) {
       this.key = key;
-      this.watermark = watermark;
+      this.clocks = clocks;
       // Spark's watermark is 0 until there is one.
-      this.clock = watermark == 0 ? 0 : watermark + program.headStart();
+      this.clock = (clocks.now() == 0 ? 0 : clocks.now() + program.headStart()) - clocks.grace();
     }
 
     @Override
@@ -150,17 +154,16 @@ final class OverTask {
     private void step() {
       long rowTime = held.nextTime();
       long horizon = Math.min(clock, rowTime - 1);
-      boolean complete = horizon >= partition.endTime();
-      next = partition.emit(key, horizon, complete);
+      next = partition.emit(key, horizon);
       if (next != null) {
         return;
       }
-      if (complete) {
+      if (horizon >= partition.endTime()) {
         cells.erase();
       } else if (rowTime <= clock) {
         partition.add(held.removeNext());
       } else {
-        save(watermark);
+        save(clocks);
         saved = true;
       }
     }

@@ -12,12 +12,17 @@ abstract class StreamFraming {
   final PagedLog rows;
   final Counter start;
   final Counter end;
+
+  /** Whether only a later row, or the idle key timeout, ends a wait. */
+  final boolean waitsForRows;
+
   private final boolean onlyGrows;
 
   private StreamFraming(Extent extent, PagedLog rows, Counter start, Counter end) {
     this.rows = rows;
     this.start = start;
     this.end = end;
+    this.waitsForRows = extent.longestWait(Extent.UNBOUNDED) == Extent.UNBOUNDED;
     this.onlyGrows = extent.onlyGrows();
   }
 
@@ -36,7 +41,7 @@ abstract class StreamFraming {
    * Whether the row's frame is now known. It may be asked again for the same row.
    *
    * @param horizon every row up to this time has come
-   * @param complete every row of the partition has come
+   * @param complete no further row is waited for
    */
   abstract boolean find(long row, long horizon, boolean complete);
 
