@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sash.custom.EventStream;
+import dev.sash.testing.SparkVersion;
 import dev.sash.testing.StoredCheckpoints;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,9 +19,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Every release must resume {@code over-1.zip}, {@code over-series-1.zip} and {@code
- * distinct-counts-1.zip}. Never write them again: for a new format, zip what {@link #main} writes
- * on the oldest Spark.
+ * Every release must resume {@code over-1.zip}, {@code over-series-1.zip}, {@code
+ * over-large-rows-2.zip} and {@code distinct-counts-1.zip}. Never write them again: for a new
+ * format, zip what {@link #main} writes on the oldest Spark.
  */
 class StoredOverCheckpointTest {
   private static final int ROWS_PER_BATCH = 400;
@@ -48,6 +49,11 @@ class StoredOverCheckpointTest {
       interpolate(IF(n % 9 = 0, n, NULL), max_gap => '1 hour') OVER o
     FROM events WINDOW o AS (PARTITION BY k ORDER BY ts)""";
 
+  private static final String LARGE_ROWS =
+      """
+      SELECT ts, md5(lag(repeat(string(n), 6000), 100) OVER (PARTITION BY k ORDER BY ts))
+      FROM events""";
+
   private static final String DISTINCT =
       """
       SELECT window.end, count(DISTINCT n), count(DISTINCT k, double(n % 9)) FROM events
@@ -60,6 +66,7 @@ class StoredOverCheckpointTest {
     for (int batch = 0; batch < STORED_BATCHES; batch++) {
       writer.runOneBatch(QUERY, Path.of(arguments[0], "over"));
       writer.runOneBatch(SERIES, Path.of(arguments[0], "series"));
+      writer.runOneBatch(LARGE_ROWS, Path.of(arguments[0], "large"));
       writer.runOneBatch(DISTINCT, Path.of(arguments[0], "distinct"));
     }
     writer.spark.stop();
@@ -81,11 +88,8 @@ class StoredOverCheckpointTest {
         .hasMessageContaining("option ignoreNulls of Lead false");
     assertThat(runOneBatch(QUERY, folder.resolve("over"))).isNotEmpty();
 
-    spark
-        .range(4 * ROWS_PER_BATCH)
-        .toDF("value")
-        .selectExpr(COLUMNS)
-        .createOrReplaceTempView("events");
+    asTable();
+    // The release that wrote it had given the row at its watermark, and this one holds that row.
     assertThat(rows)
         .hasSize(ROWS_PER_BATCH - 1)
         .isSubsetOf(Replay.lines(spark.sql(QUERY).collectAsList()));
@@ -93,6 +97,28 @@ class StoredOverCheckpointTest {
         .hasSizeGreaterThan(ROWS_PER_BATCH - 20)
         .isSubsetOf(Replay.lines(spark.sql(SERIES).collectAsList()));
     assertThat(counts).hasSize(1).isSubsetOf(Replay.lines(spark.sql(DISTINCT).collectAsList()));
+  }
+
+  @Test
+  void resumesRowsThatArePagesOfTheirOwn(@TempDir Path folder) throws Exception {
+    // The version that wrote it.
+    SparkVersion.assumeAtLeast("4.2");
+    StoredCheckpoints.unzip("over-large-rows-2.zip", folder);
+
+    List<String> rows = runOneBatch(LARGE_ROWS, folder);
+
+    asTable();
+    assertThat(rows)
+        .hasSize(ROWS_PER_BATCH)
+        .isSubsetOf(Replay.lines(spark.sql(LARGE_ROWS).collectAsList()));
+  }
+
+  private void asTable() {
+    spark
+        .range(4 * ROWS_PER_BATCH)
+        .toDF("value")
+        .selectExpr(COLUMNS)
+        .createOrReplaceTempView("events");
   }
 
   @SuppressWarnings("deprecation") // No other trigger stops this endless source after one batch.

@@ -57,7 +57,7 @@ public record OverProgram(
       changed.add(new Framed(each.extent, each.call.with(methods.get(changed.size()))));
     }
     return new OverProgram(
-        row, framedFields, order, ties, copied, changed, silence, headStart, firstRows);
+        row, framedFields, order, ties, copied, changed, idleTimeout, headStart, firstRows);
   }
 
   public static boolean holdsCollections(DataType type) {

@@ -1,5 +1,6 @@
 package dev.sash.over.streaming.state;
 
+import dev.sash.stream.RowSizes;
 import dev.sash.stream.StoredRows;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -40,7 +41,7 @@ public final class ValueTree implements Cell {
   }
 
   private static final int MOST_ENTRIES = 32;
-  private static final int MOST_NODES_HELD = 2048;
+  private static final long MOST_BYTES_HELD = 8 << 20;
 
   private final StructType entryType;
   private final Comparator<InternalRow> order;
@@ -50,7 +51,9 @@ public final class ValueTree implements Cell {
   private Entry top = new Entry(InternalRow.empty());
 
   private long lastId;
-  private int nodesHeld;
+
+  /** What was read or added since the nodes were last let go. */
+  private long bytesHeld;
 
   private ValueTree(StructType entryType, Comparator<InternalRow> order, Pager pages) {
     this.entryType = entryType;
@@ -122,6 +125,11 @@ public final class ValueTree implements Cell {
       List<InternalRow> parts = new ArrayList<>(node.size());
       node.forEach(entry -> parts.add(isLeaf(node) ? entry.value : summary(entry, summariser)));
       parent.summary = isLeaf(node) ? summariser.ofValues(parts) : summariser.ofSummaries(parts);
+      parent.childChanged |= !isLeaf(node);
+      bytesHeld += RowSizes.of(parent.summary);
+      if (bytesHeld > MOST_BYTES_HELD) {
+        writeBelow(node);
+      }
     }
     return parent.summary;
   }
@@ -133,6 +141,7 @@ public final class ValueTree implements Cell {
     if (isLeaf(node)) {
       if (index < 0 || order.compare(node.get(index).value, value) != 0) {
         node.add(++index, new Entry(value));
+        bytesHeld += RowSizes.of(value);
       }
       node.get(index).rows += rows;
       count = node.get(index).rows;
@@ -188,7 +197,6 @@ public final class ValueTree implements Cell {
     Entry parent = over(node);
     parent.childId = ++lastId;
     parent.childChanged = true;
-    nodesHeld++;
     return parent;
   }
 
@@ -209,15 +217,17 @@ public final class ValueTree implements Cell {
 
   private List<Entry> child(Entry parent) {
     if (parent.child == null) {
-      parent.child = entries(pages.read(parent.childId));
-      nodesHeld++;
+      List<InternalRow> page = pages.read(parent.childId);
+      parent.child = entries(page);
+      bytesHeld += RowSizes.ofAll(page);
     }
     return parent.child;
   }
 
   private void limitNodesHeld() {
-    if (nodesHeld > MOST_NODES_HELD) {
+    if (bytesHeld > MOST_BYTES_HELD) {
       writeBelow(child(top));
+      bytesHeld = 0;
     }
   }
 
@@ -230,7 +240,6 @@ public final class ValueTree implements Cell {
       entry.child = null;
       entry.childChanged = false;
     }
-    nodesHeld = 0;
   }
 
   private static List<InternalRow> rows(List<Entry> node) {
@@ -264,7 +273,7 @@ public final class ValueTree implements Cell {
     InternalRow tree = (InternalRow) stored;
     lastId = tree == null ? 0 : tree.getLong(0);
     top = over(entries(tree == null ? List.of() : StoredRows.in(tree, 1)));
-    nodesHeld = 0;
+    bytesHeld = 0;
   }
 
   @Override
