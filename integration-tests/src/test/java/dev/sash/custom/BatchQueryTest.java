@@ -200,6 +200,19 @@ class BatchQueryTest {
   }
 
   @Test
+  void aRefusalOfArgumentsOnAnExecutorHasAConditionToo() {
+    Fixtures.define(spark, "fussy", TestFunctions.Fussy.class.getName());
+    Dataset<Row> query = spark.sql("SELECT count(*) FROM range(2) GROUP BY fussy('1 second')");
+
+    Throwable failure = Failures.ofTask(catchThrowable(query::collectAsList));
+    assertThat(failure)
+        .hasMessageContaining("no licence here")
+        .hasCauseInstanceOf(WindowFunctionException.class);
+    assertThat(Failures.assertSparkThrowable(failure).getCondition())
+        .isEqualTo("FAILED_EXECUTE_UDF");
+  }
+
+  @Test
   void aMergeThatRewritesGroupsOfRowsTakesACallAsItsSource() {
     spark
         .conf()

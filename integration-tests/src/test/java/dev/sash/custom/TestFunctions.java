@@ -1,5 +1,6 @@
 package dev.sash.custom;
 
+import dev.sash.api.Arguments;
 import dev.sash.api.Assignment;
 import dev.sash.api.Clock;
 import dev.sash.api.Column;
@@ -19,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.spark.TaskContext;
 
 /** Window functions that reach what the examples do not. */
 public final class TestFunctions {
@@ -101,6 +103,16 @@ public final class TestFunctions {
               state.byHour(),
               drift));
       return new State(tiny, drift, state.byHour());
+    }
+  }
+
+  /** Accepts its arguments on the driver only. */
+  public static class Fussy extends Idle {
+    @Override
+    public void validate(Arguments arguments) {
+      if (TaskContext.get() != null) {
+        throw new IllegalStateException("no licence here");
+      }
     }
   }
 

@@ -74,6 +74,17 @@ class OverStateTest {
     assertThat(state(rows)).containsExactly("0|0|0");
   }
 
+  /** A checkpoint that was written with no limit must not gain one. */
+  @Test
+  void onlyPlainComparisonsLimitTheRowsOfAKey() throws Exception {
+    String numbered =
+        "SELECT n FROM (SELECT *, row_number() OVER (PARTITION BY k ORDER BY ts) place FROM events) WHERE ";
+    stream.start(numbered + "place IN (1, 2) AND place <=> 1 AND (place = 1 OR place = 2)");
+    stream.process(Event.at(5, 1, "", 5));
+    assertThatThrownBy(() -> stream.start(numbered + "n > 0 AND 3 > place"))
+        .hasMessageContaining("row limit 2, but the checkpoint was written with none");
+  }
+
   @Test
   void aTimeoutEndsAPartitionWhereverTheBatchesEnd() throws Exception {
     stream.spark.conf().set(Replay.IDLE_KEY_TIMEOUT, "'20 Minutes'");
