@@ -4,11 +4,16 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.PartialFunction;
+import scala.collection.AbstractIterator;
+import scala.collection.Iterator;
 import scala.collection.JavaConverters;
 import scala.collection.immutable.Seq;
 import scala.runtime.AbstractPartialFunction;
@@ -58,6 +63,33 @@ public final class Scala {
 
   public static <T> Optional<T> optional(Option<T> option) {
     return option.isEmpty() ? Optional.empty() : Optional.ofNullable(option.get());
+  }
+
+  /** The elements up to the first null. The source is not asked again after that. */
+  public static <T> Iterator<T> untilNull(Supplier<@Nullable T> source) {
+    return new AbstractIterator<>() {
+      private @Nullable T next;
+      private boolean ended;
+
+      @Override
+      public boolean hasNext() {
+        if (next == null && !ended) {
+          next = source.get();
+          ended = next == null;
+        }
+        return !ended;
+      }
+
+      @Override
+      public T next() {
+        T element = hasNext() ? next : null;
+        if (element == null) {
+          throw new NoSuchElementException();
+        }
+        next = null;
+        return element;
+      }
+    };
   }
 
   /** A rule for {@code transform}: return the node itself to leave it alone. */

@@ -2,6 +2,7 @@ package dev.sash.stream;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.expression.Watermarks;
 import dev.sash.catalyst.shim.major.StatefulOperators;
 import dev.sash.catalyst.state.RowProcessor;
 import java.util.List;
@@ -10,7 +11,6 @@ import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.TimeWindow;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationDef;
-import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.SerializeFromObject;
 import org.apache.spark.sql.catalyst.rules.Rule;
@@ -76,7 +76,7 @@ public final class AdmitRowsAtWatermark extends Rule<LogicalPlan> {
                         .exists(
                             part ->
                                 part.metadata().contains(TimeWindow.marker())
-                                    && part.metadata().contains(EventTimeWatermark.delayKey())));
+                                    && Watermarks.isMarked(part)));
   }
 
   private static Optional<SerializeFromObject> checkedFirings(LogicalPlan node) {
@@ -95,7 +95,7 @@ public final class AdmitRowsAtWatermark extends Rule<LogicalPlan> {
         Columns.named("checked_time", StatefulPlan.afterGrace(Columns.value(fields.get(ordinal))));
     return StatefulOperators.withEventTime(
         later.toAttribute(),
-        StatefulPlan.delayOf(check.output().apply(ordinal)),
+        Watermarks.delayOf(check.output().apply(ordinal)),
         new SerializeFromObject(Columns.concat(fields, List.of(later)), firings.child()));
   }
 }

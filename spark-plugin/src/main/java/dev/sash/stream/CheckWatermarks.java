@@ -3,13 +3,13 @@ package dev.sash.stream;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.error.Errors;
 import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.expression.Watermarks;
 import dev.sash.catalyst.shim.CommonTables;
 import dev.sash.catalyst.shim.major.StatefulOperators;
 import dev.sash.catalyst.state.StatefulCall;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.InnerLike;
 import org.apache.spark.sql.catalyst.plans.LeftSemi$;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
@@ -96,12 +96,7 @@ public final class CheckWatermarks implements Function1<LogicalPlan, BoxedUnit> 
 
   private static AttributeSet sources(AttributeSet columns, LogicalPlan operator) {
     if (operator instanceof Project project) {
-      return AttributeSet.apply(
-          Scala.<Expression>seq(
-              Scala.list(project.projectList()).stream()
-                  .filter(columns::contains)
-                  .map(Columns::value)
-                  .toList()));
+      return Columns.sources(project, columns);
     }
     boolean passes = columns.subsetOf(operator.inputSet()) && !(operator instanceof Union);
     return passes ? columns : operator.inputSet();
@@ -120,10 +115,7 @@ public final class CheckWatermarks implements Function1<LogicalPlan, BoxedUnit> 
   }
 
   private static boolean dropsLateRows(LogicalPlan operator) {
-    return StatefulRules.keepsState(operator)
-        && operator
-            .inputSet()
-            .exists(column -> column.metadata().contains(EventTimeWatermark.delayKey()));
+    return StatefulRules.keepsState(operator) && operator.inputSet().exists(Watermarks::isMarked);
   }
 
   private static void checkChain(LogicalPlan reader) {

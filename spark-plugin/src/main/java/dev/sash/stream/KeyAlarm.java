@@ -10,21 +10,21 @@ public final class KeyAlarm {
   private final KeyStore store;
   private long millis = NEVER;
 
-  public KeyAlarm(KeyStore store) {
+  KeyAlarm(KeyStore store) {
     this.store = store;
   }
 
-  public long millis() {
+  long millis() {
     return millis;
   }
 
   /** Starts on a key. Spark deletes a timer that it fires, so after that pass {@link #NEVER}. */
-  public void restore(long storedMillis) {
+  void restore(long storedMillis) {
     millis = storedMillis;
   }
 
   /** Has Spark call again once its clock reaches the event, or sooner. */
-  public void set(long eventMicros, long nowMicros) {
+  void set(long eventMicros, long nowMicros) {
     long wanted = eventMicros == NEVER ? NEVER : -Math.floorDiv(-eventMicros, 1000);
     // Waking early is harmless, and moving a timer costs six operations on the store.
     boolean serves = millis <= wanted && wanted != NEVER && millis > nowMicros / 1000;

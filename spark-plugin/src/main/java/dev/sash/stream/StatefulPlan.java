@@ -3,13 +3,13 @@ package dev.sash.stream;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.expression.Structs;
+import dev.sash.catalyst.expression.Watermarks;
 import dev.sash.catalyst.shim.major.StatefulOperators;
 import dev.sash.catalyst.state.RowProcessor;
 import dev.sash.catalyst.state.StatefulCall;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import org.apache.spark.sql.catalyst.expressions.Add;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -20,7 +20,6 @@ import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.MicrosToTimestamp;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.UnixMicros;
-import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.SerializeFromObject;
@@ -28,7 +27,6 @@ import org.apache.spark.sql.catalyst.types.DataTypeUtils;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.unsafe.types.CalendarInterval;
 
 /** Puts a processor of internal rows on Spark's {@code transformWithState} operator. */
 public final class StatefulPlan {
@@ -72,14 +70,11 @@ public final class StatefulPlan {
     }
     LogicalPlan firings = new SerializeFromObject(Scala.seq(fields), operator);
     if (firingTime.isPresent() && StatefulRules.watermarkFollowsOperators()) {
-      firings = StatefulOperators.withEventTime(firingTime.get(), delayOf(row.get(0)), firings);
+      firings =
+          StatefulOperators.withEventTime(
+              firingTime.get(), Watermarks.delayOf(row.get(0)), firings);
     }
     return withWholeValues(output, firings);
-  }
-
-  static CalendarInterval delayOf(Attribute watermarked) {
-    long delay = watermarked.metadata().getLong(EventTimeWatermark.delayKey());
-    return new CalendarInterval(0, 0, TimeUnit.MILLISECONDS.toMicros(delay));
   }
 
   static Expression afterGrace(Expression time) {

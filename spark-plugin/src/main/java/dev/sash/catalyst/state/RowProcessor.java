@@ -14,6 +14,14 @@ public interface RowProcessor extends Serializable {
    */
   record Clocks(long now, long processingTime, long grace) {}
 
+  /** What Spark calls in one task. */
+  interface Task {
+    Iterator<InternalRow> onRows(InternalRow key, Iterator<InternalRow> rows, Clocks clocks);
+
+    /** The key's timer is due, and is now deleted. */
+    Iterator<InternalRow> onWake(InternalRow key, Clocks clocks);
+  }
+
   /** What it runs, in words that fit "In a stream, SUBJECT needs". */
   String subject();
 
@@ -23,10 +31,5 @@ public interface RowProcessor extends Serializable {
   }
 
   /** Declares its variables. The driver calls this too, to learn their schemas. */
-  void open(KeyStore store);
-
-  Iterator<InternalRow> onRows(InternalRow key, Iterator<InternalRow> rows, Clocks clocks);
-
-  /** The key's timer is due, and is now deleted. */
-  Iterator<InternalRow> onWake(InternalRow key, Clocks clocks);
+  Task open(KeyStore store);
 }

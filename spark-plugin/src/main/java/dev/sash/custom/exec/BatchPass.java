@@ -1,7 +1,9 @@
 package dev.sash.custom.exec;
 
 import dev.sash.api.Clock;
+import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Orderings;
+import java.util.function.BooleanSupplier;
 import org.apache.spark.PartitionEvaluator;
 import org.apache.spark.PartitionEvaluatorFactory;
 import org.apache.spark.TaskContext;
@@ -27,8 +29,8 @@ final class BatchPass {
                 (TaskCompletionListener)
                     task -> spillSize.add(pass.evaluator.aggregates.spilledBytes()));
         UnsafeProjection unsafe = UnsafeProjection.create(output);
-        return pass.evaluator
-            .output(pass::step)
+        BooleanSupplier step = pass::step;
+        return Scala.<InternalRow>untilNull(() -> pass.evaluator.next(step))
             .map(
                 row -> {
                   outputRows.add(1L);

@@ -15,7 +15,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.NoSuchElementException;
 import java.util.Queue;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -25,7 +24,6 @@ import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.jspecify.annotations.Nullable;
 import scala.Function2;
-import scala.collection.AbstractIterator;
 
 /** Runs a program on Catalyst's rows, one key at a time, in one task. */
 final class Evaluator implements Host<WindowAggregates.Slot> {
@@ -49,7 +47,12 @@ final class Evaluator implements Host<WindowAggregates.Slot> {
   Evaluator(Program program, boolean mayPark) {
     this.program = program;
     this.function = program.invocation().load();
-    BoundFunction<?, ?> bound = program.invocation().bind(function);
+    BoundFunction<?, ?> bound;
+    try {
+      bound = program.invocation().bind(function);
+    } catch (WindowFunctionException refusal) {
+      throw reported(refusal);
+    }
     this.windows = new KeyWindows<>(bound, this, program.limits());
     this.aggregates = new WindowAggregates(program, windows::openWindows, mayPark);
     this.resultWidth = function.columns().size();
@@ -82,8 +85,9 @@ final class Evaluator implements Host<WindowAggregates.Slot> {
     try {
       return function.state().encode(state);
     } catch (RuntimeException failure) {
-      throw new WindowFunctionException(
-          function.name(), "cannot store its state: " + failure, failure);
+      throw reported(
+          new WindowFunctionException(
+              function.name(), "cannot store its state: " + failure, failure));
     }
   }
 
@@ -97,33 +101,17 @@ final class Evaluator implements Host<WindowAggregates.Slot> {
     }
   }
 
-  /** The output of steps taken only as it is read. A step returns false when there are no more. */
-  scala.collection.Iterator<InternalRow> output(BooleanSupplier step) {
-    return new AbstractIterator<>() {
-      private boolean more = true;
-
-      @Override
-      public boolean hasNext() {
-        while (more && emitted.isEmpty()) {
-          // Timers can keep a task busy without reading a row, which is where Spark would check.
-          task.killTaskIfInterrupted();
-          try {
-            more = step.getAsBoolean();
-          } catch (WindowFunctionException failure) {
-            throw reported(failure);
-          }
-        }
-        return !emitted.isEmpty();
+  /** Takes steps until there is a row of output. Null once a step says that there are no more. */
+  @Nullable InternalRow next(BooleanSupplier step) {
+    try {
+      while (emitted.isEmpty() && step.getAsBoolean()) {
+        // Timers can keep a task busy without reading a row, which is where Spark would check.
+        task.killTaskIfInterrupted();
       }
-
-      @Override
-      public InternalRow next() {
-        if (!hasNext()) {
-          throw new NoSuchElementException();
-        }
-        return emitted.remove();
-      }
-    };
+    } catch (WindowFunctionException failure) {
+      throw reported(failure);
+    }
+    return emitted.poll();
   }
 
   @Override

@@ -21,7 +21,7 @@ import org.apache.spark.unsafe.types.UTF8String;
 final class StateFormat {
   private static final int VERSION = 1;
 
-  private static final int WAKE_AT = 0;
+  static final int WAKE_AT = 0;
   private static final int HELD = 1;
   private static final int WINDOWS = 3;
 
@@ -48,14 +48,9 @@ final class StateFormat {
     return new StateVariable("windows", VERSION, key.asNullable());
   }
 
-  /** The time of the key's one timer in Spark. */
-  static long wakeAt(InternalRow stored) {
-    return stored.getLong(WAKE_AT);
-  }
-
-  static InternalRow write(long wakeAt, HeldRows held, Evaluator evaluator) {
+  static InternalRow write(HeldRows held, Evaluator evaluator) {
     InternalRow stored = new GenericInternalRow(WINDOWS + 1);
-    stored.setLong(WAKE_AT, wakeAt);
+
     held.save(stored, HELD);
     stored.update(
         WINDOWS,

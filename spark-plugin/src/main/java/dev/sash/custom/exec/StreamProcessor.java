@@ -1,6 +1,5 @@
 package dev.sash.custom.exec;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.sash.api.Clock;
 import dev.sash.catalyst.RunsWindows;
@@ -10,15 +9,14 @@ import dev.sash.catalyst.state.StoredPages;
 import dev.sash.catalyst.state.StoredValue;
 import dev.sash.custom.codec.FunctionClass;
 import dev.sash.stream.HeldRows;
+import dev.sash.stream.KeyLoop;
 import dev.sash.stream.ManifestEntry;
 import dev.sash.stream.StateVariable;
 import java.util.List;
-import java.util.function.LongFunction;
 import org.apache.spark.TaskContext;
-import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.scheduler.Task;
 import org.apache.spark.sql.classic.SparkSession;
 import org.jspecify.annotations.Nullable;
-import scala.collection.Iterator;
 
 /** A window function as Spark's stateful operator calls it. Each task has its own copy. */
 public final class StreamProcessor implements RowProcessor, RunsWindows {
@@ -27,7 +25,7 @@ public final class StreamProcessor implements RowProcessor, RunsWindows {
   final Program program;
   final ManifestEntry manifestEntry;
   private final StateVariable keyVariable;
-  private transient @Nullable LongFunction<StreamTask> taskAt;
+
   private transient @Nullable StreamTask task;
 
   public StreamProcessor(Program program, QueryText query) {
@@ -43,27 +41,20 @@ public final class StreamProcessor implements RowProcessor, RunsWindows {
   }
 
   @Override
-  public void open(KeyStore store) {
+  public Task open(KeyStore store) {
     StoredValue keys = keyVariable.value(store);
     StoredPages pages = HeldRows.pageVariable(program.row()).numbered(store);
     // The driver calls this too, to learn the schemas before a run's first micro-batch.
     if (TaskContext.get() == null) {
       AddedJars.sendToExecutors(
           SparkSession.active(), program.invocation().load().function().getClass());
-    } else {
-      task = null;
-      taskAt = micros -> new StreamTask(program.at(micros), store, keys, pages);
     }
-  }
-
-  @Override
-  public Iterator<InternalRow> onRows(InternalRow key, Iterator<InternalRow> rows, Clocks clocks) {
-    return task(clocks).onRows(key, rows, clocks);
-  }
-
-  @Override
-  public Iterator<InternalRow> onWake(InternalRow key, Clocks clocks) {
-    return task(clocks).onWake(key, clocks);
+    task = null;
+    return new KeyLoop(
+        store,
+        keys,
+        StateFormat.WAKE_AT,
+        (key, stored, rows, clocks) -> task(pages, clocks).start(key, stored, rows, clocks));
   }
 
   @Override
@@ -72,9 +63,9 @@ public final class StreamProcessor implements RowProcessor, RunsWindows {
   }
 
   /** The micro-batch's time is not known before its first key. */
-  private StreamTask task(Clocks clocks) {
+  private StreamTask task(StoredPages pages, Clocks clocks) {
     if (task == null) {
-      task = requireNonNull(taskAt).apply(clocks.processingTime());
+      task = new StreamTask(program.at(clocks.processingTime()), pages);
     }
     return task;
   }

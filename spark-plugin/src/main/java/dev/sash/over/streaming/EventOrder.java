@@ -2,6 +2,7 @@ package dev.sash.over.streaming;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.error.Errors;
+import dev.sash.catalyst.expression.Watermarks;
 import dev.sash.stream.ManifestText;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -21,7 +22,6 @@ import org.apache.spark.sql.catalyst.expressions.UnixMicros;
 import org.apache.spark.sql.catalyst.expressions.UnixMillis;
 import org.apache.spark.sql.catalyst.expressions.UnixSeconds;
 import org.apache.spark.sql.catalyst.expressions.UnixTimestamp;
-import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.LongType;
@@ -60,8 +60,7 @@ record EventOrder(Attribute time, long unit) {
   }
 
   static boolean isWatermarked(Attribute column) {
-    return column.dataType() instanceof TimestampType
-        && column.metadata().contains(EventTimeWatermark.delayKey());
+    return column.dataType() instanceof TimestampType && Watermarks.isMarked(column);
   }
 
   /** The Dataset API's {@code rangeBetween} takes only numbers, so people order by seconds. */

@@ -1,29 +1,29 @@
 package dev.sash.time.fill;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.sash.catalyst.RunsWindows;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.expression.Watermarks;
 import dev.sash.catalyst.shim.major.Collations;
 import dev.sash.catalyst.shim.major.StatefulOperators;
 import dev.sash.catalyst.state.KeyStore;
 import dev.sash.catalyst.state.RowProcessor;
+import dev.sash.stream.KeyLoop;
 import dev.sash.stream.StatefulPlan;
 import dev.sash.stream.StatefulRules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import org.apache.spark.scheduler.Task;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
-import scala.collection.Iterator;
 import scala.collection.immutable.Seq;
 
 /**
@@ -39,7 +39,6 @@ public final class FillProcessor implements RowProcessor, RunsWindows {
   private final Fill fill;
   private final Seq<Attribute> keys;
   private final int rowWidth;
-  private transient @Nullable FilledStream stream;
 
   private FillProcessor(Fill fill, List<Attribute> keys, int rowWidth) {
     this.fill = fill;
@@ -60,7 +59,7 @@ public final class FillProcessor implements RowProcessor, RunsWindows {
       throw request.refusal(
           "In a stream, filling needs max_gap, which says when a silent key is forgotten. Add it, as in max_gap => '1 hour'.");
     }
-    if (!columns.get(0).metadata().contains(EventTimeWatermark.delayKey())) {
+    if (!Watermarks.isMarked(columns.get(0))) {
       throw request.refusal(
           "In a stream, filling needs a watermark on the window's time, which says when a window is empty. Add one with withWatermark.");
     }
@@ -113,18 +112,14 @@ public final class FillProcessor implements RowProcessor, RunsWindows {
   }
 
   @Override
-  public void open(KeyStore store) {
-    stream = new FilledStream(store, fill.reader(keys), rowWidth);
-  }
-
-  @Override
-  public Iterator<InternalRow> onRows(InternalRow key, Iterator<InternalRow> rows, Clocks clocks) {
-    return requireNonNull(stream).onRows(key, rows, clocks.now());
-  }
-
-  @Override
-  public Iterator<InternalRow> onWake(InternalRow key, Clocks clocks) {
-    return requireNonNull(stream).onWake(key, clocks.now());
+  public Task open(KeyStore store) {
+    Function<InternalRow, EmptyWindows> emptiesOf = fill.reader(keys);
+    return new KeyLoop(
+        store,
+        FilledKey.SILENCE.value(store),
+        FilledKey.WAKE_AT,
+        (key, stored, rows, clocks) ->
+            new FilledKey(key, stored, rows, clocks.now(), emptiesOf.apply(key), rowWidth));
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.sash.catalyst.shim.major;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sash.catalyst.state.RowProcessor;
 import dev.sash.catalyst.state.RowProcessor.Clocks;
 import java.util.concurrent.TimeUnit;
@@ -9,6 +11,7 @@ import org.apache.spark.sql.streaming.OutputMode;
 import org.apache.spark.sql.streaming.StatefulProcessor;
 import org.apache.spark.sql.streaming.TimeMode;
 import org.apache.spark.sql.streaming.TimerValues;
+import org.jspecify.annotations.Nullable;
 import scala.collection.Iterator;
 
 /** A {@link RowProcessor} as Spark's operator calls it. */
@@ -17,6 +20,7 @@ final class ProcessorAdapter extends StatefulProcessor<InternalRow, InternalRow,
 
   final RowProcessor processor;
   final long grace;
+  private transient RowProcessor.@Nullable Task task;
 
   ProcessorAdapter(RowProcessor processor, long grace) {
     this.processor = processor;
@@ -25,13 +29,13 @@ final class ProcessorAdapter extends StatefulProcessor<InternalRow, InternalRow,
 
   @Override
   public void init(OutputMode outputMode, TimeMode timeMode) {
-    processor.open(new HandleStore(getHandle()));
+    task = processor.open(new HandleStore(getHandle()));
   }
 
   @Override
   public Iterator<InternalRow> handleInputRows(
       InternalRow key, Iterator<InternalRow> rows, TimerValues times) {
-    return processor.onRows(key, rows.map(this::withOwnTime), clocks(times));
+    return requireNonNull(task).onRows(key, rows.map(this::withOwnTime), clocks(times));
   }
 
   private InternalRow withOwnTime(InternalRow row) {
@@ -44,7 +48,7 @@ final class ProcessorAdapter extends StatefulProcessor<InternalRow, InternalRow,
   @Override
   public Iterator<InternalRow> handleExpiredTimer(
       InternalRow key, TimerValues times, ExpiredTimerInfo timer) {
-    return processor.onWake(key, clocks(times));
+    return requireNonNull(task).onWake(key, clocks(times));
   }
 
   private Clocks clocks(TimerValues times) {

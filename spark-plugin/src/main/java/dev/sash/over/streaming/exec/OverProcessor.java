@@ -5,10 +5,7 @@ import dev.sash.catalyst.state.KeyStore;
 import dev.sash.catalyst.state.RowProcessor;
 import dev.sash.stream.ManifestEntry;
 import java.util.List;
-import java.util.Objects;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.jspecify.annotations.Nullable;
-import scala.collection.Iterator;
+import org.apache.spark.scheduler.Task;
 
 /** One window as Spark's stateful operator calls it. Each task has its own copy. */
 public final class OverProcessor implements RowProcessor, RunsWindows {
@@ -16,7 +13,6 @@ public final class OverProcessor implements RowProcessor, RunsWindows {
 
   private final OverProgram program;
   private final ManifestEntry manifestEntry;
-  private transient @Nullable OverTask task;
 
   public OverProcessor(OverProgram program, ManifestEntry manifestEntry) {
     this.program = program;
@@ -33,18 +29,8 @@ public final class OverProcessor implements RowProcessor, RunsWindows {
   }
 
   @Override
-  public void open(KeyStore store) {
-    task = new OverTask(program, store);
-  }
-
-  @Override
-  public Iterator<InternalRow> onRows(InternalRow key, Iterator<InternalRow> rows, Clocks clocks) {
-    return Objects.requireNonNull(task).onRows(key, rows, clocks);
-  }
-
-  @Override
-  public Iterator<InternalRow> onWake(InternalRow key, Clocks clocks) {
-    return Objects.requireNonNull(task).onWake(key, clocks);
+  public Task open(KeyStore store) {
+    return OverTask.open(program, store);
   }
 
   @Override

@@ -1,71 +1,72 @@
 package dev.sash.over.streaming.exec;
 
-import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.state.KeyStore;
 import dev.sash.catalyst.state.RowProcessor.Clocks;
 import dev.sash.catalyst.state.StoredValue;
 import dev.sash.over.streaming.state.KeyState;
 import dev.sash.stream.HeldRows;
 import dev.sash.stream.KeyAlarm;
+import dev.sash.stream.KeyLoop;
 import dev.sash.stream.StateVariable;
 import java.util.Comparator;
-import java.util.NoSuchElementException;
 import java.util.PriorityQueue;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
-import scala.collection.AbstractIterator;
 import scala.collection.Iterator;
 
-/** Brings one key after another up to the watermark, with one read and one write of its row. */
+/** Evaluates the rows of one key after another, as far as the watermark has passed them. */
 final class OverTask {
   /** A key's row has the alarm and the two fields of the held rows before its cells. */
-  private static final int HELD_ROWS = 1;
+  private static final int WAKE_AT = 0;
 
+  private static final int HELD_ROWS = 1;
   private static final int FIRST_CELL = 3;
 
   private final OverProgram program;
   private final Comparator<InternalRow> order;
-  private final KeyAlarm alarm;
+
   private final HeldRows held;
   private final KeyState cells;
   private final KeyPartition partition;
-  private final StoredValue keys;
-  private boolean wasStored;
 
-  /** Declares the variables, so the driver makes one too. */
-  OverTask(OverProgram program, KeyStore store) {
+  private OverTask(OverProgram program, KeyStore store) {
     this.program = program;
     order = program.rowOrder();
-    alarm = new KeyAlarm(store);
+
     boolean hasCollections = program.hasCollections();
     StateVariable pages = HeldRows.pageVariable(program.row());
     held = new HeldRows(order, pages.withNullsInCollections(hasCollections).numbered(store));
     cells = new KeyState(store, hasCollections);
     partition = new KeyPartition(program, cells);
-    StructType first = new StructType().add("wake_at", DataTypes.LongType);
-    keys = cells.variable(HeldRows.addFields(first, program.row()));
   }
 
-  Iterator<InternalRow> onRows(InternalRow key, Iterator<InternalRow> rows, Clocks clocks) {
-    load();
-    long room = program.firstRows() - partition.size();
+  static KeyLoop open(OverProgram program, KeyStore store) {
+    OverTask task = new OverTask(program, store);
+    StructType first = new StructType().add("wake_at", DataTypes.LongType);
+    StoredValue keys = task.cells.variable(HeldRows.addFields(first, program.row()));
+    return new KeyLoop(store, keys, WAKE_AT, task::start);
+  }
+
+  private @Nullable Output start(
+      InternalRow key, @Nullable InternalRow stored, Iterator<InternalRow> rows, Clocks clocks) {
+    held.clear();
+    cells.load(stored);
+    if (stored != null) {
+      held.restore(stored, HELD_ROWS);
+    }
     if (program.firstRows() == 0) {
       while (rows.hasNext()) {
         held.add(withTrueTime(rows.next()));
       }
-    } else if (room > 0) {
+    } else if (rows.hasNext()) {
+      long room = program.firstRows() - partition.size();
+      if (room <= 0) {
+        return null;
+      }
       holdFirst(rows, room);
-    } else {
-      return Scala.<InternalRow>seqOf().iterator();
     }
-    return new Output(key, clocks);
-  }
-
-  Iterator<InternalRow> onWake(InternalRow key, Clocks clocks) {
-    load();
-    alarm.restore(KeyAlarm.NEVER);
     return new Output(key, clocks);
   }
 
@@ -90,82 +91,56 @@ final class OverTask {
     return row;
   }
 
-  private void load() {
-    InternalRow stored = keys.get();
-    wasStored = stored != null;
-    held.clear();
-    cells.load(stored);
-    alarm.restore(stored == null ? KeyAlarm.NEVER : stored.getLong(0));
-    if (stored != null) {
-      held.restore(stored, HELD_ROWS);
-    }
-  }
-
-  private void save(Clocks clocks) {
-    long event = Math.min(held.nextTime(), partition.dueTime());
-    long lead = program.headStart() - clocks.grace();
-    alarm.set(event == KeyAlarm.NEVER ? event : Math.max(1, event - lead), clocks.now());
-    if (event != KeyAlarm.NEVER || partition.size() > 0) {
-      InternalRow stored = cells.save(FIRST_CELL);
-      stored.setLong(0, alarm.millis());
-      held.save(stored, HELD_ROWS);
-      keys.update(stored);
-    } else if (wasStored) {
-      keys.clear();
-    }
-  }
-
-  /** Evaluates a row when it is asked for, and saves the key after the last. */
-  private final class Output extends AbstractIterator<InternalRow> {
+  private final class Output implements KeyLoop.Visit {
     private final InternalRow key;
-    private final Clocks clocks;
+
+    /** How far its clock runs ahead of the watermark. */
+    private final long lead;
 
     /** Every row up to this time has come. */
     private final long clock;
 
-    private @Nullable InternalRow next;
-    private boolean saved;
-
     Output(InternalRow key, Clocks clocks) {
       this.key = key;
-      this.clocks = clocks;
+      this.lead = program.headStart() - clocks.grace();
       // Spark's watermark is 0 until there is one.
-      this.clock = (clocks.now() == 0 ? 0 : clocks.now() + program.headStart()) - clocks.grace();
+      this.clock = clocks.now() == 0 ? -clocks.grace() : clocks.now() + lead;
     }
 
     @Override
-    public boolean hasNext() {
-      while (next == null && !saved) {
-        step();
+    public @Nullable InternalRow next() {
+      while (true) {
+        long rowTime = held.nextTime();
+        long horizon = Math.min(clock, rowTime - 1);
+        InternalRow row = partition.emit(key, horizon);
+        if (row != null) {
+          return row;
+        } else if (horizon >= partition.endTime()) {
+          cells.erase();
+        } else if (rowTime <= clock) {
+          partition.add(held.removeNext());
+        } else {
+          return null;
+        }
       }
-      return next != null;
     }
 
     @Override
-    public InternalRow next() {
-      InternalRow row = hasNext() ? next : null;
-      if (row == null) {
-        throw new NoSuchElementException();
-      }
-      next = null;
-      return row;
+    public long wakeTime() {
+      long event = Math.min(held.nextTime(), partition.dueTime());
+      return event == KeyAlarm.NEVER ? event : Math.max(1, event - lead);
     }
 
-    private void step() {
-      long rowTime = held.nextTime();
-      long horizon = Math.min(clock, rowTime - 1);
-      next = partition.emit(key, horizon);
-      if (next != null) {
-        return;
-      }
-      if (horizon >= partition.endTime()) {
-        cells.erase();
-      } else if (rowTime <= clock) {
-        partition.add(held.removeNext());
-      } else {
-        save(clocks);
-        saved = true;
-      }
+    @Override
+    public boolean remembers() {
+      return partition.size() > 0;
+    }
+
+    @Override
+    public InternalRow save() {
+      InternalRow stored = cells.save(FIRST_CELL);
+      held.save(stored, HELD_ROWS);
+      return stored;
     }
   }
 }
