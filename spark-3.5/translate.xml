@@ -48,6 +48,7 @@
         <!-- These need transformWithState, real-time mode or a jar that this module leaves out. -->
         <exclude name="**/over/streaming/**"/>
         <exclude name="**/GeneratedStreamsTest.java"/>
+        <exclude name="**/generator/Stream*.java"/>
         <exclude name="**/custom/St*Test.java"/>
         <exclude name="**/FilledStreamTest.java"/>
         <exclude name="**/NoLostRowsTest.java"/>

@@ -2,143 +2,89 @@ package dev.sash.generator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sash.custom.EventStream;
-import dev.sash.custom.EventStream.Event;
-import dev.sash.over.streaming.Replay;
-import dev.sash.testing.Sessions;
+import dev.sash.generator.StreamComparison.Fault;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
+import java.time.Instant;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.LongStream;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
+import java.util.TreeMap;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Random windows over a stream must give the batch's rows, whatever the micro-batches, the disorder
- * and the restarts. {@code bin/sash-fuzz} runs more of them.
+ * Random streams must give the table's rows, whatever the micro-batches, the disorder and the
+ * restarts. {@code bin/sash-fuzz} runs more of them.
  */
 class GeneratedStreamsTest {
   private static final long FIRST_SEED = Long.getLong("sash.fuzz.seed", 0);
-  private static final int STREAMS = Integer.getInteger("sash.fuzz.streams", 3);
-  private static final int CALLS = 24;
-  private static final Pattern NEEDS_A_TABLE = Pattern.compile("percent_rank|cume_dist|ntile");
 
-  static LongStream seeds() {
-    return LongStream.range(FIRST_SEED, FIRST_SEED + STREAMS);
-  }
+  /** No stream starts after this long. Zero sets no limit. */
+  private static final long SECONDS = Long.getLong("sash.fuzz.seconds", 0);
 
-  @ParameterizedTest
-  @MethodSource("seeds")
-  void giveTheBatchsRows(long seed, @TempDir Path folder) throws Exception {
-    Dice dice = new Dice(seed, Set.of());
-    Random random = new Random(seed);
-    boolean ties = dice.chance(40);
-    Source source = new Source(dice.oneOf(60, 300, 900), 1, false);
-    List<Field> fields = new ArrayList<>(List.of(Field.of("id")));
-    String query = query(dice, source, ties, fields);
-    String table =
-        source
-            .sql(query)
-            .replaceFirst("^SELECT", "SELECT moment,")
-            .replaceFirst("FROM range.*$", "FROM (SELECT bigint(n) id, ts moment FROM events)");
-    String sql = "WITH t AS (" + table + ") " + query;
-    List<Event> events = Replay.events(random, source.rows(), 1, dice.oneOf(100, 4000), ties);
-    try (EventStream stream = new EventStream(folder, Replay.DELAY)) {
-      Sessions.with(
-          stream.spark,
-          Map.of(
-              Sessions.ONE_SWITCH,
-              "true",
-              "spark.sql.ansi.enabled",
-              "false",
-              "spark.sql.session.timeZone",
-              dice.oneOf("UTC", "Europe/Berlin"),
-              "spark.sql.streaming.stateStore.encodingFormat",
-              dice.oneOf("unsaferow", "avro"),
-              // The last rows of each key wait for this, and it is longer than any gap.
-              Replay.IDLE_KEY_TIMEOUT,
-              "4 days"));
-      List<Row> streamed = Replay.streamed(stream, sql, events, random, 4, 1);
-      Replay.assertWindows(stream, 1);
-      Replay.asTable(stream);
-      Dataset<Row> batch = stream.spark.sql(sql);
+  private static final int STREAMS =
+      Integer.getInteger("sash.fuzz.streams", SECONDS > 0 ? Integer.MAX_VALUE : 4);
 
-      assertThat(Comparison.difference(fields, batch.collectAsList(), streamed))
-          .as(query)
-          .isEmpty();
-      assertThat(streamed).hasSameSizeAs(events);
-    }
-  }
+  /** The run stops at this many. Set to anything but a number, it never does. */
+  private static final int MOST_FAULTS =
+      Integer.getInteger(
+          "sash.fuzz.faults",
+          System.getProperty("sash.fuzz.faults") == null ? 1 : Integer.MAX_VALUE);
 
-  private static String query(Dice dice, Source source, boolean ties, List<Field> fields) {
-    // With a second key the order is total, but RANGE takes no offsets.
-    boolean secondKey = ties && dice.chance(50);
-    boolean total = !ties || secondKey;
-    String window =
-        dice.oneOf(
-                "",
-                "PARTITION BY few",
-                "PARTITION BY hot",
-                "PARTITION BY folded, flag",
-                "PARTITION BY odd")
-            + " ORDER BY moment"
-            + (secondKey ? ", word DESC NULLS FIRST, id" : "");
-    List<String> frames = new ArrayList<>();
-    boolean onlyRanges = dice.chance(30);
-    for (int index = 0; index < 4; index++) {
-      frames.add(frame(dice.part("frame" + index), total && !onlyRanges, !secondKey, !onlyRanges));
-    }
-    List<String> items = new ArrayList<>(List.of("id"));
-    for (int index = 0; index < CALLS; index++) {
-      Dice part = dice.part("call" + index);
-      boolean positional = !onlyRanges && part.chance(20);
-      List<Call> calls =
-          (positional ? Call.POSITIONAL : Relation.concat(Call.AGGREGATES, Call.FRAMED))
-              .stream().filter(call -> !NEEDS_A_TABLE.matcher(call.template()).find()).toList();
-      Call.Bound call = Call.pick(part, calls, source.relation(), total, true);
-      items.add(call.item("OVER (" + window + (positional ? "" : part.pick(frames)) + ")"));
-      fields.add(call.field());
-    }
-    if (total && !onlyRanges) {
-      for (String call : List.of("ewma(%s, span => 9)", "interpolate(%s)")) {
-        String name = dice.name("s");
-        items.add(call.formatted("IF(id % 3 = 0, id, NULL)") + " OVER (" + window + ") AS " + name);
-        fields.add(Field.of(name, Field.Trait.ROUNDED));
+  /** One seed in so many is a window of many calls, and the others are chains. */
+  private static final int CALLS_EVERY = 4;
+
+  private final Map<String, Integer> operators = new TreeMap<>();
+  private long rows;
+
+  @Test
+  void giveTheTablesRows(@TempDir Path folder) throws Exception {
+    Instant deadline = SECONDS > 0 ? Instant.now().plusSeconds(SECONDS) : Instant.MAX;
+    Map<Long, String> faults = new LinkedHashMap<>();
+    int streams = 0;
+    while (streams < STREAMS && faults.size() < MOST_FAULTS && Instant.now().isBefore(deadline)) {
+      long seed = FIRST_SEED + streams++;
+      Path own = folder.resolve(String.valueOf(seed));
+      Optional<Fault> fault = seed % CALLS_EVERY == 0 ? runCalls(seed, own) : runChain(seed, own);
+      if (fault.isPresent()) {
+        faults.put(seed, fault.get().kind());
+        System.out.printf(
+            "%n-- Stream %d: %s%n%s%n", seed, fault.get().kind(), fault.get().detail());
       }
+      FileUtils.deleteQuietly(own.toFile());
     }
-    return Call.forSash("SELECT " + Relation.list(items) + " FROM t");
+    System.out.printf(
+        "%d streams from seed %d, %d rows, %d faults. Operators: %s. Faults by seed: %s%n",
+        streams, FIRST_SEED, rows, faults.size(), operators, faults);
+    assertThat(faults).as("the faults above, by seed").isEmpty();
+    if (streams > 1) {
+      assertThat(rows).isPositive();
+    }
   }
 
-  private static String frame(Dice dice, boolean mayUseRows, boolean hasOffsets, boolean mayGrow) {
-    boolean rows = mayUseRows && dice.chance(50);
-    String form =
-        rows
-            ? "%d"
-            : dice.oneOf(
-                "INTERVAL %d MINUTES",
-                "INTERVAL '%d' HOUR", "INTERVAL %d SECONDS", "INTERVAL %d DAYS");
-    List<Integer> offsets =
-        rows || hasOffsets ? List.of(0, -1, -3, -20, -70, -300, 1, 4, 40) : List.of(0);
-    int first = dice.pick(offsets);
-    int second = dice.chance(50) ? 0 : dice.pick(offsets);
-    return " %s BETWEEN %s AND %s"
-        .formatted(
-            rows ? "ROWS" : "RANGE",
-            mayGrow && dice.chance(25)
-                ? "UNBOUNDED PRECEDING"
-                : bound(form, Math.min(first, second)),
-            bound(form, Math.max(first, second)));
+  private Optional<Fault> runChain(long seed, Path folder) throws Exception {
+    StreamChain chain = StreamChain.of(new Dice(seed, Set.of()), new Random(seed));
+    chain.steps().forEach(step -> operators.merge(step.kind().name(), 1, Integer::sum));
+    StreamComparison comparison = new StreamComparison(chain);
+    Optional<Fault> fault = comparison.run(folder);
+    rows += comparison.rows();
+    return fault;
   }
 
-  private static String bound(String form, int offset) {
-    String side = offset < 0 ? " PRECEDING" : " FOLLOWING";
-    return offset == 0 ? "CURRENT ROW" : form.formatted(Math.abs(offset)) + side;
+  private Optional<Fault> runCalls(long seed, Path folder) {
+    operators.merge("OVER with many calls", 1, Integer::sum);
+    try {
+      rows += StreamCalls.assertTheTablesRows(seed, folder);
+      return Optional.empty();
+    } catch (Exception | AssertionError failure) {
+      Throwable cause = ExceptionUtils.getRootCause(failure);
+      String kind =
+          cause instanceof AssertionError ? "wrong rows" : cause.getClass().getSimpleName();
+      return Optional.of(new Fault(kind, String.valueOf(cause.getMessage())));
+    }
   }
 }
