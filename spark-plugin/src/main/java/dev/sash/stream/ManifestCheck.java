@@ -133,8 +133,8 @@ public abstract class ManifestCheck implements Function1<LogicalPlan, BoxedUnit>
       return;
     }
     if (!file.hasState()) {
-      file.delete();
       if (calls.isEmpty()) {
+        file.delete();
         return;
       }
       checkFirstStart(calls);

@@ -27,8 +27,8 @@ final class ManifestFile {
   private final String name;
   private final Path path;
 
-  /** Release 0.1.0 wrote this and then renamed it, so after a crash only this one may exist. */
-  private final Path replacement;
+  /** Not every file system renames over a file, so for a moment only this one may exist. */
+  private final Path standIn;
 
   ManifestFile(SparkSession session, Path checkpoint, String kind) throws IOException {
     this.session = session;
@@ -36,7 +36,7 @@ final class ManifestFile {
     this.checkpoint = checkpoint;
     this.name = "sash/" + kind + ".json";
     this.path = new Path(checkpoint, name);
-    this.replacement = path.suffix(".next");
+    this.standIn = path.suffix(".next");
   }
 
   /** Until a micro-batch commits there is no state, and the query may change freely. */
@@ -47,12 +47,12 @@ final class ManifestFile {
   }
 
   boolean exists() throws IOException {
-    return files.exists(path) || files.exists(replacement);
+    return files.exists(path) || files.exists(standIn);
   }
 
   Content read(int latestFormat) throws IOException {
     String cause;
-    try (InputStream in = files.open(files.exists(path) ? path : replacement)) {
+    try (InputStream in = files.open(files.exists(path) ? path : standIn)) {
       JsonNode tree = JSON.readTree(in);
       int format = tree.path("format").asInt();
       if (format >= 1 && format <= latestFormat) {
@@ -66,12 +66,17 @@ final class ManifestFile {
   }
 
   void write(Content content) throws IOException {
-    CheckpointFiles.writeAtomically(
+    if (files.exists(path)) {
+      files.delete(standIn, false);
+      files.rename(path, standIn);
+    }
+    CheckpointFiles.createAtomically(
         session, path, JSON.writerWithDefaultPrettyPrinter().writeValueAsBytes(content));
+    files.delete(standIn, false);
   }
 
   void delete() throws IOException {
-    files.delete(replacement, false);
+    files.delete(standIn, false);
     files.delete(path, false);
   }
 

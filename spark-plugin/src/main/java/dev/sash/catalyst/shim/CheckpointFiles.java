@@ -13,8 +13,8 @@ public final class CheckpointFiles {
 
   private CheckpointFiles() {}
 
-  /** Writes as Spark writes its own logs. A few file systems keep a file that exists already. */
-  public static void writeAtomically(SparkSession session, Path file, byte[] content)
+  /** Writes as Spark writes its own logs. It fails if the file exists. */
+  public static void createAtomically(SparkSession session, Path file, byte[] content)
       throws IOException {
     try {
       Object manager =
@@ -22,7 +22,7 @@ public final class CheckpointFiles {
               factory(), "create", file.getParent(), session.sessionState().newHadoopConf());
       MethodUtils.invokeMethod(manager, "mkdirs", file.getParent());
       OutputStream out =
-          (OutputStream) MethodUtils.invokeMethod(manager, "createAtomic", file, true);
+          (OutputStream) MethodUtils.invokeMethod(manager, "createAtomic", file, false);
       try {
         out.write(content);
         out.close();
