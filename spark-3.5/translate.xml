@@ -46,7 +46,7 @@
         <exclude name="**/ErrorsTest.java"/>
         <exclude name="**/SashExplainTest.java"/>
         <!-- These need transformWithState, real-time mode or a jar that this module leaves out. -->
-        <exclude name="**/over/streaming/**"/>
+        <exclude name="**/over/stream/**"/>
         <exclude name="**/GeneratedStreamsTest.java"/>
         <exclude name="**/generator/Stream*.java"/>
         <exclude name="**/custom/St*Test.java"/>

@@ -2,10 +2,11 @@ package dev.sash;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static java.util.Map.entry;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -19,93 +20,68 @@ class ArchitectureTest {
   private static final JavaClasses PLUGIN =
       new ClassFileImporter().importPath("../spark-plugin/target/classes");
 
-  /** What each package under dev.sash may use besides itself and the JDK, from the top down. */
-  private static final Map<String, List<String>> MAY_USE =
-      Map.ofEntries(
-          entry(
-              "",
-              List.of(
-                  "exchange",
-                  "stream",
-                  "over",
-                  "time",
-                  "custom",
-                  "syntax",
-                  "sort",
-                  "catalyst",
-                  SPARK)),
-          entry("shell", List.of(SPARK)),
-          entry("examples", List.of("api")),
-          entry("api.testing", List.of("custom.lifecycle", "trigger", "api")),
-          entry(
-              "over",
-              List.of(
-                  "function",
-                  "syntax",
-                  "stream",
-                  "exchange",
-                  "sort",
-                  "aggregate",
-                  "memory",
-                  "sliding",
-                  "catalyst",
-                  SPARK)),
-          entry(
-              "time",
-              List.of(
-                  "function",
-                  "aggregate",
-                  "stream",
-                  "memory",
-                  "sliding",
-                  "grid",
-                  "catalyst",
-                  SPARK)),
-          entry("custom.lifecycle", List.of("trigger", "api")),
-          entry("syntax", List.of("catalyst", SPARK)),
-          entry("stream", List.of("catalyst", SPARK)),
-          entry(
-              "custom",
-              List.of(
-                  "function",
-                  "syntax",
-                  "stream",
-                  "memory",
-                  "sliding",
-                  "aggregate",
-                  "trigger",
-                  "api",
-                  "catalyst",
-                  SPARK)),
-          entry("exchange", List.of("memory", "catalyst", SPARK)),
-          entry("sort", List.of("memory", "catalyst", SPARK)),
-          entry("aggregate", List.of("function", "memory", "sliding", "catalyst", SPARK)),
-          entry("function", List.of("memory", "catalyst", SPARK)),
-          entry("memory", List.of("sliding", "catalyst", SPARK)),
-          entry("trigger", List.of()),
-          entry("api", List.of(SPARK)),
-          entry("sliding", List.of()),
-          entry("grid", List.of()),
-          entry("catalyst", List.of(SPARK)));
+  /** Each package under dev.sash may use those below it. Features on one line stay apart. */
+  private static final List<List<String>> LAYERS =
+      List.of(
+          List.of(""),
+          List.of("explain"),
+          List.of("over", "time", "custom"),
+          List.of("syntax"),
+          List.of("function"),
+          List.of("stream"),
+          List.of("operator"),
+          List.of("memory"),
+          List.of("column"),
+          List.of("settings"),
+          List.of("api.testing", "examples"),
+          List.of("trigger"),
+          List.of("api"),
+          List.of("sliding", "grid"),
+          List.of("catalyst", "shell"));
+
+  /** These may use only so much, besides themselves and the JDK. */
+  private static final Map<String, List<String>> APART =
+      Map.of(
+          "examples",
+          List.of("api"),
+          "api.testing",
+          List.of("trigger", "api"),
+          "trigger",
+          List.of("api"),
+          "api",
+          List.of(SPARK),
+          "sliding",
+          List.of(),
+          "grid",
+          List.of());
 
   @Test
-  void packagesUseOnlyWhatTheyMay() {
-
+  void importsPointDown() {
+    List<String> below = new ArrayList<>(List.of(SPARK));
+    for (int layer = LAYERS.size() - 1; layer >= 0; layer--) {
+      for (String name : LAYERS.get(layer)) {
+        classes()
+            .that()
+            .resideInAnyPackage(packages(name).toArray(String[]::new))
+            .should()
+            .onlyDependOnClassesThat()
+            .resideInAnyPackage(allowed(name, APART.getOrDefault(name, below)))
+            .check(PLUGIN);
+      }
+      below.addAll(LAYERS.get(layer));
+    }
     classes()
         .should()
         .resideInAnyPackage(
-            MAY_USE.keySet().stream().flatMap(ArchitectureTest::packages).toArray(String[]::new))
+            below.stream().flatMap(ArchitectureTest::packages).toArray(String[]::new))
         .check(PLUGIN);
+  }
 
-    MAY_USE.forEach(
-        (name, others) ->
-            classes()
-                .that()
-                .resideInAnyPackage(packages(name).toArray(String[]::new))
-                .should()
-                .onlyDependOnClassesThat()
-                .resideInAnyPackage(allowed(name, others))
-                .check(PLUGIN));
+  @Test
+  void noTwoPackagesImportEachOtherAtAnyDepth() {
+    for (String depth : List.of("(*).(*)..", "(*).(*).(*)..", "(**)")) {
+      slices().matching("dev.sash." + depth).should().beFreeOfCycles().check(PLUGIN);
+    }
   }
 
   /** A user's window function compiles and is tested without Spark. */

@@ -2,7 +2,7 @@ package dev.sash;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sash.catalyst.Setting;
+import dev.sash.settings.Setting;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;

@@ -1,22 +1,11 @@
 package dev.sash;
 
-import dev.sash.catalyst.Fallbacks;
-import dev.sash.catalyst.PhysicalPlans;
-import dev.sash.catalyst.Switches;
 import dev.sash.catalyst.shim.major.ExplainProvider;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
-import org.apache.spark.sql.SparkSession;
+import dev.sash.explain.Reasons;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.internal.SQLConf;
 
 /** Adds to EXPLAIN why Spark keeps work. Name it in {@code spark.sql.extendedExplainProviders}. */
 public final class SashExplain implements ExplainProvider {
-  private static final String NOT_LOADED =
-      "Sash is not loaded. Name dev.sash.SashExtensions in spark.sql.extensions before the first"
-          + " session starts.";
 
   @Override
   public String title() {
@@ -25,28 +14,6 @@ public final class SashExplain implements ExplainProvider {
 
   @Override
   public String generateExtendedInfo(SparkPlan plan) {
-    Optional<String> incompatible = Compatibility.problem();
-    if (incompatible.isPresent()) {
-      return incompatible.get();
-    }
-    SparkSession session = Objects.requireNonNullElseGet(plan.session(), SparkSession::active);
-    if (!ApplySettings.isInstalledIn(session)) {
-      return NOT_LOADED;
-    }
-    SQLConf conf = session.sessionState().conf();
-    List<String> lines = new ArrayList<>(Fallbacks.in(plan));
-    List<String> off = Switches.off(conf);
-    if (off.size() == Switches.flags().size()) {
-      lines.add(
-          "Every flag is off, so Spark keeps every query that it accepts. Set %s=true."
-              .formatted(Switches.ALL.key()));
-    } else if (lines.isEmpty()) {
-      lines.add(
-          off.isEmpty() || PhysicalPlans.operators(plan).noneMatch(PhysicalPlans::isSparksWindow)
-              ? "No fallbacks."
-              : "Spark keeps a window, and these flags are off: " + String.join(", ", off) + ".");
-    }
-    lines.addAll(UnknownSettings.in(conf));
-    return String.join("\n", lines);
+    return Reasons.in(plan);
   }
 }

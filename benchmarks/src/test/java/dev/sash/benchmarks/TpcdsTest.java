@@ -2,7 +2,7 @@ package dev.sash.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sash.catalyst.PhysicalPlans;
+import dev.sash.catalyst.plan.PhysicalPlans;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;

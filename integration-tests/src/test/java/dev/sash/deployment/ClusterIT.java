@@ -22,14 +22,14 @@ class ClusterIT {
   /** Differential tests that need nothing of the executors but their results. */
   private static final List<String> SLICE =
       List.of(
-          "dev.sash.SashVersionTest",
+          "dev.sash.explain.SashVersionTest",
           "dev.sash.over.DifferentialTest#selections(long)",
           "dev.sash.over.DifferentialTest#percentiles(long)",
-          "dev.sash.sort.WindowSortTest#servesStackedWindows",
-          "dev.sash.exchange.SashExchangeTest#everyTypeCrosses(java.lang.String)",
-          "dev.sash.exchange.SashExchangeTest#rowsLandInSparksPartitions(java.lang.String, int)",
-          "dev.sash.exchange.SashExchangeTest#equalExchangesRunOnce(boolean)",
-          "dev.sash.exchange.SashExchangeTest#countsRowsNotBlocks",
+          "dev.sash.operator.sort.WindowSortTest#servesStackedWindows",
+          "dev.sash.operator.exchange.SashExchangeTest#everyTypeCrosses(java.lang.String)",
+          "dev.sash.operator.exchange.SashExchangeTest#rowsLandInSparksPartitions(java.lang.String, int)",
+          "dev.sash.operator.exchange.SashExchangeTest#equalExchangesRunOnce(boolean)",
+          "dev.sash.operator.exchange.SashExchangeTest#countsRowsNotBlocks",
           "dev.sash.custom.ParserChainTest",
           "dev.sash.time.FileStreamTest",
           "dev.sash.time.TimeWindowPlanningTest#theFlagCountsWhenAQueryIsPlannedNotWhenItsViewIsMade(java.lang.String)",
@@ -40,7 +40,7 @@ class ClusterIT {
   private static final List<String> FROM_4_0 =
       List.of(
           "dev.sash.custom.StreamQueryTest",
-          "dev.sash.over.streaming.OverStreamTest",
+          "dev.sash.over.stream.OverStreamTest",
           "dev.sash.time.FilledStreamTest#equalsTheBatchUpToTheWatermark(java.lang.String)");
 
   /** These use a MemoryStream, which 4.1 moved. */

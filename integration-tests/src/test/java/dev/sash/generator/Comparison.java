@@ -2,9 +2,9 @@ package dev.sash.generator;
 
 import static dev.sash.generator.Field.Trait.ROUNDED;
 
-import dev.sash.catalyst.PhysicalPlans;
 import dev.sash.catalyst.Scala;
-import dev.sash.sort.ForcedSpills;
+import dev.sash.catalyst.plan.PhysicalPlans;
+import dev.sash.operator.sort.ForcedSpills;
 import dev.sash.testing.Claims;
 import dev.sash.testing.Executions;
 import dev.sash.testing.Plans;

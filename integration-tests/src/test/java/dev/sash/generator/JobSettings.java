@@ -1,6 +1,6 @@
 package dev.sash.generator;
 
-import dev.sash.catalyst.Switches;
+import dev.sash.settings.Switches;
 import java.util.Map;
 import java.util.TreeMap;
 

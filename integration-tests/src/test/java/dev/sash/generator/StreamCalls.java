@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sash.custom.EventStream;
 import dev.sash.custom.EventStream.Event;
-import dev.sash.over.streaming.Replay;
+import dev.sash.over.stream.Replay;
 import dev.sash.testing.Sessions;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package dev.sash.generator;
 import dev.sash.custom.EventStream.Event;
 import dev.sash.generator.StreamStep.Kind;
 import dev.sash.generator.StreamStep.Timeout;
-import dev.sash.over.streaming.Replay;
+import dev.sash.over.stream.Replay;
 import dev.sash.testing.Sessions;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -3,8 +3,8 @@ package dev.sash.generator;
 import static dev.sash.generator.Relation.concat;
 import static dev.sash.generator.Relation.list;
 
-import dev.sash.catalyst.Setting;
-import dev.sash.catalyst.Switches;
+import dev.sash.settings.Setting;
+import dev.sash.settings.Switches;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

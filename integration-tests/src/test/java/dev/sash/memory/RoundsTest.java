@@ -2,10 +2,10 @@ package dev.sash.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sash.memory.column.BatchSchema;
-import dev.sash.memory.column.BatchSource;
-import dev.sash.memory.column.ColumnBatch;
-import dev.sash.memory.column.WordColumn;
+import dev.sash.column.BatchSchema;
+import dev.sash.column.BatchSource;
+import dev.sash.column.ColumnBatch;
+import dev.sash.column.WordColumn;
 import dev.sash.testing.Sessions;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

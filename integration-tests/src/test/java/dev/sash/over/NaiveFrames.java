@@ -2,7 +2,7 @@ package dev.sash.over;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.node.JavaExpression;
-import dev.sash.over.function.FramedAggregate;
+import dev.sash.over.call.FramedAggregate;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.And;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.Switches;
+import dev.sash.settings.Switches;
 import dev.sash.testing.Answer;
 import dev.sash.testing.Answer.Kind;
 import dev.sash.testing.Claims;

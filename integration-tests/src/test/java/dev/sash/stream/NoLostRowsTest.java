@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sash.custom.EventStream;
-import dev.sash.over.streaming.Replay;
+import dev.sash.over.stream.Replay;
 import java.nio.file.Path;
 import java.util.Collections;
 import org.apache.spark.api.java.function.FlatMapGroupsWithStateFunction;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sash.custom.EventStream;
 import dev.sash.custom.EventStream.Event;
-import dev.sash.over.streaming.Replay;
+import dev.sash.over.stream.Replay;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.spark.sql.expressions.Window;

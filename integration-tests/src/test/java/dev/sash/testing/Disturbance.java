@@ -1,6 +1,6 @@
 package dev.sash.testing;
 
-import dev.sash.catalyst.PhysicalRules;
+import dev.sash.catalyst.plan.PhysicalRules;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;

@@ -1,7 +1,7 @@
 package dev.sash.testing;
 
 import dev.sash.SashExplain;
-import dev.sash.catalyst.PhysicalPlans;
+import dev.sash.catalyst.plan.PhysicalPlans;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.execution.ExplainMode;

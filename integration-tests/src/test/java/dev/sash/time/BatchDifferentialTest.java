@@ -9,7 +9,7 @@ import static org.apache.spark.sql.functions.window;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.sash.catalyst.Fallbacks;
+import dev.sash.catalyst.plan.Fallbacks;
 import dev.sash.testing.Plans;
 import dev.sash.testing.Sessions;
 import dev.sash.testing.SparkVersion;

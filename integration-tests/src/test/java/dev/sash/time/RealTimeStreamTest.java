@@ -3,8 +3,8 @@ package dev.sash.time;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
-import dev.sash.catalyst.Fallbacks;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.plan.Fallbacks;
 import dev.sash.testing.Sessions;
 import java.nio.file.Path;
 import org.apache.spark.sql.Encoders;

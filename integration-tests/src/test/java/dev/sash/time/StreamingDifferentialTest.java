@@ -2,8 +2,8 @@ package dev.sash.time;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sash.catalyst.Fallbacks;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.plan.Fallbacks;
 import dev.sash.testing.Sessions;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 /**
- * Spark as seen from Java: bases for tree nodes, Scala conversions, settings, and the differences
- * between Spark versions. Nothing here knows about windows.
+ * Spark as seen from Java: bases for tree nodes, Scala conversions, and the differences between
+ * Spark versions. Nothing here knows about windows.
  */
 @NullMarked
 package dev.sash.catalyst;

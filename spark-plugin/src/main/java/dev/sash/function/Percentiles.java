@@ -1,7 +1,7 @@
 package dev.sash.function;
 
 import dev.sash.catalyst.shim.Interpolation;
-import dev.sash.memory.ValueLayout;
+import dev.sash.column.ValueLayout;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;

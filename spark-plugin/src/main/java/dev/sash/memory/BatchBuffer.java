@@ -1,9 +1,9 @@
 package dev.sash.memory;
 
-import dev.sash.memory.column.BatchCodec;
-import dev.sash.memory.column.BatchRow;
-import dev.sash.memory.column.BatchSchema;
-import dev.sash.memory.column.ColumnBatch;
+import dev.sash.column.BatchCodec;
+import dev.sash.column.BatchRow;
+import dev.sash.column.BatchSchema;
+import dev.sash.column.ColumnBatch;
 import dev.sash.sliding.NumberedQueue;
 
 /** Batches that spill, whose rows are read by their position among all that were ever added. */

@@ -1,7 +1,7 @@
 package dev.sash.memory;
 
-import dev.sash.memory.column.BatchCodec;
-import dev.sash.memory.column.ColumnBatch;
+import dev.sash.column.BatchCodec;
+import dev.sash.column.ColumnBatch;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package dev.sash.memory;
 
-import dev.sash.memory.column.BatchCodec;
-import dev.sash.memory.column.BatchSchema;
-import dev.sash.memory.column.BatchSource;
-import dev.sash.memory.column.ColumnBatch;
+import dev.sash.column.BatchCodec;
+import dev.sash.column.BatchSchema;
+import dev.sash.column.BatchSource;
+import dev.sash.column.ColumnBatch;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Supplier;

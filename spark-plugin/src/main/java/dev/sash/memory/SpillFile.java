@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SpillFile {
   /** Where one block lies. */
-  public record Extent(SpillFile file, long offset, int storedBytes, int bytes) {
+  public record Block(SpillFile file, long offset, int storedBytes, int bytes) {
     public ByteBuffer read() {
       return file.read(this);
     }
@@ -56,7 +56,7 @@ public final class SpillFile {
    * Writes blocks until there is none. A failure is unchecked: Spark would turn an IOException into
    * a refusal of memory, and operators would carry on without these blocks.
    */
-  static List<Extent> write(Supplier<@Nullable ByteBuffer> blocks) {
+  static List<Block> write(Supplier<@Nullable ByteBuffer> blocks) {
     SpillFile file = new SpillFile();
     try {
       return file.writeAll(blocks);
@@ -69,8 +69,8 @@ public final class SpillFile {
     }
   }
 
-  private List<Extent> writeAll(Supplier<@Nullable ByteBuffer> blocks) throws IOException {
-    List<Extent> extents = new ArrayList<>();
+  private List<Block> writeAll(Supplier<@Nullable ByteBuffer> blocks) throws IOException {
+    List<Block> extents = new ArrayList<>();
     ByteArrayOutputStream encoded = new ByteArrayOutputStream();
     try (OutputStream file = new BufferedOutputStream(Files.newOutputStream(path))) {
       long offset = 0;
@@ -80,7 +80,7 @@ public final class SpillFile {
           encoder.write(block.array(), block.arrayOffset(), block.limit());
         }
         encoded.writeTo(file);
-        extents.add(new Extent(this, offset, encoded.size(), block.limit()));
+        extents.add(new Block(this, offset, encoded.size(), block.limit()));
         offset += encoded.size();
       }
     }
@@ -88,7 +88,7 @@ public final class SpillFile {
     return extents;
   }
 
-  private ByteBuffer read(Extent extent) {
+  private ByteBuffer read(Block extent) {
     try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "r")) {
       byte[] encoded = new byte[extent.storedBytes()];
       file.seek(extent.offset());

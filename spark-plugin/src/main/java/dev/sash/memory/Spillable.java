@@ -8,7 +8,7 @@ abstract class Spillable {
   int pins;
 
   /** Its copy on disk, while that is up to date. */
-  SpillFile.@Nullable Extent copy;
+  SpillFile.@Nullable Block copy;
 
   /** What it takes while it is in memory. */
   abstract long bytes();

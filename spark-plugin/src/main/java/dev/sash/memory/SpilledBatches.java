@@ -1,8 +1,8 @@
 package dev.sash.memory;
 
-import dev.sash.memory.column.BatchCodec;
-import dev.sash.memory.column.BatchSource;
-import dev.sash.memory.column.ColumnBatch;
+import dev.sash.column.BatchCodec;
+import dev.sash.column.BatchSource;
+import dev.sash.column.ColumnBatch;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Batches in a file, which are read once and in order. */
 public final class SpilledBatches implements BatchSource {
   private final BatchCodec codec;
-  private final Deque<SpillFile.Extent> extents;
+  private final Deque<SpillFile.Block> extents;
 
   /** Writes what is left of the source. Readers of one codec must take turns. */
   public SpilledBatches(BatchSource source, BatchCodec codec, TaskPages memory) {
@@ -41,7 +41,7 @@ public final class SpilledBatches implements BatchSource {
 
   /** Deletes what was not read. */
   public void close() {
-    extents.forEach(SpillFile.Extent::release);
+    extents.forEach(SpillFile.Block::release);
     extents.clear();
   }
 }

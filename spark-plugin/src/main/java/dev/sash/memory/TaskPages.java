@@ -201,8 +201,8 @@ public final class TaskPages extends MemoryConsumer implements Pages {
     known.remove(contents);
   }
 
-  List<SpillFile.Extent> write(Supplier<@Nullable ByteBuffer> blocks) {
-    List<SpillFile.Extent> extents = SpillFile.write(blocks);
+  List<SpillFile.Block> write(Supplier<@Nullable ByteBuffer> blocks) {
+    List<SpillFile.Block> extents = SpillFile.write(blocks);
     extents.forEach(extent -> task.taskMetrics().incDiskBytesSpilled(extent.storedBytes()));
     return extents;
   }
@@ -225,7 +225,7 @@ public final class TaskPages extends MemoryConsumer implements Pages {
     List<Spillable> changed = unpinned.stream().filter(each -> each.copy == null).toList();
     if (!changed.isEmpty()) {
       Iterator<Spillable> rest = changed.iterator();
-      List<SpillFile.Extent> extents = write(() -> rest.hasNext() ? rest.next().encode() : null);
+      List<SpillFile.Block> extents = write(() -> rest.hasNext() ? rest.next().encode() : null);
       for (int index = 0; index < changed.size(); index++) {
         changed.get(index).copy = extents.get(index);
         countSpilled(changed.get(index).bytes());

@@ -1,6 +1,6 @@
 /**
- * What Sash's stateful operators share: the plan on {@code transformWithState}, rows held for the
- * watermark, versioned state variables, and the manifest that refuses a changed query.
+ * What Sash's stateful operators share: the plan on {@code transformWithState}, the loop over a
+ * key's rows, and versioned state variables.
  */
 @NullMarked
 package dev.sash.stream;

@@ -1,9 +1,9 @@
 package dev.sash.time;
 
 import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.Switches;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.grid.FixedGrid;
+import dev.sash.settings.Switches;
 import dev.sash.time.call.DefinedGrid;
 import dev.sash.time.column.Grids;
 import dev.sash.time.column.OverlappingWindows;

@@ -8,7 +8,7 @@ import dev.sash.catalyst.expression.Structs;
 import dev.sash.catalyst.expression.Watermarks;
 import dev.sash.catalyst.shim.major.LogicalNodes;
 import dev.sash.custom.codec.FunctionClass;
-import dev.sash.custom.lifecycle.FiringTimeColumn;
+import dev.sash.trigger.FiringTimeColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;

@@ -9,6 +9,7 @@ import dev.sash.catalyst.shim.major.Collations;
 import dev.sash.custom.exec.Program;
 import dev.sash.custom.exec.QueryText;
 import dev.sash.custom.exec.StreamProcessor;
+import dev.sash.settings.LimitSettings;
 import dev.sash.stream.ManifestOptions;
 import dev.sash.stream.ManifestText;
 import dev.sash.stream.StatefulPlan;

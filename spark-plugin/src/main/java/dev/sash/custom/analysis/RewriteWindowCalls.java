@@ -1,7 +1,7 @@
 package dev.sash.custom.analysis;
 
-import dev.sash.catalyst.ResolvedSubqueries;
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.plan.ResolvedSubqueries;
 import dev.sash.catalyst.shim.major.LogicalNodes;
 import org.apache.spark.sql.catalyst.analysis.AnalysisContext;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedFunction;

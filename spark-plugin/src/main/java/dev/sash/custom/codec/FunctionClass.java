@@ -10,7 +10,7 @@ import dev.sash.api.WindowFunction;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.error.Condition;
 import dev.sash.catalyst.error.Errors;
-import dev.sash.custom.lifecycle.FiringTimeColumn;
+import dev.sash.trigger.FiringTimeColumn;
 import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package dev.sash.custom.codec;
 
-import dev.sash.custom.lifecycle.BoundFunction;
+import dev.sash.trigger.BoundFunction;
 import java.io.Serializable;
 import java.time.ZoneId;
 import java.util.Map;

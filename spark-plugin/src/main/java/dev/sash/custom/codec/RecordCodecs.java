@@ -2,7 +2,7 @@ package dev.sash.custom.codec;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sash.custom.lifecycle.RecordAccess;
+import dev.sash.trigger.RecordAccess;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;

@@ -1,6 +1,6 @@
 package dev.sash.custom.codec;
 
-import dev.sash.custom.lifecycle.Micros;
+import dev.sash.trigger.Micros;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;

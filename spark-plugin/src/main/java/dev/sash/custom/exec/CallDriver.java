@@ -1,12 +1,12 @@
 package dev.sash.custom.exec;
 
-import dev.sash.aggregate.AggregateDriver;
-import dev.sash.aggregate.DistinctKey;
-import dev.sash.aggregate.DistinctSet;
-import dev.sash.aggregate.FilteredAggregate;
 import dev.sash.catalyst.Scala;
 import dev.sash.function.Kind;
 import dev.sash.function.Traits;
+import dev.sash.function.aggregate.AggregateDriver;
+import dev.sash.function.aggregate.DistinctKey;
+import dev.sash.function.aggregate.DistinctSet;
+import dev.sash.function.aggregate.FilteredAggregate;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;

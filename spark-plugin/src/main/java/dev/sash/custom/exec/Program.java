@@ -2,7 +2,7 @@ package dev.sash.custom.exec;
 
 import dev.sash.api.Clock;
 import dev.sash.custom.codec.Invocation;
-import dev.sash.custom.lifecycle.Limits;
+import dev.sash.trigger.Limits;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;

@@ -1,11 +1,11 @@
 package dev.sash.custom.exec;
 
 import dev.sash.api.Clock;
-import dev.sash.catalyst.RunsWindows;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Orderings;
 import dev.sash.catalyst.node.JavaUnaryExec;
 import dev.sash.catalyst.node.Metric;
+import dev.sash.catalyst.plan.RunsWindows;
 import dev.sash.catalyst.shim.Distributions;
 import java.util.ArrayList;
 import java.util.List;

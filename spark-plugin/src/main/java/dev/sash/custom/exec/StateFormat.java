@@ -1,10 +1,10 @@
 package dev.sash.custom.exec;
 
-import dev.sash.custom.lifecycle.OpenWindow;
-import dev.sash.custom.lifecycle.Timer;
 import dev.sash.stream.HeldRows;
 import dev.sash.stream.StateVariable;
 import dev.sash.stream.StoredRows;
+import dev.sash.trigger.OpenWindow;
+import dev.sash.trigger.Timer;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;

@@ -1,8 +1,7 @@
 package dev.sash.custom.exec;
 
-
 import dev.sash.api.Clock;
-import dev.sash.catalyst.RunsWindows;
+import dev.sash.catalyst.plan.RunsWindows;
 import dev.sash.catalyst.state.KeyStore;
 import dev.sash.catalyst.state.RowProcessor;
 import dev.sash.catalyst.state.StoredPages;

@@ -2,10 +2,10 @@ package dev.sash.custom.exec;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sash.custom.lifecycle.OpenWindow;
 import dev.sash.memory.RowBuffer;
 import dev.sash.memory.TaskPages;
 import dev.sash.sliding.MemoryBudget;
+import dev.sash.trigger.OpenWindow;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.function.Supplier;

@@ -1,7 +1,7 @@
 package dev.sash.over.layout;
 
 import dev.sash.catalyst.Scala;
-import dev.sash.over.function.Call;
+import dev.sash.over.call.Call;
 import dev.sash.over.layout.Layout.Need;
 import java.util.ArrayList;
 import java.util.HashSet;

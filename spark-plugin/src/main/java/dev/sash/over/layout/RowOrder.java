@@ -3,7 +3,7 @@ package dev.sash.over.layout;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.function.Traits;
-import dev.sash.over.function.Call;
+import dev.sash.over.call.Call;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Expression;

@@ -1,11 +1,11 @@
 package dev.sash.over.plan;
 
-import dev.sash.catalyst.Setting;
-import dev.sash.catalyst.Switches;
 import dev.sash.function.Kind;
-import dev.sash.over.framing.Frame;
-import dev.sash.over.function.Algorithm;
-import dev.sash.over.function.Call;
+import dev.sash.over.batch.Algorithm;
+import dev.sash.over.call.Call;
+import dev.sash.over.frame.Frame;
+import dev.sash.settings.Setting;
+import dev.sash.settings.Switches;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -2,10 +2,10 @@ package dev.sash.over.plan;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.shim.major.AggregateOptions;
-import dev.sash.over.framing.ExtendedFrameType;
-import dev.sash.over.function.FramedAggregate;
-import dev.sash.over.function.OpaqueAggregate;
-import dev.sash.over.function.series.Ewma;
+import dev.sash.over.call.FramedAggregate;
+import dev.sash.over.call.OpaqueAggregate;
+import dev.sash.over.frame.ExtendedFrameType;
+import dev.sash.over.series.Ewma;
 import org.apache.spark.sql.catalyst.analysis.AnalysisContext;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.PythonFuncExpression;

@@ -1,11 +1,11 @@
 package dev.sash.over.plan;
 
 import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.Switches;
 import dev.sash.catalyst.expression.Columns;
-import dev.sash.over.framing.Frame;
-import dev.sash.over.function.FramedAggregate;
-import dev.sash.over.function.holistic.Collected;
+import dev.sash.over.batch.holistic.Collected;
+import dev.sash.over.call.FramedAggregate;
+import dev.sash.over.frame.Frame;
+import dev.sash.settings.Switches;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;

@@ -1,10 +1,10 @@
 package dev.sash.over.plan;
 
 import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.Switches;
 import dev.sash.catalyst.expression.Columns;
-import dev.sash.exchange.ReadColumns;
+import dev.sash.operator.scan.ReadColumns;
 import dev.sash.over.layout.InputLayout;
+import dev.sash.settings.Switches;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.rdd.RDD;

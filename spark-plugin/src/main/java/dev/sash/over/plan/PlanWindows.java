@@ -1,11 +1,11 @@
 package dev.sash.over.plan;
 
-import dev.sash.catalyst.Fallbacks;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.error.Condition;
 import dev.sash.catalyst.error.Errors;
-import dev.sash.over.framing.ExtendedFrameType;
-import dev.sash.over.function.Call;
+import dev.sash.catalyst.plan.Fallbacks;
+import dev.sash.over.call.Call;
+import dev.sash.over.frame.ExtendedFrameType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

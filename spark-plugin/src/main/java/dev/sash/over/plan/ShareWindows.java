@@ -1,9 +1,9 @@
 package dev.sash.over.plan;
 
 import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.Switches;
 import dev.sash.over.layout.Layout;
 import dev.sash.over.layout.RowOrder;
+import dev.sash.settings.Switches;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package dev.sash.over.spread;
 
 import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.Switches;
+import dev.sash.settings.Switches;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.sash.over.spread;
 
-import dev.sash.catalyst.Fallbacks;
-import dev.sash.catalyst.Switches;
+import dev.sash.catalyst.plan.Fallbacks;
 import dev.sash.over.layout.InputLayout;
 import dev.sash.over.layout.Layout;
 import dev.sash.over.plan.Inputs;
+import dev.sash.settings.Switches;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.execution.SparkPlan;

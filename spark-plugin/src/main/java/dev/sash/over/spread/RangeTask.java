@@ -1,12 +1,12 @@
 package dev.sash.over.spread;
 
 import dev.sash.catalyst.Scala;
-import dev.sash.memory.column.BatchSchema;
-import dev.sash.memory.column.BatchSource;
-import dev.sash.memory.column.BatchedRows;
-import dev.sash.memory.column.ColumnBatch;
-import dev.sash.over.WindowMetrics;
-import dev.sash.over.WindowTask;
+import dev.sash.column.BatchSchema;
+import dev.sash.column.BatchSource;
+import dev.sash.column.BatchedRows;
+import dev.sash.column.ColumnBatch;
+import dev.sash.over.batch.WindowMetrics;
+import dev.sash.over.batch.WindowTask;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,11 +1,11 @@
 package dev.sash.over.spread;
 
-import dev.sash.catalyst.PhysicalPlans;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
-import dev.sash.exchange.SashProjectExec;
+import dev.sash.catalyst.plan.PhysicalPlans;
+import dev.sash.operator.scan.SashProjectExec;
+import dev.sash.operator.sort.SashSortExec;
 import dev.sash.over.layout.RowOrder;
-import dev.sash.sort.SashSortExec;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;

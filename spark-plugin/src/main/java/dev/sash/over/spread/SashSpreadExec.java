@@ -1,19 +1,19 @@
 package dev.sash.over.spread;
 
-import dev.sash.catalyst.Fallbacks;
 import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.Switches;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.node.JavaUnaryExec;
 import dev.sash.catalyst.node.Metric;
-import dev.sash.memory.column.Batches;
-import dev.sash.memory.column.ReadsBatches;
-import dev.sash.over.WindowMetrics;
+import dev.sash.catalyst.plan.Fallbacks;
+import dev.sash.operator.Batches;
+import dev.sash.operator.ReadsBatches;
+import dev.sash.operator.sort.SashSortExec;
+import dev.sash.over.batch.WindowMetrics;
 import dev.sash.over.plan.Inputs;
 import dev.sash.over.spread.cut.GivenRowsExec;
 import dev.sash.over.spread.cut.RowForm;
 import dev.sash.over.spread.cut.Sample;
-import dev.sash.sort.SashSortExec;
+import dev.sash.settings.Switches;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -54,7 +54,7 @@ public final class SashSpreadExec extends JavaUnaryExec implements ReadsBatches 
   /**
    * A child that must run only once is {@code staged}: it goes through the shuffle that Spark would
    * use for one task, and each map task's output is then read on its own. Under a limit the ranges
-   * are {@code gathered}: one task goes through as many as it needs, in their order.
+   * are {@code gathered}: one task goes through as many as it calls, in their order.
    */
   public SashSpreadExec(
       Seq<NamedExpression> windowExpression,

@@ -1,7 +1,7 @@
 package dev.sash.over.spread;
 
-import dev.sash.catalyst.PhysicalPlans;
 import dev.sash.catalyst.error.Errors;
+import dev.sash.catalyst.plan.PhysicalPlans;
 import dev.sash.catalyst.shim.Exchanges;
 import java.util.List;
 import java.util.Optional;

@@ -1,11 +1,11 @@
 package dev.sash.over.spread;
 
-import dev.sash.catalyst.Fallbacks;
 import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.Switches;
+import dev.sash.catalyst.plan.Fallbacks;
+import dev.sash.operator.sort.SashSortExec;
 import dev.sash.over.layout.Layout;
 import dev.sash.over.plan.SashWindowExec;
-import dev.sash.sort.SashSortExec;
+import dev.sash.settings.Switches;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -2,11 +2,11 @@ package dev.sash.over.spread;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.function.Kind;
-import dev.sash.over.framing.Frame;
-import dev.sash.over.function.Call;
-import dev.sash.over.function.HasHalo;
+import dev.sash.over.call.Call;
+import dev.sash.over.call.HasHalo;
+import dev.sash.over.frame.Frame;
 import dev.sash.over.plan.Admission;
-import dev.sash.sort.ReplaceSorts;
+import dev.sash.settings.Switches;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SpecialFrameBoundary;
@@ -24,7 +24,7 @@ final class Spreadable {
   private Spreadable() {}
 
   static Optional<String> whyNot(Seq<NamedExpression> results, SQLConf conf) {
-    if (!ReplaceSorts.isEnabled(conf)) {
+    if (!Switches.WINDOW_SORT.get(conf)) {
       return Optional.of("Sash's sort is off");
     }
     return Call.in(Scala.list(results)).stream()

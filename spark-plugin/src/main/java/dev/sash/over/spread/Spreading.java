@@ -1,24 +1,24 @@
 package dev.sash.over.spread;
 
-import dev.sash.catalyst.Fallbacks;
 import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.Switches;
-import dev.sash.memory.column.BatchSource;
-import dev.sash.memory.column.Batches;
-import dev.sash.over.function.Call;
-import dev.sash.over.plan.Jobs;
-import dev.sash.over.spread.carry.Needs;
-import dev.sash.over.spread.carry.Stretch;
-import dev.sash.over.spread.carry.Strip;
+import dev.sash.catalyst.plan.Fallbacks;
+import dev.sash.column.BatchSource;
+import dev.sash.operator.Batches;
+import dev.sash.operator.Jobs;
+import dev.sash.over.call.Call;
+import dev.sash.over.spread.carry.RangeContext;
+import dev.sash.over.spread.carry.SpreadCalls;
+import dev.sash.over.spread.carry.Summaries;
 import dev.sash.over.spread.carry.Summarizer;
 import dev.sash.over.spread.carry.Summary;
-import dev.sash.over.spread.carry.Surroundings;
+import dev.sash.over.spread.carry.TaskRange;
 import dev.sash.over.spread.cut.Cuts;
 import dev.sash.over.spread.cut.KeyCuts;
 import dev.sash.over.spread.cut.RowForm;
 import dev.sash.over.spread.cut.Sample;
 import dev.sash.over.spread.cut.Segments;
 import dev.sash.over.spread.cut.Segments.Read;
+import dev.sash.settings.Switches;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -40,7 +40,7 @@ final class Spreading {
 
   private final SashSpreadExec window;
   private final RowForm form;
-  private final Needs needs;
+  private final SpreadCalls calls;
   private final List<Read> reads = new ArrayList<>();
   private final List<RangeTask> tasks = new ArrayList<>();
   private long haloRows;
@@ -48,7 +48,7 @@ final class Spreading {
   Spreading(SashSpreadExec window, RowForm form) {
     this.window = window;
     this.form = form;
-    this.needs = new Needs(window.windowExpression());
+    this.calls = new SpreadCalls(window.windowExpression());
   }
 
   /** The sampler is given the number of ranges that are wanted. */
@@ -63,7 +63,7 @@ final class Spreading {
     long ranges = sample.rows() / Math.max(1, minRows / RANGES_IN_MIN_ROWS);
     return sample.rows() < minRows || sample.size() == 0
         ? Cuts.none()
-        : needs.cut(sample, form, (int) Math.min(Math.min(most, sample.size()), ranges));
+        : calls.cut(sample, form, (int) Math.min(Math.min(most, sample.size()), ranges));
   }
 
   private RDD<InternalRow> byRanges(RDD<InternalRow> input, Cuts cuts) {
@@ -74,14 +74,14 @@ final class Spreading {
             .flatMap(key -> IntStream.range(key.firstSegment(), key.endSegment()).boxed())
             .map(segment -> new Read(segment, segment + 1, null))
             .toList();
-    List<Summary> summaries = summarize(segments.read(each, needs.sortedSummaries(form)));
+    List<Summary> found = summarize(segments.read(each, calls.sortedSummaries(form)));
     int next = 0;
     for (KeyCuts key : divided) {
       addWhole(next, key.firstSegment());
       next = key.endSegment();
       int count = next - key.firstSegment();
-      addDivided(key, summaries.subList(0, count), segments);
-      summaries = summaries.subList(count, summaries.size());
+      addDivided(key, found.subList(0, count), segments);
+      found = found.subList(count, found.size());
     }
     addWhole(next, cuts.segments());
     return finish(segments.read(reads, true));
@@ -91,25 +91,25 @@ final class Spreading {
   private Optional<RDD<InternalRow>> withoutShuffle(RDD<InternalRow> input) {
     if (!form.keys().isEmpty()
         || !form.order().isEmpty()
-        || needs.summarizer(form).seeksLooseTies()
+        || calls.summarizer(form).seeksLooseTies()
         || !Call.in(Scala.list(window.windowExpression())).stream().allMatch(Call::isTotal)) {
       return Optional.empty();
     }
     RowForm rowForm = form;
-    List<Summary> summaries =
-        summarize(Batches.map(input, form.input(), form.columns(), form::number));
-    long[] fingerprints = summaries.stream().mapToLong(Summary::fingerprint).toArray();
-    Surroundings.Finder none =
+    List<Summary> found = summarize(Batches.map(input, form.input(), form.columns(), form::number));
+    long[] fingerprints = found.stream().mapToLong(Summary::fingerprint).toArray();
+    RangeContext.Finder none =
         (segment, index, value, ignoreNulls) -> {
           throw new IllegalStateException("A total needs no row");
         };
-    return needs
-        .strip(summaries, List.of(), form)
+    return calls
+        .summaries(found, List.of(), form)
         .map(
-            strip -> {
-              Stretch all = new Stretch(0, 0, strip.size(), strip.size());
-              RangeTask task = RangeTask.all(needs.resultsIn(new Surroundings(strip, all, none)));
-              tasks.addAll(Collections.nCopies(summaries.size(), task));
+            summaries -> {
+              TaskRange all = new TaskRange(0, 0, summaries.size(), summaries.size());
+              RangeTask task =
+                  RangeTask.all(calls.resultsIn(new RangeContext(summaries, all, none)));
+              tasks.addAll(Collections.nCopies(found.size(), task));
               return finish(
                   Batches.map(
                       input,
@@ -122,7 +122,7 @@ final class Spreading {
   }
 
   private List<Summary> summarize(RDD<InternalRow> segments) {
-    Summarizer summarizer = needs.summarizer(form);
+    Summarizer summarizer = calls.summarizer(form);
     int count = segments.getNumPartitions();
     return Jobs.run(
         segments,
@@ -140,17 +140,17 @@ final class Spreading {
     }
   }
 
-  private void addDivided(KeyCuts key, List<Summary> summaries, Segments segments) {
-    if (summaries.stream().anyMatch(Summary::loose)) {
+  private void addDivided(KeyCuts key, List<Summary> found, Segments segments) {
+    if (found.stream().anyMatch(Summary::loose)) {
       addUndivided(
           key,
           "rows with equal ORDER BY keys come out of a shuffle in no fixed order, and a call can tell");
       return;
     }
     Optional<List<Range>> ranges =
-        needs
-            .strip(summaries, key.spans(), form)
-            .flatMap(strip -> Jobs.unlessItFails(() -> ranges(key, strip, segments)));
+        calls
+            .summaries(found, key.spans(), form)
+            .flatMap(summaries -> Jobs.unlessItFails(() -> ranges(key, summaries, segments)));
     if (ranges.isEmpty() || ranges.get().size() < 2) {
       addUndivided(
           key,
@@ -172,31 +172,31 @@ final class Spreading {
     tasks.add(RangeTask.all(window.windowExpression()));
   }
 
-  private List<Range> ranges(KeyCuts key, Strip strip, Segments segments) {
+  private List<Range> ranges(KeyCuts key, Summaries summaries, Segments segments) {
     Map<List<Object>, Literal> values = new HashMap<>();
-    Surroundings.Finder finder =
+    RangeContext.Finder finder =
         (segment, index, value, ignoreNulls) ->
             values.computeIfAbsent(
                 List.of(segment, index, value, ignoreNulls),
                 asked ->
                     segments.valueAt(
-                        read(key, strip, segment, segment + 1), index, value, ignoreNulls));
-    return Stretch.share(strip, key, needs).stream()
+                        read(key, summaries, segment, segment + 1), index, value, ignoreNulls));
+    return TaskRange.share(summaries, key, calls).stream()
         .map(
-            stretch ->
+            range ->
                 new Range(
-                    read(key, strip, stretch.first(), stretch.end()),
+                    read(key, summaries, range.first(), range.end()),
                     new RangeTask(
-                        needs.resultsIn(new Surroundings(strip, stretch, finder)),
-                        strip.rows(stretch.first(), stretch.from()),
-                        strip.rows(stretch.from(), stretch.to())),
-                    stretch.haloRows(strip)))
+                        calls.resultsIn(new RangeContext(summaries, range, finder)),
+                        summaries.rows(range.first(), range.from()),
+                        summaries.rows(range.from(), range.to())),
+                    range.haloRows(summaries)))
         .toList();
   }
 
-  private static Read read(KeyCuts key, Strip strip, int first, int end) {
+  private static Read read(KeyCuts key, Summaries summaries, int first, int end) {
     return new Read(
-        key.firstSegment() + first, key.firstSegment() + end, strip.fingerprint(first, end));
+        key.firstSegment() + first, key.firstSegment() + end, summaries.fingerprint(first, end));
   }
 
   private RDD<InternalRow> finish(RDD<InternalRow> sorted) {

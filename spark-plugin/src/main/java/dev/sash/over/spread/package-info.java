@@ -7,7 +7,7 @@
  *   <li>A job makes a small summary of each segment.
  *   <li>From those, the driver gives each task a range of segments of its own, the neighbouring
  *       segments that its frames reach (the halo), and what the rest add up to (the carry).
- *   <li>Each task runs the ordinary operator, on calls that were rewritten for its surroundings.
+ *   <li>Each task runs the ordinary operator, on calls that were rewritten to start from its carry.
  * </ol>
  */
 @NullMarked

@@ -5,7 +5,7 @@ import dev.sash.over.layout.Layout;
 import dev.sash.over.plan.PlanWindows;
 import dev.sash.over.spread.PlanSpread;
 import dev.sash.over.top.PlanTops;
-import dev.sash.over.whole.PlanTotals;
+import dev.sash.over.totals.PlanTotals;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.ReturnAnswer;

@@ -1,8 +1,8 @@
 package dev.sash.over.syntax;
 
-import dev.sash.over.framing.Exclusion;
-import dev.sash.over.framing.ExtendedFrameType;
-import dev.sash.over.framing.ExtendedFrameType.Unit;
+import dev.sash.over.frame.Exclusion;
+import dev.sash.over.frame.ExtendedFrameType;
+import dev.sash.over.frame.ExtendedFrameType.Unit;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;

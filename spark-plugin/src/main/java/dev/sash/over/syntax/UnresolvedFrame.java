@@ -2,7 +2,7 @@ package dev.sash.over.syntax;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.node.UnresolvedExpression;
-import dev.sash.over.framing.ExtendedFrameType;
+import dev.sash.over.frame.ExtendedFrameType;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
 import org.apache.spark.sql.catalyst.expressions.WindowFrame;

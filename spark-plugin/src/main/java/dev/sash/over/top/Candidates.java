@@ -1,13 +1,13 @@
 package dev.sash.over.top;
 
+import dev.sash.column.BatchList;
+import dev.sash.column.BatchOrdering;
+import dev.sash.column.BatchSource;
+import dev.sash.column.ColumnBatch;
+import dev.sash.column.KeyTable;
+import dev.sash.column.WordColumn;
 import dev.sash.memory.TaskPages;
-import dev.sash.memory.column.BatchList;
-import dev.sash.memory.column.BatchOrdering;
-import dev.sash.memory.column.BatchSource;
-import dev.sash.memory.column.ColumnBatch;
-import dev.sash.memory.column.KeyTable;
-import dev.sash.memory.column.WordColumn;
-import dev.sash.sort.SortedBatches;
+import dev.sash.operator.sort.SortedBatches;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

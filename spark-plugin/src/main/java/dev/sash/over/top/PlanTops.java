@@ -1,11 +1,11 @@
 package dev.sash.over.top;
 
 import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.Switches;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.filter.RankBound;
+import dev.sash.operator.sort.ReplaceSorts;
 import dev.sash.over.layout.Layout;
-import dev.sash.sort.ReplaceSorts;
+import dev.sash.settings.Switches;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Attribute;

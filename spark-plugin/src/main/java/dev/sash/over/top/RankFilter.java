@@ -1,11 +1,11 @@
 package dev.sash.over.top;
 
-import dev.sash.memory.column.BatchList;
-import dev.sash.memory.column.BatchOrdering;
-import dev.sash.memory.column.BatchSchema;
-import dev.sash.memory.column.BatchSource;
-import dev.sash.memory.column.ColumnBatch;
-import dev.sash.memory.column.WordColumn;
+import dev.sash.column.BatchList;
+import dev.sash.column.BatchOrdering;
+import dev.sash.column.BatchSchema;
+import dev.sash.column.BatchSource;
+import dev.sash.column.ColumnBatch;
+import dev.sash.column.WordColumn;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -1,13 +1,13 @@
 package dev.sash.over.top;
 
-import dev.sash.catalyst.RunsWindows;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.node.JavaUnaryExec;
 import dev.sash.catalyst.node.Metric;
+import dev.sash.catalyst.plan.RunsWindows;
 import dev.sash.catalyst.shim.Distributions;
-import dev.sash.memory.column.Batches;
-import dev.sash.memory.column.ReadsBatches;
+import dev.sash.operator.Batches;
+import dev.sash.operator.ReadsBatches;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;

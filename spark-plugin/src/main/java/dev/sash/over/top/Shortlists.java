@@ -1,9 +1,9 @@
 package dev.sash.over.top;
 
+import dev.sash.column.BatchSource;
+import dev.sash.column.ColumnBatch;
 import dev.sash.memory.Rounds;
 import dev.sash.memory.TaskPages;
-import dev.sash.memory.column.BatchSource;
-import dev.sash.memory.column.ColumnBatch;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 

@@ -1,11 +1,11 @@
 package dev.sash.over.top;
 
-import dev.sash.aggregate.GroupingKeys;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
-import dev.sash.memory.column.BatchOrdering;
-import dev.sash.memory.column.BatchSchema;
-import dev.sash.memory.column.KeyColumns;
+import dev.sash.column.BatchOrdering;
+import dev.sash.column.BatchSchema;
+import dev.sash.column.KeyColumns;
+import dev.sash.function.aggregate.GroupingKeys;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.commons.lang3.ArrayUtils;

@@ -1,10 +1,10 @@
 package dev.sash.over.top;
 
+import dev.sash.column.BatchSource;
+import dev.sash.column.ColumnBatch;
 import dev.sash.memory.TaskPages;
-import dev.sash.memory.column.BatchSource;
-import dev.sash.memory.column.Batches;
-import dev.sash.memory.column.ColumnBatch;
-import dev.sash.sort.BatchSorter;
+import dev.sash.operator.Batches;
+import dev.sash.operator.sort.BatchSorter;
 import java.util.stream.IntStream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.expressions.Attribute;

@@ -1,6 +1,6 @@
 package dev.sash.time.call;
 
-import dev.sash.catalyst.CallArguments;
+import dev.sash.catalyst.call.CallArguments;
 import dev.sash.catalyst.error.Condition;
 import dev.sash.catalyst.error.Errors;
 import java.util.List;

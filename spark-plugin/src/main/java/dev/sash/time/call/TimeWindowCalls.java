@@ -1,13 +1,13 @@
 package dev.sash.time.call;
 
 import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.Switches;
 import dev.sash.catalyst.expression.Constants;
 import dev.sash.grid.CalendarShape;
 import dev.sash.grid.CumulativeGrid;
 import dev.sash.grid.FixedGrid;
 import dev.sash.grid.Grid;
 import dev.sash.grid.Span;
+import dev.sash.settings.Switches;
 import dev.sash.time.column.Grids;
 import dev.sash.time.fill.FillRequest;
 import java.time.ZoneId;

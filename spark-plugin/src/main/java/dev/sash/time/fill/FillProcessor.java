@@ -1,10 +1,9 @@
 package dev.sash.time.fill;
 
-
-import dev.sash.catalyst.RunsWindows;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.expression.Watermarks;
+import dev.sash.catalyst.plan.RunsWindows;
 import dev.sash.catalyst.shim.major.Collations;
 import dev.sash.catalyst.shim.major.StatefulOperators;
 import dev.sash.catalyst.state.KeyStore;

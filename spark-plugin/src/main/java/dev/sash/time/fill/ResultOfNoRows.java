@@ -1,11 +1,11 @@
 package dev.sash.time.fill;
 
-import dev.sash.aggregate.AggregateDriver;
-import dev.sash.aggregate.DetachedFunctions;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Constants;
 import dev.sash.catalyst.node.JavaExpression;
 import dev.sash.function.Traits;
+import dev.sash.function.aggregate.AggregateDriver;
+import dev.sash.function.aggregate.DetachedFunctions;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.InternalRow;

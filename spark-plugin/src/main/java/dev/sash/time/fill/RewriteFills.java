@@ -1,6 +1,6 @@
 package dev.sash.time.fill;
 
-import dev.sash.catalyst.ResolvedSubqueries;
+import dev.sash.catalyst.plan.ResolvedSubqueries;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;

@@ -1,10 +1,10 @@
 package dev.sash.time.fill;
 
-import dev.sash.catalyst.RunsWindows;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.node.JavaUnaryExec;
 import dev.sash.catalyst.node.Metric;
+import dev.sash.catalyst.plan.RunsWindows;
 import dev.sash.catalyst.shim.Distributions;
 import java.io.Serializable;
 import java.util.List;

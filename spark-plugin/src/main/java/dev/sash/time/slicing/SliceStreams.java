@@ -1,8 +1,8 @@
 package dev.sash.time.slicing;
 
-import dev.sash.catalyst.Fallbacks;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.plan.Fallbacks;
 import dev.sash.time.slicing.combine.Combination;
 import dev.sash.time.slicing.combine.SashCombineSlicesExec;
 import java.util.ArrayList;

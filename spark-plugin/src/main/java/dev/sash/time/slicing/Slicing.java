@@ -1,10 +1,10 @@
 package dev.sash.time.slicing;
 
-import dev.sash.aggregate.DetachedFunctions;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.shim.major.Collations;
 import dev.sash.function.Traits;
+import dev.sash.function.aggregate.DetachedFunctions;
 import dev.sash.grid.FixedGrid;
 import dev.sash.time.column.Grids;
 import dev.sash.time.slicing.combine.Combination;

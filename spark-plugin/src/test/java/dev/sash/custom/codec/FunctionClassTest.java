@@ -10,7 +10,7 @@ import dev.sash.api.Input;
 import dev.sash.api.Signature;
 import dev.sash.api.Window;
 import dev.sash.api.WindowFunction;
-import dev.sash.custom.lifecycle.FiringTimeColumn;
+import dev.sash.trigger.FiringTimeColumn;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -2,7 +2,7 @@ package dev.sash.over.spread.carry;
 
 import dev.sash.function.Kind;
 import dev.sash.function.Traits;
-import dev.sash.over.function.Carried;
+import dev.sash.over.call.Carried;
 import dev.sash.over.spread.cut.KeyCuts.Span;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -13,30 +13,32 @@ import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 final class Ranks {
   private Ranks() {}
 
-  static Expression rewrite(WindowExpression call, Surroundings task) {
+  static Expression rewrite(WindowExpression call, RangeContext task) {
     Expression function = call.windowFunction();
     Kind kind = Traits.of(function).kind();
-    Strip strip = task.strip();
+    Summaries summaries = task.summaries();
     if (kind.ranksPeersAlike() && task.peers().isPresent()) {
-      return new Literal(valueOf(kind, task.peers().get(), strip), function.dataType());
+      return new Literal(valueOf(kind, task.peers().get(), summaries), function.dataType());
     }
-    Object[] carry = {before(kind, task.stretch().first(), strip), strip.rows(0, strip.size())};
+    Object[] carry = {
+      before(kind, task.range().first(), summaries), summaries.rows(0, summaries.size())
+    };
     return Carried.window(call, new GenericInternalRow(carry));
   }
 
   /** Peers all have the same. */
-  private static Object valueOf(Kind kind, Span peers, Strip strip) {
-    long all = strip.rows(0, strip.size());
-    long before = before(kind, peers.from(), strip);
+  private static Object valueOf(Kind kind, Span peers, Summaries summaries) {
+    long all = summaries.rows(0, summaries.size());
+    long before = before(kind, peers.from(), summaries);
     if (kind == Kind.CUME_DIST) {
-      return (double) strip.rows(0, peers.to()) / all;
+      return (double) summaries.rows(0, peers.to()) / all;
     } else if (kind == Kind.PERCENT_RANK) {
       return (double) before / Math.max(1, all - 1);
     }
     return Math.toIntExact(before + 1);
   }
 
-  private static long before(Kind kind, int segment, Strip strip) {
-    return kind == Kind.DENSE_RANK ? strip.groupsBefore(segment) : strip.rows(0, segment);
+  private static long before(Kind kind, int segment, Summaries summaries) {
+    return kind == Kind.DENSE_RANK ? summaries.groupsBefore(segment) : summaries.rows(0, segment);
   }
 }

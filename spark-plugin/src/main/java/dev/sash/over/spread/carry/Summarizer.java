@@ -1,12 +1,12 @@
 package dev.sash.over.spread.carry;
 
-import dev.sash.aggregate.AggregateDriver;
-import dev.sash.aggregate.BatchAggregation;
-import dev.sash.aggregate.FilteredAggregate;
-import dev.sash.memory.column.BatchOrdering;
-import dev.sash.memory.column.BatchSource;
-import dev.sash.memory.column.ColumnBatch;
-import dev.sash.over.plan.Jobs;
+import dev.sash.column.BatchOrdering;
+import dev.sash.column.BatchSource;
+import dev.sash.column.ColumnBatch;
+import dev.sash.function.aggregate.AggregateDriver;
+import dev.sash.function.aggregate.BatchAggregation;
+import dev.sash.function.aggregate.FilteredAggregate;
+import dev.sash.operator.Jobs;
 import dev.sash.over.spread.cut.KeyBatches;
 import dev.sash.over.spread.cut.RowForm;
 import java.io.Serializable;
@@ -26,7 +26,7 @@ public record Summarizer(
 
   private static final int[] ONE_GROUP = new int[ColumnBatch.MOST_ROWS];
 
-  /** The rows must be sorted if {@link Needs#sortedSummaries} says so. */
+  /** The rows must be sorted if {@link SpreadCalls#sortedSummaries} says so. */
   public Summary summarize(BatchSource segment, int segments) {
     AggregateDriver driver = new AggregateDriver(aggregates, form.columns());
     List<InternalRow> buffer = List.of(driver.newBuffer());

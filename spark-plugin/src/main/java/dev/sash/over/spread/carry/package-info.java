@@ -1,6 +1,6 @@
 /**
- * What a task must know of the rows that other tasks have. {@code Needs} asks each call for that,
- * and a {@code Strip} of the segments' summaries answers.
+ * What a task must know of the rows that other tasks have. {@code SpreadCalls} asks each call for
+ * that, and the segments' {@code Summaries} answer.
  */
 @NullMarked
 package dev.sash.over.spread.carry;

@@ -1,8 +1,8 @@
 package dev.sash.over.spread.cut;
 
-import dev.sash.memory.column.BatchSource;
-import dev.sash.memory.column.ColumnBatch;
-import dev.sash.memory.column.WordColumn;
+import dev.sash.column.BatchSource;
+import dev.sash.column.ColumnBatch;
+import dev.sash.column.WordColumn;
 import java.io.Serializable;
 import java.util.List;
 

@@ -1,7 +1,7 @@
 package dev.sash.over.spread.cut;
 
 import dev.sash.over.spread.cut.KeyCuts.Span;
-import dev.sash.over.spread.cut.Sample.Extent;
+import dev.sash.over.spread.cut.Sample.Shares;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -62,15 +62,15 @@ public final class Cutter {
   }
 
   private KeyCuts cutKey(UnsafeRow key, int firstSegment) {
-    Extent extent = sample.extentOf(key, byKey);
-    long parts = Math.round(extent.size() * ranges);
+    Shares shares = sample.sharesOf(key, byKey);
+    long parts = Math.round(shares.size() * ranges);
     SortedSet<UnsafeRow> large = new TreeSet<>(byPeers);
     SortedSet<UnsafeRow> starts = new TreeSet<>(byTie);
     for (int part = 1; part < parts; part++) {
-      double share = extent.from() + extent.size() * part / parts;
+      double share = shares.from() + shares.size() * part / parts;
       UnsafeRow row = sample.at(share);
       if (byKey.compare(key, row) == 0) {
-        Extent peers = sample.extentOf(row, byPeers);
+        Shares peers = sample.sharesOf(row, byPeers);
         if (ties == Ties.LARGE_GROUPS && peers.size() * ranges >= LARGE_GROUP) {
           large.add(row);
           starts.addAll(List.of(withTie(row, BEFORE_PEERS), withTie(row, AFTER_PEERS)));
@@ -98,7 +98,7 @@ public final class Cutter {
     SortedSet<UnsafeRow> cuts = new TreeSet<>(starts);
     for (UnsafeRow start : starts) {
       for (double margin : margins) {
-        UnsafeRow row = sample.at(sample.extentOf(start, byTie).from() + margin / ranges);
+        UnsafeRow row = sample.at(sample.sharesOf(start, byTie).from() + margin / ranges);
         if (byKey.compare(key, row) == 0) {
           cuts.add(allowed(row, large, margin > 0));
         }

@@ -1,9 +1,9 @@
 package dev.sash.over.spread.cut;
 
-import dev.sash.memory.column.BatchOrdering;
-import dev.sash.memory.column.BatchSchema;
-import dev.sash.memory.column.ColumnBatch;
-import dev.sash.memory.column.KeyColumns;
+import dev.sash.column.BatchOrdering;
+import dev.sash.column.BatchSchema;
+import dev.sash.column.ColumnBatch;
+import dev.sash.column.KeyColumns;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;

@@ -2,11 +2,11 @@ package dev.sash.over.spread.cut;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
-import dev.sash.memory.column.BatchSchema;
-import dev.sash.memory.column.BatchSource;
-import dev.sash.memory.column.ColumnBatch;
-import dev.sash.memory.column.KeyTable;
-import dev.sash.memory.column.WordColumn;
+import dev.sash.column.BatchSchema;
+import dev.sash.column.BatchSource;
+import dev.sash.column.ColumnBatch;
+import dev.sash.column.KeyTable;
+import dev.sash.column.WordColumn;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.sash.over.spread.cut;
 
 import dev.sash.catalyst.Scala;
-import dev.sash.memory.column.BatchRow;
-import dev.sash.memory.column.BatchSchema;
-import dev.sash.memory.column.BatchSource;
-import dev.sash.memory.column.ColumnBatch;
-import dev.sash.over.plan.Jobs;
+import dev.sash.column.BatchRow;
+import dev.sash.column.BatchSchema;
+import dev.sash.column.BatchSource;
+import dev.sash.column.ColumnBatch;
+import dev.sash.operator.Jobs;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -42,7 +42,7 @@ public final class Sample {
   private record Part(long rows, List<UnsafeRow> keys) implements Serializable {}
 
   /** In shares of all rows. */
-  record Extent(double from, double to) {
+  record Shares(double from, double to) {
     double size() {
       return to - from;
     }
@@ -125,8 +125,8 @@ public final class Sample {
   }
 
   /** Where the rows lie that are equal to this one, which need not have been sampled. */
-  Extent extentOf(UnsafeRow row, BaseOrdering ordering) {
-    return new Extent(
+  Shares sharesOf(UnsafeRow row, BaseOrdering ordering) {
+    return new Shares(
         shareWhile(key -> ordering.compare(key, row) < 0),
         shareWhile(key -> ordering.compare(key, row) <= 0));
   }

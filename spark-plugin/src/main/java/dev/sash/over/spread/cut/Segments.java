@@ -1,17 +1,17 @@
 package dev.sash.over.spread.cut;
 
 import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.Switches;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.expression.Projections;
 import dev.sash.catalyst.shim.Exchanges;
-import dev.sash.exchange.ByNumber;
-import dev.sash.exchange.SashExchangeExec;
-import dev.sash.memory.column.BatchSource;
-import dev.sash.memory.column.Batches;
-import dev.sash.memory.column.ColumnBatch;
-import dev.sash.over.plan.Jobs;
-import dev.sash.sort.SashSortExec;
+import dev.sash.column.BatchSource;
+import dev.sash.column.ColumnBatch;
+import dev.sash.operator.Batches;
+import dev.sash.operator.Jobs;
+import dev.sash.operator.exchange.ByNumber;
+import dev.sash.operator.exchange.SashExchangeExec;
+import dev.sash.operator.sort.SashSortExec;
+import dev.sash.settings.Switches;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.rdd.RDD;

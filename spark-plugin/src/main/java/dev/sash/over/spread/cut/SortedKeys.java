@@ -1,10 +1,10 @@
 package dev.sash.over.spread.cut;
 
-import dev.sash.memory.ValueLayout;
-import dev.sash.memory.column.BatchOrdering;
-import dev.sash.memory.column.BatchWriter;
-import dev.sash.memory.column.ColumnBatch;
-import dev.sash.memory.column.WordColumn;
+import dev.sash.column.BatchOrdering;
+import dev.sash.column.BatchWriter;
+import dev.sash.column.ColumnBatch;
+import dev.sash.column.ValueLayout;
+import dev.sash.column.WordColumn;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;

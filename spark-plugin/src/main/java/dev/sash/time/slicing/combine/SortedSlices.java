@@ -1,7 +1,7 @@
 package dev.sash.time.slicing.combine;
 
-import dev.sash.aggregate.AggregateDriver;
 import dev.sash.catalyst.Scala;
+import dev.sash.function.aggregate.AggregateDriver;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;

@@ -1,6 +1,6 @@
 package dev.sash.time.slicing.combine;
 
-import dev.sash.aggregate.AggregateDriver;
+import dev.sash.function.aggregate.AggregateDriver;
 import dev.sash.grid.Grid;
 import dev.sash.memory.TaskPages;
 import dev.sash.time.column.WindowRow;

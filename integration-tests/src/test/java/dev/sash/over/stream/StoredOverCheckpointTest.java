@@ -1,0 +1,136 @@
+package dev.sash.over.stream;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sash.custom.EventStream;
+import dev.sash.testing.SparkVersion;
+import dev.sash.testing.StoredCheckpoints;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.api.java.function.VoidFunction2;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.streaming.DataStreamWriter;
+import org.apache.spark.sql.streaming.Trigger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Every release must resume {@code over-1.zip}, {@code over-series-1.zip}, {@code
+ * over-large-rows-2.zip} and {@code distinct-counts-1.zip}. Never write them again: for a new
+ * format, zip what {@link #main} writes on the oldest Spark.
+ */
+class StoredOverCheckpointTest {
+  private static final int ROWS_PER_BATCH = 400;
+  private static final int STORED_BATCHES = 2;
+
+  /** Key 0 has pages of every kind, and key 1 has all its state in its row. */
+  private static final String[] COLUMNS = {
+    "int(value % 40 = 0) k", "timestamp_seconds(60 * (1 + value)) ts", "nullif(value % 97, 5) n"
+  };
+
+  /** A call for each method and each framing. */
+  private static final String QUERY =
+      """
+      SELECT ts, sum(n) OVER w, stddev(n) OVER (PARTITION BY k ORDER BY ts) > 28,
+        median(n) OVER w, mode(n, true) OVER w, sum(DISTINCT n) OVER w, nth_value(n, 9) OVER w,
+        collect_list(n) OVER (PARTITION BY k ORDER BY ts ROWS 2 PRECEDING),
+        rank() OVER o, lag(n, 2) IGNORE NULLS OVER o, lead(n) IGNORE NULLS OVER o
+      FROM events WINDOW o AS (PARTITION BY k ORDER BY ts),
+        w AS (PARTITION BY k ORDER BY ts RANGE INTERVAL 5 HOURS PRECEDING)""";
+
+  private static final String SERIES =
+      """
+    SELECT ts, round(ewma(n, alpha => 0.01) OVER o, 6),
+      round(ewma(n, half_life => '1 hour') OVER (PARTITION BY k ORDER BY ts RANGE INTERVAL 5 HOURS PRECEDING), 6),
+      interpolate(IF(n % 9 = 0, n, NULL), max_gap => '1 hour') OVER o
+    FROM events WINDOW o AS (PARTITION BY k ORDER BY ts)""";
+
+  private static final String LARGE_ROWS =
+      """
+      SELECT ts, md5(lag(repeat(string(n), 6000), 100) OVER (PARTITION BY k ORDER BY ts))
+      FROM events""";
+
+  private static final String DISTINCT =
+      """
+      SELECT window.end, count(DISTINCT n), count(DISTINCT k, double(n % 9)) FROM events
+      GROUP BY window(ts, '5 hours')""";
+
+  private final SparkSession spark = EventStream.session();
+
+  public static void main(String[] arguments) throws Exception {
+    StoredOverCheckpointTest writer = new StoredOverCheckpointTest();
+    for (int batch = 0; batch < STORED_BATCHES; batch++) {
+      writer.runOneBatch(QUERY, Path.of(arguments[0], "over"));
+      writer.runOneBatch(SERIES, Path.of(arguments[0], "series"));
+      writer.runOneBatch(LARGE_ROWS, Path.of(arguments[0], "large"));
+      writer.runOneBatch(DISTINCT, Path.of(arguments[0], "distinct"));
+    }
+    writer.spark.stop();
+  }
+
+  @Test
+  void resumes(@TempDir Path folder) throws Exception {
+    StoredCheckpoints.unzip("over-1.zip", folder.resolve("over"));
+    StoredCheckpoints.unzip("distinct-counts-1.zip", folder.resolve("distinct"));
+    StoredCheckpoints.unzip("over-series-1.zip", folder.resolve("series"));
+    List<String> series = runOneBatch(SERIES, folder.resolve("series"));
+    List<String> rows = runOneBatch(QUERY, folder.resolve("over"));
+    List<String> counts = runOneBatch(DISTINCT, folder.resolve("distinct"));
+    StoredCheckpoints.putManifest("over-windows-2.json", folder.resolve("over"));
+    assertThatThrownBy(
+            () ->
+                runOneBatch(
+                    QUERY.replace("lead(n) IGNORE NULLS", "lead(n)"), folder.resolve("over")))
+        .hasMessageContaining("option ignoreNulls of Lead false");
+    assertThat(runOneBatch(QUERY, folder.resolve("over"))).isNotEmpty();
+
+    asTable();
+    // The release that wrote it had given the row at its watermark, and this one holds that row.
+    assertThat(rows)
+        .hasSize(ROWS_PER_BATCH - 1)
+        .isSubsetOf(Replay.lines(spark.sql(QUERY).collectAsList()));
+    assertThat(series)
+        .hasSizeGreaterThan(ROWS_PER_BATCH - 20)
+        .isSubsetOf(Replay.lines(spark.sql(SERIES).collectAsList()));
+    assertThat(counts).hasSize(1).isSubsetOf(Replay.lines(spark.sql(DISTINCT).collectAsList()));
+  }
+
+  @Test
+  void resumesRowsThatArePagesOfTheirOwn(@TempDir Path folder) throws Exception {
+    // The version that wrote it.
+    SparkVersion.assumeAtLeast("4.2");
+    StoredCheckpoints.unzip("over-large-rows-2.zip", folder);
+
+    List<String> rows = runOneBatch(LARGE_ROWS, folder);
+
+    asTable();
+    assertThat(rows)
+        .hasSize(ROWS_PER_BATCH)
+        .isSubsetOf(Replay.lines(spark.sql(LARGE_ROWS).collectAsList()));
+  }
+
+  private void asTable() {
+    spark
+        .range(4 * ROWS_PER_BATCH)
+        .toDF("value")
+        .selectExpr(COLUMNS)
+        .createOrReplaceTempView("events");
+  }
+
+  @SuppressWarnings("deprecation") // No other trigger stops this endless source after one batch.
+  private List<String> runOneBatch(String sql, Path checkpoint) throws Exception {
+    Dataset<Row> numbers =
+        spark.readStream().format("rate-micro-batch").option("rowsPerBatch", ROWS_PER_BATCH).load();
+    numbers.selectExpr(COLUMNS).withWatermark("ts", "30 minutes").createOrReplaceTempView("events");
+    List<Row> output = new ArrayList<>();
+    VoidFunction2<Dataset<Row>, Long> collect = (rows, id) -> output.addAll(rows.collectAsList());
+    DataStreamWriter<Row> writer = spark.sql(sql).writeStream().foreachBatch(collect);
+    writer.option("checkpointLocation", checkpoint.toString()).trigger(Trigger.Once());
+    writer.start().awaitTermination();
+    return Replay.lines(output);
+  }
+}

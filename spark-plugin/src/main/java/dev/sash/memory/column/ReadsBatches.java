@@ -1,4 +1,0 @@
-package dev.sash.memory.column;
-
-/** An operator that reads its child through {@link BatchSource#of} too, and gains by batches. */
-public interface ReadsBatches extends GivesBatches {}

@@ -1,0 +1,151 @@
+package dev.sash.over.batch;
+
+import dev.sash.function.Kind;
+import dev.sash.over.batch.function.FrameContext;
+import dev.sash.over.batch.function.FunctionFrame;
+import dev.sash.over.batch.holistic.ApproximateCountFunctionFrame;
+import dev.sash.over.batch.holistic.DistinctRowsFunctionFrame;
+import dev.sash.over.batch.holistic.ListFunctionFrame;
+import dev.sash.over.batch.holistic.ModeFunctionFrame;
+import dev.sash.over.batch.holistic.SlidingWindowPercentileFunctionFrame;
+import dev.sash.over.batch.holistic.TopRowsFunctionFrame;
+import dev.sash.over.batch.ranking.DistributionFunctionFrame;
+import dev.sash.over.batch.ranking.ExcludingNthValueFunctionFrame;
+import dev.sash.over.batch.ranking.NthValueFunctionFrame;
+import dev.sash.over.batch.ranking.OffsetWindowFunctionFrame;
+import dev.sash.over.batch.ranking.RankFunctionFrame;
+import dev.sash.over.batch.series.EwmaFunctionFrame;
+import dev.sash.over.batch.series.InterpolationFunctionFrame;
+import dev.sash.over.call.Call;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The ways to evaluate a call on a table. The first that accepts it is used. */
+@SuppressWarnings("ImmutableEnumChecker") // The functions hold no state.
+public enum Algorithm {
+  CARRIED(
+      "running",
+      call -> isCarriedAggregate(call) && call.frame().onlyGrows(),
+      together(RunningWindowFunctionFrame::new)),
+  SUFFIXES("suffixes", Algorithm::isCarriedAggregate, each(SuffixFunctionFrame::new)),
+  OFFSET("offset", takes(Kind.OFFSET), each(OffsetWindowFunctionFrame::new)),
+  INTERPOLATION("nearest values", takes(Kind.INTERPOLATION), each(InterpolationFunctionFrame::new)),
+  DECAY("decaying mean", takes(Kind.DECAYING_MEAN), each(EwmaFunctionFrame::new)),
+  RANK("running", takes(Kind.ROW_NUMBER, Kind.RANK, Kind.DENSE_RANK), each(RankFunctionFrame::new)),
+  DISTRIBUTION(
+      "partition size",
+      call -> call.kind().needsPartitionSize(),
+      each(DistributionFunctionFrame::new)),
+  TWO_HEAPS(
+      "two heaps",
+      SlidingWindowPercentileFunctionFrame::suitsHeaps,
+      each(SlidingWindowPercentileFunctionFrame::new)),
+  COUNTED_TREE(
+      "counted tree",
+      SlidingWindowPercentileFunctionFrame::accepts,
+      each(SlidingWindowPercentileFunctionFrame::new)),
+  DISTINCT(
+      "distinct set",
+      takes(Kind.COUNT, Kind.SUM, Kind.AVERAGE).and(Call::distinct),
+      each(SlidingWindowSumFunctionFrame::new)),
+  REGISTERS(
+      "sliding registers",
+      ApproximateCountFunctionFrame::accepts,
+      each(ApproximateCountFunctionFrame::new)),
+  MODE("counted heap", ModeFunctionFrame::accepts, each(ModeFunctionFrame::new)),
+  LIST("queue", ListFunctionFrame::accepts, each(ListFunctionFrame::new)),
+  RUNNING(
+      "running",
+      call -> call.kind().folds() && call.frame().onlyGrows(),
+      together(RunningWindowFunctionFrame::new)),
+  DISTINCT_ROWS(
+      "distinct rows", DistinctRowsFunctionFrame::accepts, each(DistinctRowsFunctionFrame::new)),
+  NTH_OF_PIECES(
+      "queues of positions",
+      takes(Kind.NTH_VALUE).and(call -> call.frame().excludes()),
+      each(ExcludingNthValueFunctionFrame::new)),
+  NTH_VALUE("offset", takes(Kind.NTH_VALUE), each(NthValueFunctionFrame::new)),
+  TOP_ROWS("top rows", takes(Kind.TOP_ROWS), each(TopRowsFunctionFrame::new)),
+  MONOTONIC_DEQUE(
+      "monotonic deque",
+      takes(Kind.MIN, Kind.MAX, Kind.MIN_BY, Kind.MAX_BY, Kind.FIRST, Kind.LAST),
+      each(SlidingWindowMinMaxFunctionFrame::new)),
+  EXACT_SUM(
+      "exact sum",
+      SlidingWindowSumFunctionFrame::accepts,
+      each(SlidingWindowSumFunctionFrame::new)),
+  MOMENTS(
+      "two stacks",
+      SlidingWindowMomentsFunctionFrame::accepts,
+      each(SlidingWindowMomentsFunctionFrame::new)),
+  TWO_STACKS(
+      "two stacks",
+      SlidingWindowMergeFunctionFrame::accepts,
+      together(SlidingWindowMergeFunctionFrame::new)),
+  NAIVE("naive", call -> call.kind().folds(), together(NaiveFunctionFrame::new));
+
+  private interface Frames {
+    List<FunctionFrame> of(List<Call> calls, FrameContext context);
+  }
+
+  private final String label;
+  private final Predicate<Call> accepts;
+  private final Frames frames;
+
+  Algorithm(String label, Predicate<Call> accepts, Frames frames) {
+    this.label = label;
+    this.accepts = accepts;
+    this.frames = frames;
+  }
+
+  /** Empty for a function that does not run in the JVM, or that Sash does not know to call. */
+  public static Optional<Algorithm> choose(Call call) {
+    // Only these call a function as often as Spark does, and on the same rows.
+    Stream<Algorithm> candidates =
+        call.isDeterministic() ? Arrays.stream(values()) : Stream.of(RUNNING, NAIVE);
+    return candidates.filter(algorithm -> algorithm.accepts.test(call)).findFirst();
+  }
+
+  public String label() {
+    return label;
+  }
+
+  /** Whether a result is a value of some row, which is copied as {@link Argument#copy} says. */
+  public boolean selectsRow() {
+    return this == OFFSET || this == NTH_OF_PIECES || this == NTH_VALUE || this == MONOTONIC_DEQUE;
+  }
+
+  /** Evaluates calls with one frame into consecutive fields of the results. */
+  public List<FunctionFrame> newFrames(List<Call> calls, FrameContext context) {
+    return frames.of(calls, context);
+  }
+
+  private static Predicate<Call> takes(Kind... kinds) {
+    return call -> call.kind().is(kinds);
+  }
+
+  private static boolean isCarriedAggregate(Call call) {
+    return call.carry().isPresent() && call.kind().isAggregate();
+  }
+
+  /** Calls share a buffer, unless DISTINCT or a carry gives one of them rows of its own. */
+  private static Frames together(BiFunction<List<Call>, FrameContext, FunctionFrame> frame) {
+    Frames apart = each((call, context) -> frame.apply(List.of(call), context));
+    return (calls, context) ->
+        calls.stream().anyMatch(call -> call.distinct() || call.carry().isPresent())
+            ? apart.of(calls, context)
+            : List.of(frame.apply(calls, context));
+  }
+
+  private static Frames each(BiFunction<Call, FrameContext, FunctionFrame> frame) {
+    return (calls, context) ->
+        IntStream.range(0, calls.size())
+            .mapToObj(index -> frame.apply(calls.get(index), context.plusFields(index)))
+            .toList();
+  }
+}

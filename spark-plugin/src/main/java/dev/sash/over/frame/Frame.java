@@ -1,0 +1,149 @@
+package dev.sash.over.frame;
+
+import dev.sash.memory.BatchBuffer;
+import dev.sash.operator.Argument;
+import dev.sash.operator.Partitions;
+import dev.sash.over.frame.ExtendedFrameType.Unit;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.CurrentRow$;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.FrameLessOffsetWindowFunction;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.SpecialFrameBoundary;
+import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
+import org.apache.spark.sql.catalyst.expressions.UnboundedFollowing$;
+import org.apache.spark.sql.catalyst.expressions.UnboundedPreceding$;
+import org.apache.spark.sql.catalyst.expressions.WindowExpression;
+import scala.collection.immutable.Seq;
+
+/**
+ * What decides a function's frames. Functions with equal frames share one {@link Framing}.
+ *
+ * @param ignoringNullsOf the input of a function that counts only the rows where it is not null
+ */
+public record Frame(
+    boolean byRows,
+    Expression lower,
+    Expression upper,
+    Optional<Expression> ignoringNullsOf,
+    boolean byGroups,
+    Exclusion exclusion) {
+  /** A frame that Spark has too. */
+  public Frame(
+      boolean byRows, Expression lower, Expression upper, Optional<Expression> ignoringNullsOf) {
+    this(byRows, lower, upper, ignoringNullsOf, false, Exclusion.NO_OTHERS);
+  }
+
+  public static Frame of(WindowExpression window) {
+    if (window.windowFunction() instanceof FrameLessOffsetWindowFunction function) {
+      Expression offset = function.fakeFrame().lower();
+      boolean skips = function.ignoreNulls() && rows(offset).orElse(0) != 0;
+      return new Frame(
+          true, offset, offset, skips ? Optional.of(function.input()) : Optional.empty());
+    }
+    SpecifiedWindowFrame frame = (SpecifiedWindowFrame) window.windowSpec().frameSpecification();
+    ExtendedFrameType type = ExtendedFrameType.of(frame.frameType());
+    boolean whole = isUnbounded(frame.lower()) && isUnbounded(frame.upper());
+    return new Frame(
+        whole || type.unit() == Unit.ROWS,
+        frame.lower(),
+        frame.upper(),
+        Optional.empty(),
+        type.unit() == Unit.GROUPS,
+        type.exclusion());
+  }
+
+  /** Whether Sash can find this window's frames exactly as Spark does. */
+  public static boolean isSupported(WindowExpression window) {
+    if (!(window.windowSpec().frameSpecification() instanceof SpecifiedWindowFrame)) {
+      return false;
+    }
+    Frame frame = of(window);
+    Seq<SortOrder> order = window.windowSpec().orderSpec();
+    return Stream.of(frame.lower, frame.upper)
+        .allMatch(
+            bound ->
+                (frame.byRows || frame.byGroups)
+                    ? rows(bound).isPresent()
+                    : (bound instanceof SpecialFrameBoundary
+                        || (order.size() == 1
+                            && RangeOffsets.add(order.head(), bound).isPresent())));
+  }
+
+  /** Whether it has neither GROUPS nor EXCLUDE. Only then do its bounds say which rows it has. */
+  public boolean isPlain() {
+    return !byGroups && !excludes();
+  }
+
+  public boolean excludes() {
+    return exclusion != Exclusion.NO_OTHERS;
+  }
+
+  /** Whether every frame starts with its partition, so that no row ever leaves one. */
+  public boolean onlyGrows() {
+    return lower instanceof UnboundedPreceding$ && !excludes();
+  }
+
+  public Framing newFraming(
+      Seq<SortOrder> order, Seq<Attribute> input, Partitions partitions, BatchBuffer rows) {
+    Framing frames = newRanges(order, input, partitions, rows);
+    if (!excludes()) {
+      return frames;
+    }
+    Expression own = CurrentRow$.MODULE$;
+    Frame hole = new Frame(exclusion == Exclusion.CURRENT_ROW, own, own, Optional.empty());
+    return new ExcludingFraming(
+        partitions,
+        frames,
+        hole.newRanges(order, input, partitions, rows),
+        exclusion == Exclusion.TIES);
+  }
+
+  private Framing newRanges(
+      Seq<SortOrder> order, Seq<Attribute> input, Partitions partitions, BatchBuffer rows) {
+    if (ignoringNullsOf.isPresent() && !lower.equals(upper)) {
+      return new NeighbourFraming(partitions, new Argument(ignoringNullsOf.get(), input, rows));
+    } else if (byGroups) {
+      return new GroupsFraming(
+          partitions,
+          () -> RangeBound.of(CurrentRow$.MODULE$, order, input, rows),
+          rows(lower).orElseThrow(),
+          rows(upper).orElseThrow());
+    } else if (ignoringNullsOf.isPresent()) {
+      return new NonNullFraming(
+          partitions,
+          () -> new Argument(ignoringNullsOf.get(), input, rows),
+          rows(lower).orElseThrow());
+    } else if (byRows) {
+      return new RowsFraming(partitions, rows(lower).orElseThrow(), rows(upper).orElseThrow());
+    }
+    return new RangeFraming(
+        partitions,
+        isUnbounded(lower) ? null : RangeBound.of(lower, order, input, rows),
+        isUnbounded(upper) ? null : RangeBound.of(upper, order, input, rows));
+  }
+
+  private static boolean isUnbounded(Expression bound) {
+    return bound instanceof UnboundedPreceding$ || bound instanceof UnboundedFollowing$;
+  }
+
+  private static OptionalLong rows(Expression bound) {
+    if (bound instanceof UnboundedPreceding$) {
+      return OptionalLong.of(-RowsFraming.UNBOUNDED);
+    } else if (bound instanceof UnboundedFollowing$) {
+      return OptionalLong.of(RowsFraming.UNBOUNDED);
+    } else if (bound instanceof CurrentRow$) {
+      return OptionalLong.of(0);
+    }
+    // Spark's 32-bit arithmetic wraps around at the least int, and Sash's would not.
+    return bound instanceof Literal literal
+            && literal.value() instanceof Integer offset
+            && offset != Integer.MIN_VALUE
+        ? OptionalLong.of(offset)
+        : OptionalLong.empty();
+  }
+}

@@ -1,5 +1,0 @@
-/** EWMA and INTERPOLATE, which read their window's ORDER BY key as a distance. */
-@NullMarked
-package dev.sash.over.function.series;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,106 @@
+package dev.sash.over.series;
+
+import dev.sash.catalyst.Scala;
+import dev.sash.function.HasTraits;
+import dev.sash.function.Kind;
+import dev.sash.function.Traits;
+import dev.sash.over.call.HasHalo;
+import dev.sash.over.call.OpaqueAggregate;
+import dev.sash.over.frame.Frame;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
+
+/** {@code interpolate}. Its window has the whole partition, of which it reads two rows. */
+public final class Interpolate extends OpaqueAggregate implements HasHalo, HasTraits {
+  private static final long serialVersionUID = 1L;
+
+  public final Expression value;
+  public final Expression key;
+  private final double maxGap;
+  private final String options;
+
+  /**
+   * Makes a call.
+   *
+   * @param maxGap in the units in which the key is stored
+   * @param options the other arguments as SQL
+   */
+  public Interpolate(Expression value, Expression key, double maxGap, String options) {
+    this.value = value;
+    this.key = key;
+    this.maxGap = maxGap;
+    this.options = options;
+  }
+
+  /** A manifest reads this by its name. */
+  public String namedArguments() {
+    return options;
+  }
+
+  @Override
+  public Traits traits() {
+    return new Traits(Kind.INTERPOLATION, Traits.Merge.NONE);
+  }
+
+  public double maxGap() {
+    return maxGap;
+  }
+
+  /** From the nearest value before the row to the nearest after it. */
+  @Override
+  public Frame frame() {
+    Expression one = Literal.create(1, DataTypes.IntegerType);
+    return new Frame(true, Literal.create(-1, DataTypes.IntegerType), one, Optional.of(value));
+  }
+
+  @Override
+  public Expression counted() {
+    return value;
+  }
+
+  @Override
+  public List<Object> elements() {
+    return List.of(value, key, maxGap, options);
+  }
+
+  @Override
+  public Seq<Expression> children() {
+    return Scala.seqOf(value, key);
+  }
+
+  @Override
+  public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
+    return new Interpolate(children.head(), children.last(), maxGap, options);
+  }
+
+  @Override
+  public DataType dataType() {
+    return DataTypes.DoubleType;
+  }
+
+  @Override
+  public boolean nullable() {
+    return true;
+  }
+
+  @Override
+  public String prettyName() {
+    return "interpolate";
+  }
+
+  @Override
+  public String sql(boolean isDistinct) {
+    return "interpolate(" + value.sql() + options + ")";
+  }
+
+  @Override
+  public String toAggString(boolean isDistinct) {
+    return "interpolate(" + value + options + ")";
+  }
+}

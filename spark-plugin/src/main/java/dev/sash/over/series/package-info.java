@@ -1,0 +1,5 @@
+/** EWMA and INTERPOLATE, which read their window's ORDER BY key as a distance. */
+@NullMarked
+package dev.sash.over.series;
+
+import org.jspecify.annotations.NullMarked;

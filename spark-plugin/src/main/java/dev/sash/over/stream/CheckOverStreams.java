@@ -1,0 +1,29 @@
+package dev.sash.over.stream;
+
+import dev.sash.over.stream.exec.OverProcessor;
+import dev.sash.stream.ManifestCheck;
+import dev.sash.stream.ManifestEntry;
+import java.util.List;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+
+/** Refuses to start a stream whose windows cannot use its state store or its checkpoint. */
+public final class CheckOverStreams extends ManifestCheck {
+  /** Format 1 lacks the options of functions. */
+  private static final int FORMAT = 2;
+
+  public CheckOverStreams(SparkSession session) {
+    super(session, "OVER window", FORMAT);
+  }
+
+  @Override
+  protected List<ManifestEntry> callsIn(LogicalPlan query, int listedAs) {
+    return ofProcessors(
+        query, OverProcessor.class, (processor, operator) -> processor.manifestEntry());
+  }
+
+  @Override
+  protected void checkFirstStart(List<ManifestEntry> calls) {
+    requireRocksDb("OVER");
+  }
+}

@@ -1,8 +1,0 @@
-/**
- * OVER on a stream: hides a window from Spark's refusal, and at the stream's start replaces it by
- * stateful operators, or refuses it with the cure.
- */
-@NullMarked
-package dev.sash.over.streaming;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * One key's state in Spark's store, as cells that are read and written with the key. What grows
- * with a frame lies in pages, of which a micro-batch touches only a few.
- */
-@NullMarked
-package dev.sash.over.streaming.state;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,45 @@
+package dev.sash.settings;
+
+import java.util.concurrent.TimeUnit;
+import org.apache.spark.sql.catalyst.util.IntervalUtils;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.unsafe.types.CalendarInterval;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/** The settings of OVER on a stream, which are read when it starts. */
+public final class StreamSettings {
+  private static final String OFF = "off";
+
+  public static final Setting<String> IDLE_KEY_TIMEOUT =
+      Setting.text(
+          "spark.sash.stream.idleKeyTimeout",
+          OFF,
+          text -> micros(text) > 0,
+          "Use off, or a positive duration without months, such as '30 minutes' or '7 days'.",
+          "The event time without a row after which a key's partition ends, for OVER on a stream:"
+              + " its waiting rows come out, and its state goes. It never shortens a frame that a time bounds.");
+
+  private StreamSettings() {}
+
+  /** Initialises the class, so that Spark knows the setting before a query reads it. */
+  public static void define() {}
+
+  /** In microseconds, and the greatest long if it is off. */
+  public static long idleKeyTimeout(SQLConf conf) {
+    return micros(IDLE_KEY_TIMEOUT.get(conf));
+  }
+
+  /** SET keeps the quotes that people put round a value. Returns 0 for text that is no duration. */
+  private static long micros(String text) {
+    String plain = text.replace("'", "").replace("\"", "").strip();
+    if (plain.equalsIgnoreCase(OFF)) {
+      return Long.MAX_VALUE;
+    }
+    CalendarInterval interval = IntervalUtils.safeStringToInterval(UTF8String.fromString(plain));
+    if (interval == null || interval.months != 0) {
+      return 0;
+    }
+    double micros = (double) TimeUnit.DAYS.toMicros(interval.days) + interval.microseconds;
+    return (long) micros;
+  }
+}
