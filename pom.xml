@@ -6,7 +6,7 @@
 
   <groupId>dev.sash</groupId>
   <artifactId>sash-parent</artifactId>
-  <version>0.1.0</version>
+  <version>${revision}</version>
   <packaging>pom</packaging>
 
   <name>Sash</name>
@@ -27,6 +27,9 @@
   </modules>
 
   <properties>
+    <!-- The version of the jars and of the Python package. -->
+    <revision>0.2.0</revision>
+
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
 
@@ -154,6 +157,28 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <!-- A repository's readers cannot resolve a version that is a property. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <version>1.7.3</version>
+        <configuration>
+          <flattenMode>resolveCiFriendliesOnly</flattenMode>
+          <updatePomFile>true</updatePomFile>
+          <outputDirectory>${project.build.directory}</outputDirectory>
+          <flattenedPomFilename>installed-pom.xml</flattenedPomFilename>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>flatten</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>

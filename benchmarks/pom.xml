@@ -7,7 +7,7 @@
   <parent>
     <groupId>dev.sash</groupId>
     <artifactId>sash-parent</artifactId>
-    <version>0.1.0</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>sash-benchmarks</artifactId>

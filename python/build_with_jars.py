@@ -43,9 +43,10 @@ def _run_maven() -> None:
 
 
 def _copy_jars() -> None:
-    version = ElementTree.parse(ROOT / "pom.xml").findtext("{*}version")
+    version = ElementTree.parse(ROOT / "pom.xml").findtext("{*}properties/{*}revision")
     for stale in (JARS, PACKAGE / "build"):
         shutil.rmtree(stale, ignore_errors=True)
     JARS.mkdir()
+    (JARS / "version.txt").write_text(f"{version}\n")
     for module, artifact in ARTIFACTS.items():
         shutil.copy(ROOT / module / "target" / f"{artifact}-{version}.jar", JARS)

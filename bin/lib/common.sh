@@ -1,6 +1,6 @@
 # Shared by the scripts in bin/. Sets root, version and plugin_jar.
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
-version=$(sed -n 's:^  <version>\(.*\)</version>:\1:p' "$root/pom.xml")
+version=$(sed -n 's:.*<revision>\(.*\)</revision>.*:\1:p' "$root/pom.xml")
 plugin_jar=$root/spark-plugin/target/sash-spark_2.13-$version.jar
 
 # build MODULE JAR: packages the module unless its jar is newer than every source.

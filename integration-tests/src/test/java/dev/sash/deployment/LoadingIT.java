@@ -13,13 +13,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The jar from a Maven repository, and the jar on a Spark that it does not support. */
 class LoadingIT {
+  private static final String POM = "target/installed-pom.xml";
+
   @Test
   @Tag("packages")
   void loadsThroughPackages() throws Exception {
     Deployment deployment = new Deployment("packages");
     Path repository = deployment.folder().resolve("repository");
-    install(repository, "sash-parent", Deployment.ROOT.resolve("pom.xml"), "pom");
-    install(repository, "sash-spark_2.13", Deployment.ROOT.resolve("spark-plugin/pom.xml"), "pom");
+    install(repository, "sash-parent", Deployment.ROOT.resolve(POM), "pom");
+    install(repository, "sash-spark_2.13", Deployment.ROOT.resolve("spark-plugin/" + POM), "pom");
     install(repository, "sash-spark_2.13", Build.SPARK_4.jar, "jar");
     // The second repository stands in for Maven Central, for the BOM that the parent imports.
     Path settings =
