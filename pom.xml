@@ -40,6 +40,10 @@
     <jmh.version>1.37</jmh.version>
 
     <spark.jvm.flags>@${maven.multiModuleProjectDirectory}/.mvn/spark-jvm.options</spark.jvm.flags>
+
+    <!-- JUnit tags: the tests that are left out, and the tests of the packaged jars that run. -->
+    <sash.skipped>slow</sash.skipped>
+    <sash.legs>nothing</sash.legs>
   </properties>
 
   <dependencyManagement>
@@ -182,6 +186,19 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>slow</id>
+      <!-- A test that -Dtest names runs, slow or not. -->
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <sash.skipped>nothing</sash.skipped>
+        <sash.legs>smoke</sash.legs>
+      </properties>
+    </profile>
     <profile>
       <id>lint</id>
       <build>

@@ -13,10 +13,6 @@
   <artifactId>sash-integration-tests</artifactId>
   <name>Sash integration tests</name>
 
-  <properties>
-    <sash.legs>smoke</sash.legs>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.sash</groupId>
@@ -116,7 +112,7 @@
           <execution>
             <id>default-test</id>
             <configuration>
-              <excludedGroups>own-jvm</excludedGroups>
+              <excludedGroups>own-jvm,${sash.skipped}</excludedGroups>
             </configuration>
           </execution>
           <!-- A JVM holds one SparkContext, and these tests each need their own. -->
@@ -127,6 +123,7 @@
             </goals>
             <configuration>
               <groups>own-jvm</groups>
+              <excludedGroups>${sash.skipped}</excludedGroups>
               <reuseForks>false</reuseForks>
             </configuration>
           </execution>

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 @Tag("own-jvm")
+@Tag("slow")
 class HiveCatalogTest {
   @Test
   void aCatalogFunctionSurvivesARestart(@TempDir Path folder) {

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 
 /** Open windows whose aggregates are far larger than the task's memory. */
 @Tag("own-jvm")
+@Tag("slow")
 class OpenWindowMemoryTest {
   @Test
   void aggregatesSpillWhenTheTaskHasNoRoom() throws IOException {

@@ -18,11 +18,13 @@ import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.Tag;
 import org.apache.commons.io.FileUtils;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
 /** On event time, micro-batches, disorder and restarts never show in a stream's output. */
+@Tag("slow")
 class StreamPropertyTest {
   private static final int KEYS = 40;
   private static final long MINUTE = TimeUnit.MINUTES.toMicros(1);

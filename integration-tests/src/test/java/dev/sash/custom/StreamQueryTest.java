@@ -28,9 +28,11 @@ import org.apache.spark.sql.streaming.Trigger;
 import org.apache.spark.sql.types.StructField;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class StreamQueryTest {
   private static final String AD =
       "SELECT k, unix_seconds(ad_current_time) DIV 60, ad_sum_value FROM events"

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
  * {@code bin/sash-fuzz} runs more of them, and on two executors.
  */
 @Tag("own-jvm")
+@Tag("slow")
 class GeneratedJobsTest {
   private static final String MASTER = System.getProperty("sash.fuzz.master", "local[2]");
   private static final boolean ON_ONE_MACHINE = !MASTER.startsWith("local-cluster");

@@ -12,10 +12,12 @@ import java.util.Set;
 import java.util.stream.LongStream;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Whole random queries must give Spark's rows. {@code bin/sash-fuzz} runs more of them. */
+@Tag("slow")
 class GeneratedQueriesTest {
   /** From this many queries on, chance cannot keep an operator out of all their plans. */
   private static final int MANY = 64;

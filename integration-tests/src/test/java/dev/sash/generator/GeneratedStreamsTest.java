@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Random streams must give the table's rows, whatever the micro-batches, the disorder and the
  * restarts. {@code bin/sash-fuzz} runs more of them.
  */
+@Tag("slow")
 class GeneratedStreamsTest {
   private static final long FIRST_SEED = Long.getLong("sash.fuzz.seed", 0);
 

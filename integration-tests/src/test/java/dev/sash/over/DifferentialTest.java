@@ -20,6 +20,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.PropertyDefaults;
 import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.Tag;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -28,6 +29,7 @@ import org.apache.spark.sql.SparkSession;
  * Sash against Spark's naive frame and its segment tree, on generated tables, frames and settings.
  */
 @PropertyDefaults(shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
+@Tag("slow")
 class DifferentialTest {
   private static final boolean FROM_4_2 = SparkVersion.isAtLeast("4.2");
   private static final List<String> FLOATS = List.of("single", "dbl", "whole", "big");

@@ -19,6 +19,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.PropertyDefaults;
 import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.Tag;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -40,6 +41,7 @@ class DistinctAndMedianTest {
    * The same calls as ordinary aggregates over each frame's rows. Spark's naive collect_list says
    * which rows those are.
    */
+  @Tag("slow")
   @Property(seed = "13", tries = 12)
   void agreesWithAggregatingEachFrame(@ForAll long seed) {
     Random random = new Random(seed);

@@ -28,6 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The operator with 24 MB of execution memory. A task that leaks any fails. */
 @Tag("own-jvm")
+@Tag("slow")
 class MemoryTest {
   private static final String SHRINKING = "ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING";
   private static final String THRESHOLD = "spark.sql.windowExec.buffer.spill.threshold";

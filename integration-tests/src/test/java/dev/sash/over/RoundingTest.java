@@ -14,10 +14,12 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Regrouped additions stray from exact arithmetic no more than Spark's own do. */
+@Tag("slow")
 class RoundingTest {
   private static final int ROWS = 3000;
   private static final int WIDTH = 200;

@@ -45,6 +45,7 @@ import org.junit.jupiter.api.io.TempDir;
  * lowest, against Spark without Sash. The files leave things in the catalog, hence the JVM.
  */
 @Tag("own-jvm")
+@Tag("slow")
 class SparkSqlFilesTest {
   private static final Pattern WINDOW =
       Pattern.compile("(?i)\\)\\s*((ignore|respect) nulls\\s+)?over\\b|\\bwindow\\s*\\(");

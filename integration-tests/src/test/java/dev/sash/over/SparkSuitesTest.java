@@ -11,6 +11,7 @@ import org.junit.jupiter.api.TestFactory;
 
 /** Spark's own tests of window frames, with every flag on. */
 @Tag("own-jvm")
+@Tag("slow")
 class SparkSuitesTest {
   private static final Pattern SASHS = Pattern.compile("^Sash");
   private static final Pattern SPARKS = Pattern.compile("^Window(GroupLimit)? ");

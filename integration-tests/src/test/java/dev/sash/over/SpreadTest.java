@@ -22,6 +22,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -84,6 +85,7 @@ class SpreadTest {
     return IntStream.range(0, Integer.getInteger("sash.spread.seeds", 9));
   }
 
+  @Tag("slow")
   @ParameterizedTest
   @MethodSource("seeds")
   void givesSparksRowsInSparksOrder(int seed) {

@@ -10,10 +10,12 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A manifest has all that gives Sash's state its meaning, and nothing else. */
+@Tag("slow")
 class ManifestTest {
   private static final String ZONE = "spark.sql.session.timeZone";
 

@@ -18,12 +18,14 @@ import org.apache.spark.sql.streaming.GroupStateTimeout;
 import org.apache.spark.sql.streaming.OutputMode;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A stream gives each row that is on time, with its whole frame, or does not start. */
+@Tag("slow")
 class NoLostRowsTest {
   private static final String ALLOW_MULTIPLE = "spark.sql.streaming.statefulOperator.allowMultiple";
   private static final String SUMS =

@@ -11,10 +11,12 @@ import org.apache.spark.sql.expressions.Window;
 import org.apache.spark.sql.functions;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What stands above and below one of Sash's stateful operators does not change its rows. */
+@Tag("slow")
 class SurroundedOperatorsTest {
   private EventStream stream;
 

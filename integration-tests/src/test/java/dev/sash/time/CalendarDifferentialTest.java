@@ -14,11 +14,13 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Spark has no calendar windows, so they are compared with DuckDB's and with copying rows. */
+@Tag("slow")
 class CalendarDifferentialTest {
   /** Seconds from 1948 to 2050, a little under 13 days apart. */
   private static final String SECONDS = "(id * 1071493 - 690000000)";

@@ -14,12 +14,14 @@ import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.expressions.Aggregator;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a sliced aggregation costs, counted and not timed. */
+@Tag("slow")
 class SlicingCostTest {
   private static final AtomicLong UPDATES = new AtomicLong();
   private static final AtomicLong MERGES = new AtomicLong();

@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 @Tag("own-jvm")
+@Tag("slow")
 class SparkTimeWindowSuiteTest {
   @TestFactory
   Stream<DynamicTest> dataFrameTimeWindowingSuite() {

@@ -15,6 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The packed exchange and the sort under the settings that belong to a whole application. */
 @Tag("own-jvm")
+@Tag("slow")
 class ExchangeSettingsTest {
   @ParameterizedTest
   @ValueSource(

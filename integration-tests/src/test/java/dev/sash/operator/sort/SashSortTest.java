@@ -19,12 +19,14 @@ import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The operator alone against Spark's stable sort: the same bytes in the same order. */
+@Tag("slow")
 class SashSortTest {
   private static final int ROWS = 3000;
   private static final Map<String, String> COLUMNS = new LinkedHashMap<>();
