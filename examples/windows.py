@@ -1,4 +1,4 @@
-"""Sash from PySpark: a sliding frame, a calendar window and a window function.
+"""Sash from PySpark: a sliding frame, a calendar window and a user-defined window.
 
 spark-submit --jars sash-spark_2.13-VERSION.jar --properties-file conf/sash.properties \
     examples/windows.py
@@ -32,7 +32,7 @@ by_month.select("window.start", "count").show()
 in_tokyo = events.groupBy(F.expr("window(ts, '1 month', timezone => 'Asia/Tokyo')")).count()
 in_tokyo.select("window.start", "count").show()
 
-# A window function is declared in SQL, and called through expr.
+# A user-defined window is declared in SQL, and called through expr.
 spark.sql("CREATE TEMPORARY WINDOW FUNCTION ad_sum AS 'dev.sash.examples.AdSumWindowFunction'")
 totals = events.groupBy("ad", F.expr("ad_sum('start', clicks, INTERVAL 1 HOUR)")).count()
 totals.select("ad", "ad_sum_current_time", "ad_sum_sum_value").show()

@@ -1,4 +1,4 @@
--- Window functions: windows that you define in Java. See docs/window-functions.md.
+-- User-defined windows, which you write in Java. See docs/window-functions.md.
 CREATE OR REPLACE TEMPORARY VIEW event_streams AS SELECT * FROM VALUES
   (1, TIMESTAMP'2024-01-01 09:00:00', 'show', 5),
   (1, TIMESTAMP'2024-01-01 10:00:00', 'start', 0),
@@ -20,7 +20,7 @@ ORDER BY ad_id, ad_sum_window_current_time;
 
 CREATE OR REPLACE TEMPORARY WINDOW FUNCTION shift AS 'dev.sash.examples.ShiftWindowFunction';
 
--- Ordinary aggregates work beside a window function: here, by work shift.
+-- Ordinary aggregates work beside a user-defined window: here, by work shift.
 SELECT shift_start_time, shift_end_time, count(*) AS events, sum(convert_cnt) AS conversions
 FROM event_streams
 GROUP BY shift('06:00, 14:00, 22:00')

@@ -28,7 +28,7 @@ import scala.collection.Iterator;
 import scala.jdk.javaapi.CollectionConverters;
 
 /**
- * The ad sum written directly on {@code transformWithState}, as a peer for the window function.
+ * The ad sum written directly on {@code transformWithState}, as a peer for the user-defined window.
  *
  * <p>It is meant to be hard to beat: a key has one flat value, read and written once a call, and
  * one timer. Times are in milliseconds.

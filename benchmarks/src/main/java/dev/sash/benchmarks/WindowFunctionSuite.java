@@ -27,7 +27,7 @@ final class WindowFunctionSuite implements Suite {
   private static final String MOST_OPEN =
       "SELECT count(*) x FROM range(10000) GROUP BY counted(10000, 1, event_time => timestamp_seconds(id))";
 
-  /** The least work that takes the same exchange and sort as a window function. */
+  /** The least work that takes the same exchange and sort as a user-defined window. */
   private static final String SORTED =
       "SELECT *, row_number() OVER (PARTITION BY ad_id ORDER BY ts) FROM %s";
 

@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.Set;
 
 /**
- * What a window function keeps, returns and reads. It is immutable: each method returns a copy.
+ * What a user-defined window keeps, returns and reads. It is immutable: each method returns a copy.
  *
  * <p>The components of the result record are the result's columns, in snake case. Components of
  * both records may be primitives other than {@code char}, their boxes, {@code String}, {@code

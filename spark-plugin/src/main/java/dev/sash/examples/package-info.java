@@ -1,5 +1,5 @@
 /**
- * Window functions written against {@code dev.sash.api} alone. They ship in the jar, so SQL can
+ * User-defined windows written against {@code dev.sash.api} alone. They ship in the jar, so SQL can
  * name them as they are.
  */
 @NullMarked

@@ -9,12 +9,12 @@ public final class LimitSettings {
       Setting.positive(
           Limits.OPEN_WINDOWS_KEY,
           Limits.DEFAULT.openWindows(),
-          "The most windows that a window function may hold open for one key.");
+          "The most windows that a user-defined window may hold open for one key.");
   private static final Setting<Integer> MAX_TIMERS =
       Setting.positive(
           Limits.TIMERS_KEY,
           Limits.DEFAULT.timers(),
-          "The most timers that a window function may have pending for one key.");
+          "The most timers that a user-defined window may have pending for one key.");
 
   private LimitSettings() {}
 

@@ -17,7 +17,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A window function with the constants of one call, parsed and validated. */
+/** A user-defined window with the constants of one call, parsed and validated. */
 public final class BoundFunction<S extends Record, R extends Record> implements Arguments {
   private final String name;
   private final WindowFunction<S, R> function;

@@ -2,7 +2,7 @@ package dev.sash.trigger;
 
 import org.jspecify.annotations.Nullable;
 
-/** A window function threw, broke a rule of the API or passed a limit. */
+/** A user-defined window threw, broke a rule of the API or passed a limit. */
 public final class WindowFunctionException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 

@@ -19,7 +19,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a window function for one key, with the code that queries use and without Spark.
+ * Runs a user-defined window for one key, with the code that queries use and without Spark.
  *
  * <pre>{@code
  * var tester = WindowFunctionTester.of(new MyFunction(), Map.of("gap", Duration.ofMinutes(5)));

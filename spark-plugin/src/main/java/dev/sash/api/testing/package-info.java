@@ -1,4 +1,4 @@
-/** Unit tests for users' window functions. They need Sash's jar, and no Spark. */
+/** Unit tests for user-defined windows. They need Sash's jar, and no Spark. */
 @NullMarked
 package dev.sash.api.testing;
 

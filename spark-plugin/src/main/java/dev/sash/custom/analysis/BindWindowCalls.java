@@ -29,7 +29,7 @@ import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructField;
 
 /**
- * Checks the window function in a GROUP BY, and lends its columns to the aggregation's input as
+ * Checks the user-defined window in a GROUP BY, and lends its columns to the aggregation's input as
  * null placeholders that are grouped by.
  *
  * <p>The query is then an ordinary aggregation, so Spark's own rules resolve its select list,

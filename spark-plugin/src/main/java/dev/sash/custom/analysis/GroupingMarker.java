@@ -9,7 +9,7 @@ import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 
-/** An item of GROUP BY that stands for a window function while its query is analysed. */
+/** An item of GROUP BY that stands for a user-defined window while its query is analysed. */
 abstract class GroupingMarker extends JavaExpression {
   private static final long serialVersionUID = 1L;
 

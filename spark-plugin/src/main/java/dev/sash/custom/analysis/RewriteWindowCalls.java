@@ -11,7 +11,9 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import scala.Option;
 
-/** Replaces each resolved aggregation that has a window function with the function's operator. */
+/**
+ * Replaces each resolved aggregation that has a user-defined window with the function's operator.
+ */
 public final class RewriteWindowCalls extends Rule<LogicalPlan> {
   @Override
   public LogicalPlan apply(LogicalPlan plan) {

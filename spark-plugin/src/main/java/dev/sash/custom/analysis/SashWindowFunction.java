@@ -17,7 +17,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkStrategy;
 import scala.collection.immutable.Seq;
 
-/** A window function over a table. */
+/** A user-defined window over a table. */
 public final class SashWindowFunction extends JavaLogicalPlan implements PushKeyFilters.Keyed {
   private static final long serialVersionUID = 1L;
 

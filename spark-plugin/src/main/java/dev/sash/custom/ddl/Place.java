@@ -8,7 +8,7 @@ import scala.collection.immutable.Seq;
 interface Place {
   boolean holdsWindowFunction();
 
-  /** Whether a function of another kind has the name, so that no window function may. */
+  /** Whether a function of another kind has the name, so that no user-defined window may. */
   boolean holdsOtherFunction();
 
   /** The resources have been loaded, and are kept for sessions that have not. */

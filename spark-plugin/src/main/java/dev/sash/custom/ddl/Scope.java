@@ -2,7 +2,7 @@ package dev.sash.custom.ddl;
 
 import java.util.Locale;
 
-/** Where a window function lives. Of two with one name, the earlier scope wins. */
+/** Where a user-defined window lives. Of two with one name, the earlier scope wins. */
 enum Scope {
   TEMPORARY_SYSTEM,
   TEMPORARY,

@@ -21,7 +21,7 @@ import org.apache.spark.sql.internal.SessionState;
 import scala.Option;
 import scala.util.Try;
 
-/** Maps the names in statements and queries to the places where window functions are kept. */
+/** Maps the names in statements and queries to the places where user-defined windows are kept. */
 final class WindowFunctionCatalog {
   private static final String SESSION_CATALOG = "spark_catalog";
   private static final List<String> BUILT_IN_PATH = List.of("system", "builtin");
@@ -64,7 +64,7 @@ final class WindowFunctionCatalog {
 
   /**
    * Readies the session for a function name in a query, and returns the name for Spark to resolve.
-   * That differs only for a qualified temporary window function.
+   * That differs only for a qualified temporary user-defined window.
    */
   List<String> link(List<String> name) {
     boolean hasPath = name.size() == 1 && FunctionPath.isUsed(session);

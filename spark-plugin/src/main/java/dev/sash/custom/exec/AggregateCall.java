@@ -11,7 +11,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * An ordinary aggregate beside a window function.
+ * An ordinary aggregate beside a user-defined window.
  *
  * @param function with literals and references into the operator's row as arguments
  * @param filter the ordinal of the FILTER condition in the row

@@ -13,7 +13,8 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /**
- * Refuses to start a stream whose window functions cannot use its state store or its checkpoint.
+ * Refuses to start a stream whose user-defined windows cannot use its state store or its
+ * checkpoint.
  */
 public final class CheckWindowFunctionStreams extends ManifestCheck {
   private static final int FORMAT = 3;

@@ -20,7 +20,7 @@ import org.apache.spark.sql.execution.SparkPlan;
 import scala.collection.immutable.Seq;
 import scala.reflect.ClassTag;
 
-/** Runs a window function in one pass over rows that are sorted by key and time. */
+/** Runs a user-defined window in one pass over rows that are sorted by key and time. */
 public final class SashWindowFunctionExec extends JavaUnaryExec implements RunsWindows {
   private static final long serialVersionUID = 1L;
 

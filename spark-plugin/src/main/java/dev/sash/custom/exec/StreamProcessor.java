@@ -17,7 +17,7 @@ import org.apache.spark.scheduler.Task;
 import org.apache.spark.sql.classic.SparkSession;
 import org.jspecify.annotations.Nullable;
 
-/** A window function as Spark's stateful operator calls it. Each task has its own copy. */
+/** A user-defined window as Spark's stateful operator calls it. Each task has its own copy. */
 public final class StreamProcessor implements RowProcessor, RunsWindows {
   private static final long serialVersionUID = 1L;
 
