@@ -126,8 +126,11 @@ class ValueTreeTest {
   }
 
   private static ValueTree treeIn(KeyState state) {
-    return ValueTree.in(
-        state, "values", VALUE, Comparator.comparingLong(row -> row.getLong(0)), Digest.TYPE);
+    ValueTree tree =
+        ValueTree.in(
+            state, "values", VALUE, Comparator.comparingLong(row -> row.getLong(0)), Digest.TYPE);
+    state.load(null);
+    return tree;
   }
 
   private static InternalRow value(long number, boolean large) {
