@@ -8,6 +8,7 @@ import dev.sash.testing.Plans;
 import dev.sash.testing.Sessions;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.apache.spark.MapOutputTrackerMaster;
 import org.apache.spark.SparkContext$;
@@ -32,6 +33,9 @@ class RecomputedInputTest {
   private static final int ROWS = 600;
   private static final String NUMBERED =
       "SELECT id, row_number() OVER w, %s OVER w FROM t WINDOW w AS (ORDER BY %s)";
+
+  /** Stands for the order in which the blocks of a shuffle arrive. */
+  private static final AtomicBoolean REVERSED = new AtomicBoolean();
 
   private final SparkSession sash =
       Sessions.with(
@@ -92,6 +96,29 @@ class RecomputedInputTest {
       assertThat(Plans.extended(query)).contains("may have other rows");
       assertThat(Plans.named("SashTotals", query)).isEmpty();
     }
+  }
+
+  @Test
+  void floatingPointSumsThatAreAddedAgainInAnotherOrderAreRankedOnce() {
+    REVERSED.set(false);
+    sash.udf()
+        .register(
+            "arrival", (UDF1<Long, Long>) id -> REVERSED.get() ? -id : id, DataTypes.LongType);
+    String sql =
+        """
+        SELECT row_number() OVER (ORDER BY total) FROM (SELECT sum(%s) total FROM (
+          SELECT * FROM (SELECT * FROM range(0, 1800, 1, 3) DISTRIBUTE BY id %% 600) SORT BY arrival(id)
+        ) GROUP BY id %% 600)""";
+    assertThat(prepareRanges(sash.sql(sql.formatted("id")))).isEqualTo(4);
+    // Payments and their refund leave 0 or a rounding error.
+    Dataset<Row> query = sash.sql(sql.formatted("array(0.1d, 0.2d, -0.3d)[int(id DIV 600)]"));
+    query.queryExecution().toRdd();
+    REVERSED.set(true);
+    loseAll();
+    assertThat(query.collectAsList())
+        .extracting(row -> row.getInt(0))
+        .isEqualTo(IntStream.rangeClosed(1, ROWS).boxed().toList());
+    assertThat(Plans.extended(query)).contains("may have other rows");
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.sash.over.spread;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.plan.PhysicalPlans;
+import dev.sash.function.Traits;
 import dev.sash.operator.scan.SashProjectExec;
 import dev.sash.operator.sort.SashSortExec;
 import dev.sash.over.layout.RowOrder;
@@ -17,6 +18,8 @@ import org.apache.spark.sql.catalyst.expressions.ExpressionWithRandomSeed;
 import org.apache.spark.sql.catalyst.expressions.InputFileName;
 import org.apache.spark.sql.catalyst.expressions.MonotonicallyIncreasingID;
 import org.apache.spark.sql.catalyst.expressions.SparkPartitionID;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Average;
 import org.apache.spark.sql.execution.CoalesceExec;
 import org.apache.spark.sql.execution.ColumnarToRowTransition;
 import org.apache.spark.sql.execution.ExpandExec;
@@ -40,6 +43,8 @@ import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
 import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.apache.spark.sql.execution.python.EvalPythonExec;
 import org.apache.spark.sql.execution.window.WindowExecBase;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DoubleType;
 
 /**
  * What each partition of a plan has when Spark computes it again, after the loss of an executor.
@@ -116,8 +121,23 @@ enum Repeatability {
         || part instanceof InputFileName;
   }
 
+  /** Floating-point values that are added in another order can give another sum. */
+  private static boolean rounds(Expression part) {
+    boolean addsSmallIntegers =
+        part instanceof Average mean
+            && List.of(DataTypes.ByteType, DataTypes.ShortType, DataTypes.IntegerType)
+                .contains(mean.child().dataType());
+    return part instanceof AggregateFunction
+        && Traits.of(part).adds()
+        && part.dataType() instanceof DoubleType
+        && !addsSmallIntegers;
+  }
+
   private static boolean ignoresOrder(SparkPlan operator) {
-    if (RowOrder.heededByValue(operator.expressions()).isPresent()) {
+    if (RowOrder.heededByValue(operator.expressions()).isPresent()
+        || Scala.list(operator.expressions()).stream()
+            .flatMap(Columns::descendants)
+            .anyMatch(Repeatability::rounds)) {
       return false;
     } else if (operator instanceof WindowExecBase window) {
       return RowOrder.heededAmongTies(window.windowExpression()).isEmpty();

@@ -14,7 +14,6 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.DoubleType;
 import scala.collection.immutable.Seq;
 
 /**
@@ -112,20 +111,8 @@ public record RowForm(
     long[] hashes = new long[batch.size()];
     Arrays.fill(hashes, 1);
     for (int ordinal = 0; ordinal < batch.width(); ordinal++) {
-      WordColumn column = batch.column(ordinal);
-      boolean rough =
-          ordinal < input.size() && input.apply(ordinal).dataType() instanceof DoubleType;
-      KeyTable.hash(rough ? rounded(column, batch.size()) : column, hashes, 0, batch.size());
+      KeyTable.hash(batch.column(ordinal), hashes, 0, batch.size());
     }
     return hashes;
-  }
-
-  /** A sum that is computed again may differ in its last bits. */
-  private static WordColumn rounded(WordColumn doubles, int size) {
-    long[] words = new long[size];
-    for (int row = 0; row < size; row++) {
-      words[row] = Float.floatToIntBits((float) Double.longBitsToDouble(doubles.words[row]));
-    }
-    return new WordColumn(words, doubles.nulls);
   }
 }
