@@ -21,7 +21,9 @@ import org.apache.spark.sql.functions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever stands around a window sees the rows as Spark lays them out, and so does the user. */
 class LayoutTest {
@@ -199,6 +201,68 @@ class LayoutTest {
     } finally {
       spark.sql("DROP TABLE layout_buckets");
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"0", "sum(v) OVER (PARTITION BY j ORDER BY id)"})
+  void twoReferencesNumberTiesAlikeThoughOneReadsAnotherWindow(String before) {
+    Dataset<Row> query =
+        sash.sql(
+            """
+            WITH w AS (SELECT id, %s s, row_number() OVER (PARTITION BY k ORDER BY j) n,
+              rank() OVER (PARTITION BY k ORDER BY j, t) r FROM t)
+            SELECT count_if(a.n <> b.n), max(a.r + a.s + b.s) FROM w a JOIN w b USING (id)"""
+                .formatted(before));
+    assertThat(query.collectAsList().get(0).getLong(0)).isZero();
+    assertThat(Plans.named("SashWindow", query)).isNotEmpty();
+  }
+
+  @Test
+  void theFirstWindowNumbersTiesInTheOrderOfTheInput() {
+    String sql = "SELECT id, row_number() OVER (PARTITION BY k ORDER BY j), %s FROM t ORDER BY id";
+    same(session -> session.sql(sql.formatted("rank() OVER (PARTITION BY k ORDER BY j, t)")));
+    String others =
+        "rank() OVER (PARTITION BY j ORDER BY t), rank() OVER (PARTITION BY k ORDER BY t)";
+    Dataset<Row> query =
+        same(session -> session.sql(sql.formatted(others)), "spark.sash.spread.enabled");
+    assertThat(Plans.named("SashExchange", query)).hasSize(2);
+  }
+
+  /** Spark does not shuffle above the top-N, since its input has the partitioning already. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          SELECT *, k twin FROM (SELECT * FROM t DISTRIBUTE BY k) | SELECT id, monotonically_increasing_id() FROM (SELECT * FROM w DISTRIBUTE BY twin)
+          SELECT /*+ SHUFFLE_HASH(r) */ t.*, r.id twin FROM t JOIN range(70) r ON k = r.id | SELECT id, twin, monotonically_increasing_id() FROM (SELECT DISTINCT twin, id FROM w)
+          SELECT id, -id % 11 k, id % 7 j, id % 97 t FROM (SELECT explode(sequence(0, max(id))) id FROM t) | SELECT id, lag(id) OVER (PARTITION BY j ORDER BY 1) FROM w
+          SELECT * FROM gathered | SELECT id, lag(id) OVER (PARTITION BY j ORDER BY 1) FROM w
+          SELECT * FROM t | SELECT DISTINCT k, id FROM w
+          """)
+  void aTopNIsSortedForReadersThatNeedNoShuffle(String input, String reader) {
+    String sql =
+        """
+        WITH w AS (SELECT * FROM (SELECT *, rank() OVER (PARTITION BY k ORDER BY t DIV 50) x FROM (%s)) WHERE x = 1)
+        %s"""
+            .formatted(input, reader);
+    Dataset<Row> query =
+        same(
+            session -> {
+              session.table("t").repartition(1).cache().createOrReplaceTempView("gathered");
+              return session.sql(sql);
+            });
+    sash.catalog().clearCache();
+    assertThat(Plans.named("SashTop", query)).isNotEmpty();
+  }
+
+  @Test
+  void aLargeTopNGetsTheRowsOfAWindowFromOneTask() {
+    String sql =
+        "SELECT * FROM (SELECT x, row_number() OVER (ORDER BY j) n FROM (%s)) WHERE n < 1500";
+    Dataset<Row> query = same(session -> session.sql(sql.formatted(Shape.GLOBAL.sql)));
+    assertThat(Plans.named("SashTop", query)).isNotEmpty();
+    assertThat(Plans.named("SashSpread", query)).isEmpty();
   }
 
   /** Checks the rows, in the order in which they come. */

@@ -1,15 +1,27 @@
 package dev.sash.over.layout;
 
+import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.plan.PhysicalPlans;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
+import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.GlobalLimit;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.Range;
 import org.apache.spark.sql.catalyst.plans.logical.RepartitionOperation;
-import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.plans.logical.WindowGroupLimit;
+import org.apache.spark.sql.execution.LogicalRDD;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
 import org.apache.spark.sql.execution.columnar.InMemoryRelation;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
@@ -28,20 +40,9 @@ public final class InputLayout {
         || (input instanceof WindowGroupLimit limit && limit.partitionSpec().isEmpty())
         || (input instanceof RepartitionOperation shuffle && shuffle.numPartitions() == 1)
         || (input instanceof Range range && range.numSlices().contains(1))
-        || (input instanceof InMemoryRelation cached
-            && cached.cachedPlan().outputPartitioning().numPartitions() == 1);
-  }
-
-  /** Whether the rows may be in an order that the user gave them. */
-  public static boolean mayBeSorted(LogicalPlan input) {
-    if (input instanceof Sort || isKeyless(input)) {
-      return true;
-    } else if (input instanceof Aggregate || isShuffle(input) || input instanceof Range) {
-      return false;
-    }
-    return isBucketed(input)
-        || (input.children().isEmpty() && !input.outputOrdering().isEmpty())
-        || input.children().exists(InputLayout::mayBeSorted);
+        || (input instanceof Aggregate total && total.groupingExpressions().isEmpty())
+        || (input instanceof LogicalRDD saved && saved.outputPartitioning().numPartitions() == 1)
+        || (input instanceof InMemoryRelation cached && givesOnePartition(cached.cachedPlan()));
   }
 
   public static boolean isBucketed(LogicalPlan input) {
@@ -58,6 +59,29 @@ public final class InputLayout {
     return isKeyless(rows)
         || isOnePartition(rows)
         || (!isShuffle(rows) && rows.children().exists(InputLayout::mayBeOnePartition));
+  }
+
+  /** The columns that may hold the same values as one another, so that either serves as a key. */
+  static List<AttributeSet> twins(LogicalPlan rows) {
+    List<AttributeSet> twins = new ArrayList<>();
+    LogicalPlan operator = rows instanceof LogicalQueryStage stage ? stage.logicalPlan() : rows;
+    Scala.list(operator.children()).forEach(child -> twins.addAll(twins(child)));
+    Scala.list(operator.expressions()).stream()
+        .flatMap(Columns::descendants)
+        .forEach(
+            part -> {
+              if (part instanceof Alias alias && alias.child() instanceof Attribute column) {
+                twins.add(Columns.set(Scala.seqOf(alias.toAttribute(), column)));
+              } else if (operator instanceof Join
+                  && (part instanceof EqualTo || part instanceof EqualNullSafe)) {
+                twins.add(part.references());
+              }
+            });
+    return twins;
+  }
+
+  private static boolean givesOnePartition(SparkPlan plan) {
+    return PhysicalPlans.behind(plan).orElse(plan).outputPartitioning().numPartitions() == 1;
   }
 
   private static boolean isKeyless(LogicalPlan operator) {

@@ -1,6 +1,7 @@
 package dev.sash.over.layout;
 
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.filter.RankBound;
 import dev.sash.over.call.Call;
 import dev.sash.over.layout.Layout.Need;
 import java.util.ArrayList;
@@ -11,6 +12,7 @@ import java.util.Set;
 import org.apache.spark.api.python.PythonEvalType;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -58,6 +60,8 @@ final class Readers {
   /** What the end of the query would need, were it next. */
   private Need atEnd = Need.ORDER;
 
+  private boolean grouped;
+
   /** The last operator that was no projection. */
   private LogicalPlan last;
 
@@ -66,6 +70,13 @@ final class Readers {
     this.inOnePartition = InputLayout.mayBeOnePartition(window);
     this.last = window;
     addKeys(window.partitionSpec());
+    List<AttributeSet> twins = InputLayout.twins(window.child());
+    for (int known = 0; known < keys.size(); ) {
+      known = keys.size();
+      twins.stream()
+          .filter(same -> same.exists(this::isKey))
+          .forEach(same -> addKeys(same.toSeq()));
+    }
   }
 
   /** The operators are those above the window, the nearest first. */
@@ -97,7 +108,7 @@ final class Readers {
     } else if (operator instanceof Aggregate aggregate) {
       return RowOrder.heededByAggregate(aggregate.expressions())
           .map(function -> tells(function.prettyName()))
-          .or(() -> atGrouping(aggregate.groupingExpressions()));
+          .or(() -> atAggregate(aggregate));
     } else if (operator instanceof Sort sort) {
       return atSort(sort, next);
     } else if (operator instanceof LocalLimit limit) {
@@ -108,13 +119,23 @@ final class Readers {
       return Optional.of(nothingMore());
     } else if (operator instanceof WindowGroupLimit limit) {
       return Optional.of(shufflesBy(limit.partitionSpec()) ? nothingMore() : tells("a top-N"));
+    } else if (operator instanceof Filter filter && boundsLaterRank(filter)) {
+      return Optional.of(tells("a top-N"));
     }
     return goesRowByRow(operator) ? Optional.empty() : Optional.of(tells(operator.nodeName()));
   }
 
+  /** A top-N with no keys would gather the ranges by a shuffle, which mixes them. */
+  private boolean boundsLaterRank(Filter filter) {
+    return filter.child() instanceof Window ranked
+        && ranked.partitionSpec().isEmpty()
+        && windows.contains(ranked)
+        && RankBound.of(filter.condition(), ranked.windowOutputSet()::contains) < Integer.MAX_VALUE;
+  }
+
   private Optional<Layout> atWindow(Window other) {
     Optional<Call> heeding = RowOrder.heededAmongTies(other.windowExpressions());
-    if (atEnd == Need.ORDER && canonical(other).equals(canonical(window))) {
+    if (atEnd == Need.ORDER && !grouped && canonical(other).equals(canonical(window))) {
       windows.add(other);
       least = heeding.isPresent() ? Need.ORDER : least;
       return Optional.empty();
@@ -123,6 +144,15 @@ final class Readers {
     }
     atEnd = Need.ALL;
     return heeding.map(call -> tells(call.function().prettyName()));
+  }
+
+  /** With no shuffle, groups leave as their first rows came, and so sorted by the window's keys. */
+  private Optional<Layout> atAggregate(Aggregate aggregate) {
+    boolean keepsOrder = atEnd == Need.ORDER && !window.partitionSpec().isEmpty();
+    Optional<Layout> answer = atGrouping(aggregate.groupingExpressions());
+    atEnd = keepsOrder ? Need.ORDER : atEnd;
+    grouped = true;
+    return answer;
   }
 
   /**

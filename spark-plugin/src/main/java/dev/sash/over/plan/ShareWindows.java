@@ -6,13 +6,18 @@ import dev.sash.over.layout.RowOrder;
 import dev.sash.settings.Switches;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.Subquery;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
@@ -24,22 +29,54 @@ import org.apache.spark.sql.catalyst.trees.TreePattern;
 public final class ShareWindows extends Rule<LogicalPlan> {
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
-    if (!Switches.SHARING.get(conf()) || plan.isStreaming()) {
+    if (!Switches.SHARING.get(conf())
+        || plan.isStreaming()
+        || !plan.containsPattern(TreePattern.WINDOW())) {
       return plan;
     }
     Layout.mark(plan);
-    return share(plan);
+    return share(plan, mayBeCopied(plan));
   }
 
-  private LogicalPlan share(LogicalPlan plan) {
+  /**
+   * Each reference to a CTE or a Dataset has a copy of its windows, less those that it does not
+   * read. The copies must break ties alike. A subquery is optimised apart from the other copies.
+   */
+  private static Predicate<Window> mayBeCopied(LogicalPlan query) {
+    Map<String, Long> counts =
+        windowsIn(query)
+            .collect(Collectors.groupingBy(ShareWindows::keysAndOrder, Collectors.counting()));
+    return window -> query instanceof Subquery || counts.getOrDefault(keysAndOrder(window), 0L) > 1;
+  }
+
+  /** Those that can tell the order of ties. */
+  private static Stream<Window> windowsIn(LogicalPlan plan) {
+    Stream<Window> below =
+        Stream.concat(Scala.list(plan.children()).stream(), Scala.list(plan.subqueries()).stream())
+            .flatMap(ShareWindows::windowsIn);
+    return plan instanceof Window window && heedsTies(window)
+        ? Stream.concat(Stream.of(window), below)
+        : below;
+  }
+
+  /** As text, since each copy has its own ids for the columns. */
+  private static String keysAndOrder(Window window) {
+    return Scala.mapped(WindowRun.sortOf(window), Expression::sql).mkString(", ");
+  }
+
+  private static boolean heedsTies(Window window) {
+    return RowOrder.heededAmongTies(window.windowExpressions()).isPresent();
+  }
+
+  private LogicalPlan share(LogicalPlan plan, Predicate<Window> copied) {
     if (!plan.containsPattern(TreePattern.WINDOW())) {
       return plan;
     } else if (plan instanceof Filter filter && filter.child() instanceof Window ranked) {
       // Top-N is found by this very shape.
-      LogicalPlan kept = ranked.mapChildren(this::share);
+      LogicalPlan kept = ranked.mapChildren(child -> share(child, copied));
       return filter.withNewChildren(Scala.seqOf(kept));
     } else if (!(plan instanceof Window)) {
-      return plan.mapChildren(this::share);
+      return plan.mapChildren(child -> share(child, copied));
     }
     List<Window> stack = new ArrayList<>(List.of((Window) plan));
     for (Optional<Window> next = independentBelow(stack);
@@ -47,8 +84,11 @@ public final class ShareWindows extends Rule<LogicalPlan> {
         next = independentBelow(stack)) {
       stack.add(0, next.get());
     }
-    List<Window> ordered = WindowOrder.cheapest(stack, Layout.above(plan));
-    LogicalPlan input = share(stack.get(0).child());
+    List<Window> ordered =
+        stack.stream().filter(ShareWindows::heedsTies).anyMatch(copied)
+            ? stack
+            : WindowOrder.cheapest(stack, Layout.above(plan));
+    LogicalPlan input = share(stack.get(0).child(), copied);
     if (ordered.equals(stack)) {
       return inPlace(plan, stack.size(), input);
     }
@@ -92,8 +132,7 @@ public final class ShareWindows extends Rule<LogicalPlan> {
    */
   private static boolean canMove(Window window) {
     return !window.partitionSpec().isEmpty()
-        && !(window.orderSpec().isEmpty()
-            && RowOrder.heededAmongTies(window.windowExpressions()).isPresent())
+        && !(window.orderSpec().isEmpty() && heedsTies(window))
         && Scala.list(window.expressions()).stream().allMatch(Expression::deterministic);
   }
 }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.BiPredicate;
+import java.util.function.IntBinaryOperator;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 
@@ -17,8 +18,12 @@ import org.apache.spark.sql.catalyst.plans.logical.Window;
 final class WindowOrder {
   private final List<Window> written;
 
-  private WindowOrder(List<Window> written) {
+  /** A group's place, from those in which its windows were written. */
+  private final IntBinaryOperator place;
+
+  private WindowOrder(List<Window> written, IntBinaryOperator place) {
     this.written = written;
+    this.place = place;
   }
 
   /**
@@ -29,13 +34,22 @@ final class WindowOrder {
     if (!above.needsAtMost(Layout.Need.ORDER)) {
       return written;
     }
-    List<Window> ordered = new WindowOrder(written).byShuffle();
     WindowRun before = new WindowRun(written, written.get(0));
-    WindowRun after = new WindowRun(ordered, written.get(0));
-    boolean same =
-        after.breaksTiesAs(before)
-            && (above.needsAtMost(Layout.Need.NOTHING) || after.endsAs(before));
-    return same && after.cost() < before.cost() ? ordered : written;
+    List<Window> cheapest = written;
+    int cost = before.cost();
+    // The later sort decides how the rows are left, and the earlier how ties are broken.
+    for (IntBinaryOperator place : List.<IntBinaryOperator>of(Math::max, Math::min)) {
+      List<Window> ordered = new WindowOrder(written, place).byShuffle();
+      WindowRun after = new WindowRun(ordered, written.get(0));
+      boolean same =
+          after.breaksTiesAs(before)
+              && (above.needsAtMost(Layout.Need.NOTHING) || after.endsAs(before));
+      if (same && after.cost() < cost) {
+        cheapest = ordered;
+        cost = after.cost();
+      }
+    }
+    return cheapest;
   }
 
   private List<Window> byShuffle() {
@@ -67,10 +81,7 @@ final class WindowOrder {
     return sorts.stream().flatMap(List::stream).toList();
   }
 
-  /**
-   * Puts each window with the first that serves it. The groups come in the order in which their
-   * last windows were written, since the later sort decides how the rows are left.
-   */
+  /** Puts each window with the first that serves it. The groups come by their places. */
   private List<List<Window>> groups(List<Window> windows, BiPredicate<Window, Window> serves) {
     List<Window> left = new ArrayList<>(windows);
     List<List<Window>> groups = new ArrayList<>();
@@ -82,7 +93,7 @@ final class WindowOrder {
     }
     groups.sort(
         Comparator.comparingInt(
-            group -> group.stream().mapToInt(written::indexOf).max().orElse(0)));
+            group -> group.stream().mapToInt(written::indexOf).reduce(place).orElse(0)));
     return groups;
   }
 }

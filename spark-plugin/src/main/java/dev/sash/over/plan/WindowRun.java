@@ -2,7 +2,6 @@ package dev.sash.over.plan;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
-import dev.sash.over.layout.InputLayout;
 import dev.sash.over.layout.RowOrder;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -17,7 +16,7 @@ import scala.collection.immutable.Seq;
 
 /** The shuffles and sorts of some windows in one order, and how each of them finds its rows. */
 final class WindowRun {
-  /** Stands for the order that the user gave the input. */
+  /** Stands for the order of the input. */
   private static final SortOrder AS_GIVEN = Columns.ascending(Literal.TrueLiteral());
 
   /**
@@ -29,12 +28,10 @@ final class WindowRun {
   private List<SortOrder> order;
   private int cost;
 
-  /** A sorted input may be partitioned too, and then the window written first does not shuffle. */
+  /** The window written first finds the input's order, whichever of the others a query reads. */
   WindowRun(List<Window> windows, Window firstWritten) {
     shuffledBy = keys(windows.get(0));
-    boolean given =
-        InputLayout.mayBeSorted(firstWritten.child()) && shuffledBy.equals(keys(firstWritten));
-    order = given ? List.of(AS_GIVEN) : List.of();
+    order = shuffledBy.equals(keys(firstWritten)) ? List.of(AS_GIVEN) : List.of();
     Seq<SortOrder> sorted = Scala.seqOf();
     for (Window window : windows) {
       if (!keys(window).containsAll(shuffledBy)) {
