@@ -105,7 +105,10 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
       spark.injectPostHocResolutionRule(session -> new RewriteWindowCalls());
       spark.injectPostHocResolutionRule(AdmitStreamWindows::new);
       spark.injectPostHocResolutionRule(session -> new RewriteFills());
-      spark.injectPostHocResolutionRule(session -> new AdmitRowsAtWatermark());
+      spark.injectPostHocResolutionRule(
+          session ->
+              new AdmitRowsAtWatermark(
+                  List.of(new CheckWindowFunctionStreams(session), new CheckOverStreams(session))));
 
       spark.injectCheckRule(ApplySettings::new);
       spark.injectCheckRule(TimeWindowManifest::new);

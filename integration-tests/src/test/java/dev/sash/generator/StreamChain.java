@@ -66,20 +66,7 @@ record StreamChain(
         dice.chance(50),
         delay,
         settings,
-        batches(dice.part("batches"), random, delay, delay > 0 || admitsTies(kinds, probed)));
-  }
-
-  /**
-   * Whether a row at the watermark is on time. Where OVER or a window function passes it on, the
-   * next of Spark's operators decides, and only a time window takes it.
-   */
-  private static boolean admitsTies(List<Kind> kinds, boolean probed) {
-    return kinds.get(0) == Kind.SESSION
-        || kinds.stream()
-            .filter(kind -> kind != Kind.OVER && kind != Kind.FUNCTION)
-            .findFirst()
-            .map(kind -> kind == Kind.WINDOW || kind == Kind.FILL)
-            .orElse(!probed);
+        batches(dice.part("batches"), random, delay));
   }
 
   private static List<Kind> kinds(Dice dice, int delay) {
@@ -99,7 +86,7 @@ record StreamChain(
   }
 
   /** No row is late. Times are whole minutes, so they tie, and watermarks fall on them. */
-  private static List<Batch> batches(Dice dice, Random random, int delay, boolean cutsTies) {
+  private static List<Batch> batches(Dice dice, Random random, int delay) {
     int keys = dice.oneOf(3, 1, 12);
     int minutes = dice.oneOf(700, 60, 3000);
     List<Event> arrivals =
@@ -117,21 +104,14 @@ record StreamChain(
             .sorted(Comparator.comparingLong(Map.Entry::getKey))
             .map(Map.Entry::getValue)
             .toList();
-    int[] cuts =
-        random
-            .ints(dice.oneOf(2, 3), 1, arrivals.size())
-            .map(cut -> cutsTies ? cut : firstOfItsTime(arrivals, cut))
-            .filter(cut -> cut > 0)
-            .distinct()
-            .sorted()
-            .toArray();
+    int[] cuts = random.ints(dice.oneOf(2, 3), 1, arrivals.size()).distinct().sorted().toArray();
     List<Batch> batches = new ArrayList<>();
     for (int index = 0; index <= cuts.length; index++) {
       int from = index == 0 ? 0 : cuts[index - 1];
       List<Event> events =
           new ArrayList<>(
               arrivals.subList(from, index < cuts.length ? cuts[index] : arrivals.size()));
-      if (from > 0 && cutsTies) {
+      if (from > 0) {
         // With no delay, this repeated row lies on the watermark.
         events.add(arrivals.get(from - 1));
       }
@@ -141,11 +121,6 @@ record StreamChain(
       batches.add(new Batch(events, dice.chance(30)));
     }
     return batches;
-  }
-
-  private static int firstOfItsTime(List<Event> inOrder, int index) {
-    return (int)
-        inOrder.stream().filter(event -> event.micros() < inOrder.get(index).micros()).count();
   }
 
   static Event end() {

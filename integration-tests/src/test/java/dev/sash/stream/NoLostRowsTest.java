@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sash.custom.EventStream;
 import dev.sash.over.stream.Replay;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import org.apache.spark.api.java.function.FlatMapGroupsWithStateFunction;
@@ -80,14 +81,37 @@ class NoLostRowsTest {
     assertThat(stream.process(at(2, 2, "show", 0))).containsExactly("1", "3");
   }
 
-  /** Spark's deduplication would drop a row that was held until the watermark had passed it. */
-  @Test
-  void aDeduplicationGetsEachRowWhenTheWatermarkReachesIt() throws Exception {
-    stream.spark.sql(SUMS).dropDuplicates("n", "ts").createOrReplaceTempView("once");
-    stream.start("SELECT n, total FROM once");
+  /** Each of these drops a row that lies at the watermark, or has closed its session by then. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT sum(total) FROM (%s) GROUP BY session_window(ts, '4 minutes')",
+        "SELECT sum(total) FROM (SELECT window(ts, '1 hour') w, * FROM (%s)) GROUP BY w.start, ts"
+      })
+  void anyOtherOperatorOfSparksGetsTheRowsAtTheWatermark(String sql) throws Exception {
+    stream.start(sql.formatted(SUMS));
 
-    assertThat(stream.process(at(1, 1, "", 1))).containsExactly("1|1");
-    assertThat(stream.process(at(2, 1, "", 2))).containsExactly("2|3");
+    assertThat(stream.process(at(1, 1, "", 1))).isEmpty();
+    assertThat(stream.process(at(1, 1, "", 2))).isEmpty();
+    assertThat(stream.process(at(10, 1, "", 4))).containsExactly("6");
+  }
+
+  @Test
+  void theLastWatermarkOfAnEarlierReleaseStaysClosed() throws Exception {
+    stream.start(SUMS);
+    stream.process(at(1, 1, "", 1));
+    Path manifest = stream.checkpoint.resolve("sash/over-windows.json");
+    Files.deleteIfExists(manifest.resolveSibling(".over-windows.json.crc"));
+    Files.writeString(
+        manifest, Files.readString(manifest).replace("\"format\" : 2", "\"format\" : 1"));
+    stream.start(SUMS);
+    assertThat(manifest).content().contains("\"format\" : 2", "\"closedTime\" : 60000000");
+
+    stream.start(SUMS);
+    stream.process(at(1, 1, "", 100), at(2, 1, "", 2));
+    stream.process(at(2, 1, "", 4), at(3, 1, "", 0));
+
+    assertThat(stream.output()).extracting(row -> row.getLong(3)).containsExactly(1L, 7L, 7L);
   }
 
   @Test

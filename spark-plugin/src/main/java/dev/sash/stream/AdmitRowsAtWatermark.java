@@ -7,10 +7,14 @@ import dev.sash.catalyst.shim.major.StatefulOperators;
 import dev.sash.catalyst.state.RowProcessor;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.TimeWindow;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationDef;
+import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.SerializeFromObject;
 import org.apache.spark.sql.catalyst.rules.Rule;
@@ -21,42 +25,69 @@ import org.apache.spark.sql.catalyst.streaming.WriteToStream;
  * a microsecond later, and the row is held until the watermark has passed it.
  *
  * <p>That row leaves with the time of the last watermark. A join or a deduplication would drop it,
- * and a session would have closed, so below those the rule stays theirs: such a row is late.
+ * and a session would have closed. So below those, times stay as they are, and the whole stream's
+ * watermark is a millisecond later instead.
  */
 public final class AdmitRowsAtWatermark extends Rule<LogicalPlan> {
+  private final List<ManifestCheck> manifests;
+
+  public AdmitRowsAtWatermark(List<ManifestCheck> manifests) {
+    this.manifests = manifests;
+  }
+
   @Override
   public LogicalPlan apply(LogicalPlan plan) {
-    return plan instanceof WriteToStream && plan.exists(AdmitRowsAtWatermark::isOnEventTime)
-        ? admit(plan)
-        : plan;
+    if (!(plan instanceof WriteToStream query
+        && plan.exists(AdmitRowsAtWatermark::isOnEventTime))) {
+      return plan;
+    }
+    long closedTime = manifests.stream().mapToLong(each -> each.closedTime(query)).max().orElse(0);
+    LogicalPlan admitted = admit(plan, closedTime);
+    return admitted.exists(AdmitRowsAtWatermark::stillDropsSuchRows)
+        ? StatefulRules.delayedBy(TimeUnit.MILLISECONDS.toMicros(1), admitted)
+        : admitted;
   }
 
   private static boolean isOnEventTime(LogicalPlan operator) {
     return StatefulOperators.processorOf(operator).filter(RowProcessor::usesEventTime).isPresent();
   }
 
+  /** The rows of an aggregation never lie at the watermark. */
+  private static boolean stillDropsSuchRows(LogicalPlan operator) {
+    return isOnEventTime(operator)
+        && StatefulOperators.callOf(operator).orElseThrow().grace() == 0
+        && !keepsStateIn(Aggregate.class, operator);
+  }
+
+  private static boolean keepsStateIn(Class<?> type, LogicalPlan plan) {
+    return plan.exists(operator -> type.isInstance(operator) && StatefulRules.keepsState(operator));
+  }
+
   /** For an operator whose readers accept a row at the watermark. */
-  private static LogicalPlan admit(LogicalPlan operator) {
+  private static LogicalPlan admit(LogicalPlan operator, long closedTime) {
     if (refusesSuchRows(operator)) {
-      return operator.mapChildren(AdmitRowsAtWatermark::admitBelowWindows);
+      return admitBelowWindows(operator, closedTime);
     }
     LogicalPlan node =
         operator.mapChildren(
             child ->
                 child instanceof CTERelationDef
                         && operator.exists(AdmitRowsAtWatermark::refusesSuchRows)
-                    ? admitBelowWindows(child)
-                    : admit(child));
+                    ? admitBelowWindows(child, closedTime)
+                    : admit(child, closedTime));
     if (isOnEventTime(node)) {
-      return StatefulPlan.withGrace(node);
+      // A join passes on an earlier watermark than the stream's, and a common table may hide one.
+      boolean lags =
+          keepsStateIn(Join.class, node) || node.exists(CTERelationRef.class::isInstance);
+      return StatefulPlan.withGrace(node, lags ? 0 : closedTime);
     }
     return checkedFirings(node).map(firings -> withLaterCheck(node, firings)).orElse(node);
   }
 
-  private static LogicalPlan admitBelowWindows(LogicalPlan operator) {
+  private static LogicalPlan admitBelowWindows(LogicalPlan operator, long closedTime) {
     return groupsByWindow(operator)
-        ? admit(operator)
-        : operator.mapChildren(AdmitRowsAtWatermark::admitBelowWindows);
+        ? admit(operator, closedTime)
+        : operator.mapChildren(child -> admitBelowWindows(child, closedTime));
   }
 
   private static boolean refusesSuchRows(LogicalPlan operator) {
@@ -72,11 +103,9 @@ public final class AdmitRowsAtWatermark extends Rule<LogicalPlan> {
             .groupingExpressions()
             .exists(
                 key ->
-                    key.references()
-                        .exists(
-                            part ->
-                                part.metadata().contains(TimeWindow.marker())
-                                    && Watermarks.isMarked(part)));
+                    Columns.withoutAlias(key) instanceof Attribute window
+                        && window.metadata().contains(TimeWindow.marker())
+                        && Watermarks.isMarked(window));
   }
 
   private static Optional<SerializeFromObject> checkedFirings(LogicalPlan node) {

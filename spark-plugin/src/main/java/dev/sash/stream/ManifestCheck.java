@@ -70,6 +70,11 @@ public abstract class ManifestCheck implements Function1<LogicalPlan, BoxedUnit>
     return true;
   }
 
+  /** Whether the release that wrote this format let a row go when the watermark reached it. */
+  protected boolean releasedRowsAtWatermark(int storedFormat) {
+    return false;
+  }
+
   /** May refuse a stream that has calls and no state yet. */
   protected void checkFirstStart(List<ManifestEntry> calls) {}
 
@@ -116,6 +121,23 @@ public abstract class ManifestCheck implements Function1<LogicalPlan, BoxedUnit>
     }
   }
 
+  /**
+   * The last watermark of an earlier release that {@linkplain #releasedRowsAtWatermark let its rows
+   * go}, in microseconds, or 0. One more row of that time would miss its peers, so it stays late.
+   */
+  final long closedTime(WriteToStream query) {
+    try {
+      ManifestFile file = fileOf(query);
+      if (!file.exists() || !file.hasState()) {
+        return 0;
+      }
+      ManifestFile.Content stored = file.read(format);
+      return releasedRowsAtWatermark(stored.format()) ? file.watermark() : stored.closedTime();
+    } catch (IOException failure) {
+      throw Errors.unchecked(failure);
+    }
+  }
+
   private ManifestFile fileOf(WriteToStream query) throws IOException {
     return new ManifestFile(
         session,
@@ -126,7 +148,8 @@ public abstract class ManifestCheck implements Function1<LogicalPlan, BoxedUnit>
   private void check(WriteToStream query) throws IOException {
     LogicalPlan plan = query.inputQuery();
     List<ManifestEntry> calls = callsIn(plan, format);
-    ManifestFile.Content content = new ManifestFile.Content(format, meaningful(calls));
+    ManifestFile.Content content =
+        new ManifestFile.Content(format, closedTime(query), meaningful(calls));
     ManifestFile file = fileOf(query);
     boolean exists = file.exists();
     if (calls.isEmpty() && !exists) {

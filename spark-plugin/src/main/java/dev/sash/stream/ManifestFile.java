@@ -1,5 +1,8 @@
 package dev.sash.stream;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,14 +12,21 @@ import dev.sash.catalyst.error.Errors;
 import dev.sash.catalyst.shim.CheckpointFiles;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 
 /** One manifest in a checkpoint's {@code sash} folder. */
 final class ManifestFile {
-  record Content(int format, List<ManifestEntry> calls) {}
+  /** See {@link ManifestCheck#closedTime}. Most manifests have none, and leave the field out. */
+  record Content(
+      int format,
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) long closedTime,
+      List<ManifestEntry> calls) {}
 
   private static final ObjectMapper JSON =
       new ObjectMapper().enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES);
@@ -41,9 +51,27 @@ final class ManifestFile {
 
   /** Until a micro-batch commits there is no state, and the query may change freely. */
   boolean hasState() throws IOException {
+    return lastBatch().isPresent();
+  }
+
+  /** That of the last micro-batch that committed, in microseconds. */
+  long watermark() throws IOException {
+    Path offsets = new Path(checkpoint, "offsets/" + lastBatch().orElseThrow());
+    try (InputStream in = files.open(offsets)) {
+      // The first line is the log's version.
+      String metadata = new String(in.readAllBytes(), UTF_8).lines().toList().get(1);
+      return TimeUnit.MILLISECONDS.toMicros(
+          JSON.readTree(metadata).path("batchWatermarkMs").asLong());
+    }
+  }
+
+  private OptionalLong lastBatch() throws IOException {
     Path commits = new Path(checkpoint, "commits");
     return files.exists(commits)
-        && files.listStatus(commits, file -> file.getName().matches("\\d+")).length > 0;
+        ? Arrays.stream(files.listStatus(commits, file -> file.getName().matches("\\d+")))
+            .mapToLong(file -> Long.parseLong(file.getPath().getName()))
+            .max()
+        : OptionalLong.empty();
   }
 
   boolean exists() throws IOException {

@@ -15,7 +15,9 @@ import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
+import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.MicrosToTimestamp;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -82,11 +84,18 @@ public final class StatefulPlan {
         new Add(new UnixMicros(time), new Literal(GRACE, DataTypes.LongType)));
   }
 
-  /** Sash's operator again, such that Spark does not call a row at the watermark late. */
-  static LogicalPlan withGrace(LogicalPlan operator) {
+  /**
+   * Sash's operator again, such that Spark does not call a row at the watermark late.
+   *
+   * @param closedTime if not 0, a time that the watermark has reached, whose rows stay late
+   */
+  static LogicalPlan withGrace(LogicalPlan operator, long closedTime) {
     StatefulCall call = StatefulOperators.callOf(operator).orElseThrow();
     Attribute time = call.row().get(0);
-    Alias later = Columns.alias(afterGrace(time), time.name(), time.metadata());
+    Expression isClosed = new EqualTo(time, new Literal(closedTime, time.dataType()));
+    Expression shown =
+        closedTime == 0 ? afterGrace(time) : new If(isClosed, time, afterGrace(time));
+    Alias later = Columns.alias(shown, time.name(), time.metadata());
     List<NamedExpression> columns = new ArrayList<>(Scala.list(call.child().output()));
     columns.set(0, later);
     List<Attribute> row = new ArrayList<>(call.row());

@@ -64,6 +64,11 @@ public final class CheckWindowFunctionStreams extends ManifestCheck {
   }
 
   @Override
+  protected boolean releasedRowsAtWatermark(int storedFormat) {
+    return storedFormat < 3;
+  }
+
+  @Override
   protected void checkFirstStart(List<ManifestEntry> calls) {
     requireRocksDb("window function `" + calls.get(0).function() + "`");
   }

@@ -23,6 +23,11 @@ public final class CheckOverStreams extends ManifestCheck {
   }
 
   @Override
+  protected boolean releasedRowsAtWatermark(int storedFormat) {
+    return storedFormat < 2;
+  }
+
+  @Override
   protected void checkFirstStart(List<ManifestEntry> calls) {
     requireRocksDb("OVER");
   }

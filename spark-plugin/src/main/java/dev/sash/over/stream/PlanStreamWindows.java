@@ -1,10 +1,9 @@
 package dev.sash.over.stream;
 
-import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.error.Errors;
 import dev.sash.catalyst.shim.CommonTables;
-import dev.sash.catalyst.shim.major.LogicalNodes;
 import dev.sash.stream.ManifestEntry;
+import dev.sash.stream.StatefulRules;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -12,11 +11,9 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.plans.logical.AnalysisHelper;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationDef;
-import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.streaming.OutputMode;
-import org.apache.spark.unsafe.types.CalendarInterval;
 
 /**
  * Replaces a stream's windows by stateful operators. It works on the analysed query, so that what
@@ -58,7 +55,9 @@ public final class PlanStreamWindows {
           LogicalPlan inlined = CommonTables.inlined(query);
           PlanStreamWindows planner = new PlanStreamWindows(new StoredMethods(manifest.get()));
           LogicalPlan planned = planner.plan(inlined, Readers.ofAll(inlined, false));
-          return planned.transformUp(Scala.rule(planner::delayed));
+          return planner.longestHeadStart > 0
+              ? StatefulRules.delayedBy(planner.longestHeadStart, planned)
+              : planned;
         });
   }
 
@@ -89,15 +88,5 @@ public final class PlanStreamWindows {
   private LogicalPlan planInput(LogicalPlan input, Readers readers) {
     longestHeadStart = Math.max(longestHeadStart, readers.headStart());
     return plan(input, readers);
-  }
-
-  private LogicalPlan delayed(LogicalPlan node) {
-    if (longestHeadStart > 0 && node instanceof EventTimeWatermark watermark) {
-      CalendarInterval delay = watermark.delay();
-      return LogicalNodes.withDelay(
-          watermark,
-          new CalendarInterval(delay.months, delay.days, delay.microseconds + longestHeadStart));
-    }
-    return node;
   }
 }
