@@ -256,6 +256,15 @@ SELECT window.end FROM VALUES (DATE'2025-02-08') t(d) GROUP BY cumulate_window(d
 --> 2025-02-09 00:00:00
 --> 2025-02-10 00:00:00
 
+-- case: days that slide by hours over a DATE stay in epoch mode
+SELECT window.start FROM VALUES (DATE'2025-02-03') t(d) GROUP BY window(d, INTERVAL 1 DAY, INTERVAL 12 HOURS) ORDER BY 1;
+--> 2025-02-02 12:00:00
+--> 2025-02-03 00:00:00
+
+-- case: hours that grow by days over a DATE stay in epoch mode
+SELECT window.end FROM VALUES (DATE'1970-01-02') t(d) GROUP BY cumulate_window(d, '48 hours', '1 day');
+--> 1970-01-03 00:00:00
+
 -- case: a call over a DATE that Spark accepts keeps Spark's days
 -- set: spark.sql.session.timeZone=Asia/Tokyo
 SELECT window.start FROM VALUES (DATE'2025-02-03') t(d) GROUP BY window(d, '1 day');

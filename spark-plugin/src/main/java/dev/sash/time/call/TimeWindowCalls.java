@@ -59,7 +59,7 @@ public final class TimeWindowCalls {
             rules.repeating(Durations.span(size), Durations.span(slide), Durations.span(start));
     if (inCalendarMode(arguments, size, slide, start)) {
       return calendarWindow(arguments, time, shape, call -> call);
-    } else if (time.isDate() && !sparksToo) {
+    } else if (time.isDate() && !sparksToo && !mixesUnits(size, slide) && !mixesUnits(start)) {
       // A date starts at the session's midnight, which a day from the epoch's would cut off.
       return calendarWindow(
           arguments,
@@ -109,7 +109,9 @@ public final class TimeWindowCalls {
     Grid grid = new CumulativeGrid(new FixedGrid(period.amount(), period.amount(), 0), growth);
     DefinedGrid epoch =
         DefinedGrid.of(arguments.function(), grid).with("size", period).with("step", growth);
-    return time.isDate()
+    // Hours can fill a day of the calendar, but its days cannot fill hours.
+    boolean fitsCalendar = size.microseconds == 0 ? !mixesUnits(step) : !mixesUnits(size, step);
+    return time.isDate() && fitsCalendar
         ? calendarWindow(arguments, time, shape, call -> call.formerlyInEpochMode(epoch))
         : epochWindow(arguments, time, epoch);
   }
@@ -145,6 +147,12 @@ public final class TimeWindowCalls {
     return arguments.has("timezone")
         || arguments.has("origin")
         || Stream.of(durations).anyMatch(duration -> duration.months != 0);
+  }
+
+  /** Only epoch mode, in which a day is 24 hours, gives such durations a meaning. */
+  private static boolean mixesUnits(CalendarInterval... durations) {
+    return Stream.of(durations).anyMatch(duration -> duration.days != 0)
+        && Stream.of(durations).anyMatch(duration -> duration.microseconds != 0);
   }
 
   /** Whether the call has names or durations that Spark's builder refuses and Sash may accept. */
