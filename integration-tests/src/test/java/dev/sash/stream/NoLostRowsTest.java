@@ -9,8 +9,10 @@ import dev.sash.over.stream.Replay;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.List;
 import org.apache.spark.api.java.function.FlatMapGroupsWithStateFunction;
 import org.apache.spark.sql.AnalysisException;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
@@ -85,7 +87,7 @@ class NoLostRowsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "SELECT sum(total) FROM (%s) GROUP BY session_window(ts, '4 minutes')",
+        "SELECT sum(total) FROM (%s) GROUP BY k, session_window(ts, '4 minutes')",
         "SELECT sum(total) FROM (SELECT window(ts, '1 hour') w, * FROM (%s)) GROUP BY w.start, ts"
       })
   void anyOtherOperatorOfSparksGetsTheRowsAtTheWatermark(String sql) throws Exception {
@@ -140,6 +142,22 @@ class NoLostRowsTest {
         .createOrReplaceTempView("events");
 
     assertRefused(sql, "Call withWatermark on that column");
+  }
+
+  @Test
+  void refusesAKeyThatHasItsMarkFromAnEarlierDataset() {
+    Dataset<Row> events = stream.spark.table("events");
+    Column time = events.col("ts");
+    Dataset<Row> fired = events.groupBy(time, functions.expr("marked('go', '30 minutes')")).count();
+
+    for (Column key :
+        List.of(
+            time,
+            functions.window(time, "10 minutes"),
+            functions.window(time, "10 minutes", "5 minutes"))) {
+      fired.groupBy(key).count().createOrReplaceTempView("counts");
+      assertRefused("SELECT * FROM counts", "cannot trust the watermark of ts");
+    }
   }
 
   @Test

@@ -9,6 +9,7 @@ import dev.sash.catalyst.shim.major.StatefulOperators;
 import dev.sash.catalyst.state.StatefulCall;
 import java.util.List;
 import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.plans.InnerLike;
 import org.apache.spark.sql.catalyst.plans.LeftSemi$;
@@ -38,6 +39,13 @@ public final class CheckWatermarks implements Function1<LogicalPlan, BoxedUnit> 
               () -> CommonTables.inlined(query.inputQuery()));
       for (LogicalPlan operator : operators(whole)) {
         callOf(operator).ifPresent(CheckWatermarks::checkInput);
+        if (StatefulRules.keepsState(operator)) {
+          checkMarks(
+              operator instanceof Aggregate aggregate
+                  ? AttributeSet.apply(aggregate.groupingExpressions())
+                  : operator.inputSet(),
+              operator);
+        }
         if (!StatefulRules.watermarkFollowsOperators() && dropsLateRows(operator)) {
           checkChain(operator);
         }
@@ -70,6 +78,49 @@ public final class CheckWatermarks implements Function1<LogicalPlan, BoxedUnit> 
                   + " one, from the stream that wrote the table or from before an operator that"
                   + " ends it. Call withWatermark on that column first.")
               .formatted(subject));
+    }
+  }
+
+  /**
+   * Follows the marked ones of the columns that an operator reads to where they are made. A column
+   * taken from an earlier Dataset has that one's mark, though an operator has since removed it.
+   */
+  private static void checkMarks(AttributeSet read, LogicalPlan operator) {
+    for (Attribute column : Scala.list(read.toSeq())) {
+      for (LogicalPlan child : Scala.list(operator.children())) {
+        if (Watermarks.isMarked(column)
+            && child.outputSet().contains(column)
+            && !(setsMark(child) || StatefulRules.keepsState(child))
+            && child.exists(node -> callOf(node).isPresent())) {
+          checkMark(column, child);
+        }
+      }
+    }
+  }
+
+  private static boolean setsMark(LogicalPlan operator) {
+    return operator instanceof EventTimeWatermark
+        || operator.nodeName().equals("UpdateEventTimeWatermarkColumn");
+  }
+
+  private static void checkMark(Attribute column, LogicalPlan operator) {
+    AttributeSet own = AttributeSet.apply(column);
+    if (operator instanceof Union) {
+      checkMarks(operator.inputSet(), operator);
+    } else if (operator.inputSet().contains(column)) {
+      checkMarks(own, operator);
+    } else if (operator.output().exists(made -> own.contains(made) && Watermarks.isMarked(made))) {
+      checkMarks(
+          operator instanceof Project project
+              ? Columns.sources(project, own)
+              : operator.references(),
+          operator);
+    } else {
+      throw Errors.analysis(
+          ("In a stream, the next stateful operator cannot trust the watermark of %s, as a window"
+                  + " may fire long after its rows. Use the firing time, and name this column with"
+                  + " col(\"%1$s\"), not through an earlier Dataset.")
+              .formatted(column.name()));
     }
   }
 
