@@ -1,6 +1,6 @@
 /**
  * CREATE WINDOW FUNCTION, from the statement to the operator. Each package uses only those after
- * it: {@code ddl}, {@code analysis}, {@code exec}, {@code codec}, {@code lifecycle}.
+ * it: {@code ddl}, {@code analysis}, {@code exec} and {@code codec}.
  */
 @NullMarked
 package dev.sash.custom;
