@@ -26,9 +26,9 @@ import org.jspecify.annotations.Nullable;
  * The blocks of one spill, each compressed and encrypted as Spark's settings say. No handle stays
  * open, and the file is deleted with its last block.
  */
-public final class SpillFile {
+final class SpillFile {
   /** Where one block lies. */
-  public record Block(SpillFile file, long offset, int storedBytes, int bytes) {
+  record Block(SpillFile file, long offset, int storedBytes, int bytes) {
     public ByteBuffer read() {
       return file.read(this);
     }

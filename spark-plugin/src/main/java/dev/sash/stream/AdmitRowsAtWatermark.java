@@ -44,7 +44,7 @@ public final class AdmitRowsAtWatermark extends Rule<LogicalPlan> {
     long closedTime = manifests.stream().mapToLong(each -> each.closedTime(query)).max().orElse(0);
     LogicalPlan admitted = admit(plan, closedTime);
     return admitted.exists(AdmitRowsAtWatermark::stillDropsSuchRows)
-        ? StatefulRules.delayedBy(TimeUnit.MILLISECONDS.toMicros(1), admitted)
+        ? StatefulNodes.delayedBy(TimeUnit.MILLISECONDS.toMicros(1), admitted)
         : admitted;
   }
 
@@ -60,7 +60,7 @@ public final class AdmitRowsAtWatermark extends Rule<LogicalPlan> {
   }
 
   private static boolean keepsStateIn(Class<?> type, LogicalPlan plan) {
-    return plan.exists(operator -> type.isInstance(operator) && StatefulRules.keepsState(operator));
+    return plan.exists(operator -> type.isInstance(operator) && StatefulNodes.keepsState(operator));
   }
 
   /** For an operator whose readers accept a row at the watermark. */
@@ -91,7 +91,7 @@ public final class AdmitRowsAtWatermark extends Rule<LogicalPlan> {
   }
 
   private static boolean refusesSuchRows(LogicalPlan operator) {
-    return StatefulRules.keepsState(operator)
+    return StatefulNodes.keepsState(operator)
         && !groupsByWindow(operator)
         && StatefulOperators.processorOf(operator).isEmpty();
   }

@@ -39,14 +39,14 @@ public final class CheckWatermarks implements Function1<LogicalPlan, BoxedUnit> 
               () -> CommonTables.inlined(query.inputQuery()));
       for (LogicalPlan operator : operators(whole)) {
         callOf(operator).ifPresent(CheckWatermarks::checkInput);
-        if (StatefulRules.keepsState(operator)) {
+        if (StatefulNodes.keepsState(operator)) {
           checkMarks(
               operator instanceof Aggregate aggregate
                   ? AttributeSet.apply(aggregate.groupingExpressions())
                   : operator.inputSet(),
               operator);
         }
-        if (!StatefulRules.watermarkFollowsOperators() && dropsLateRows(operator)) {
+        if (!StatefulNodes.watermarkFollowsOperators() && dropsLateRows(operator)) {
           checkChain(operator);
         }
       }
@@ -90,7 +90,7 @@ public final class CheckWatermarks implements Function1<LogicalPlan, BoxedUnit> 
       for (LogicalPlan child : Scala.list(operator.children())) {
         if (Watermarks.isMarked(column)
             && child.outputSet().contains(column)
-            && !(setsMark(child) || StatefulRules.keepsState(child))
+            && !(setsMark(child) || StatefulNodes.keepsState(child))
             && child.exists(node -> callOf(node).isPresent())) {
           checkMark(column, child);
         }
@@ -125,7 +125,7 @@ public final class CheckWatermarks implements Function1<LogicalPlan, BoxedUnit> 
   }
 
   private static boolean timesOutOnEventTime(LogicalPlan operator) {
-    return StatefulRules.keepsState(operator)
+    return StatefulNodes.keepsState(operator)
         && operator.productIterator().contains(GroupStateTimeout.EventTimeTimeout());
   }
 
@@ -155,7 +155,7 @@ public final class CheckWatermarks implements Function1<LogicalPlan, BoxedUnit> 
 
   /** The class of the time mode is one that Spark 3.5 lacks. */
   private static boolean endsWatermark(LogicalPlan operator) {
-    return StatefulRules.keepsState(operator)
+    return StatefulNodes.keepsState(operator)
         && operator
             .productIterator()
             .exists(
@@ -166,7 +166,7 @@ public final class CheckWatermarks implements Function1<LogicalPlan, BoxedUnit> 
   }
 
   private static boolean dropsLateRows(LogicalPlan operator) {
-    return StatefulRules.keepsState(operator) && operator.inputSet().exists(Watermarks::isMarked);
+    return StatefulNodes.keepsState(operator) && operator.inputSet().exists(Watermarks::isMarked);
   }
 
   private static void checkChain(LogicalPlan reader) {
@@ -188,7 +188,7 @@ public final class CheckWatermarks implements Function1<LogicalPlan, BoxedUnit> 
     boolean padsRows =
         operator instanceof Join join
             && !(join.joinType() instanceof InnerLike || join.joinType() instanceof LeftSemi$);
-    return StatefulRules.keepsState(operator)
+    return StatefulNodes.keepsState(operator)
         && (operator instanceof Aggregate || padsRows || callOf(operator).isPresent());
   }
 }

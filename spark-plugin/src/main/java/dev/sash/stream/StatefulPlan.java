@@ -71,7 +71,7 @@ public final class StatefulPlan {
       fields.add(Columns.standingFor(field, Structs.field(firing, fields.size())));
     }
     LogicalPlan firings = new SerializeFromObject(Scala.seq(fields), operator);
-    if (firingTime.isPresent() && StatefulRules.watermarkFollowsOperators()) {
+    if (firingTime.isPresent() && StatefulNodes.watermarkFollowsOperators()) {
       firings =
           StatefulOperators.withEventTime(
               firingTime.get(), Watermarks.delayOf(row.get(0)), firings);

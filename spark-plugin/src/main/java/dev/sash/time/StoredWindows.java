@@ -1,6 +1,6 @@
 package dev.sash.time;
 
-import static dev.sash.stream.StatefulRules.keepsState;
+import static dev.sash.stream.StatefulNodes.keepsState;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;

@@ -1,6 +1,6 @@
 package dev.sash.custom.ddl;
 
-import dev.sash.catalyst.parser.FunctionNames;
+import dev.sash.syntax.FunctionNames;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedFunctionName;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;

@@ -1,9 +1,9 @@
 package dev.sash.custom.ddl;
 
 import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.parser.FunctionNames;
 import dev.sash.catalyst.shim.Parse;
 import dev.sash.catalyst.shim.major.LogicalNodes;
+import dev.sash.syntax.FunctionNames;
 import dev.sash.syntax.Syntax;
 import java.util.List;
 import java.util.Optional;

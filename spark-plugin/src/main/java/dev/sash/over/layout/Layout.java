@@ -5,7 +5,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.trees.TreeNodeTag;
@@ -49,7 +48,7 @@ public record Layout(Need need, String reader, List<Window> windows) {
 
   /** Spark shows a strategy one operator at a time, so the answers wait in tags. */
   public static void mark(LogicalPlan root) {
-    Map<LogicalPlan, Layout> found = new IdentityHashMap<>();
+    IdentityHashMap<LogicalPlan, Layout> found = new IdentityHashMap<>();
     find(root, new ArrayDeque<>(), found);
     found.forEach((window, layout) -> window.setTagValue(TAG, layout));
   }
@@ -64,7 +63,7 @@ public record Layout(Need need, String reader, List<Window> windows) {
   }
 
   private static void find(
-      LogicalPlan operator, Deque<LogicalPlan> above, Map<LogicalPlan, Layout> found) {
+      LogicalPlan operator, Deque<LogicalPlan> above, IdentityHashMap<LogicalPlan, Layout> found) {
     if (!operator.containsPattern(TreePattern.WINDOW())) {
       return;
     }

@@ -5,7 +5,6 @@ import dev.sash.catalyst.expression.Columns;
 import dev.sash.over.layout.RowOrder;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -22,7 +21,7 @@ final class WindowRun {
   /**
    * For each window: the order of its rows, as far as sorts since the last shuffle have fixed it.
    */
-  private final Map<Window, List<SortOrder>> orders = new IdentityHashMap<>();
+  private final IdentityHashMap<Window, List<SortOrder>> orders = new IdentityHashMap<>();
 
   private Set<Expression> shuffledBy;
   private List<SortOrder> order;

@@ -3,7 +3,7 @@ package dev.sash.over.stream;
 import dev.sash.catalyst.error.Errors;
 import dev.sash.catalyst.shim.CommonTables;
 import dev.sash.stream.ManifestEntry;
-import dev.sash.stream.StatefulRules;
+import dev.sash.stream.StatefulNodes;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -56,7 +56,7 @@ public final class PlanStreamWindows {
           PlanStreamWindows planner = new PlanStreamWindows(new StoredMethods(manifest.get()));
           LogicalPlan planned = planner.plan(inlined, Readers.ofAll(inlined, false));
           return planner.longestHeadStart > 0
-              ? StatefulRules.delayedBy(planner.longestHeadStart, planned)
+              ? StatefulNodes.delayedBy(planner.longestHeadStart, planned)
               : planned;
         });
   }

@@ -5,7 +5,7 @@ import dev.sash.catalyst.error.Errors;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.filter.Conditions;
 import dev.sash.catalyst.filter.RankBound;
-import dev.sash.stream.StatefulRules;
+import dev.sash.stream.StatefulNodes;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -43,7 +43,7 @@ record Readers(
   Readers below(LogicalPlan operator, LogicalPlan child) {
     boolean deduplicates =
         operator instanceof Deduplicate || operator instanceof DeduplicateWithinWatermark;
-    boolean keepsState = StatefulRules.keepsState(operator);
+    boolean keepsState = StatefulNodes.keepsState(operator);
     if (headStart > 0 && ((keepsState && !deduplicates) || operator instanceof CTERelationRef)) {
       throw Errors.analysis(
           Condition.INVALID_QUERY,

@@ -3,11 +3,11 @@ package dev.sash.over.syntax;
 import static java.util.Objects.requireNonNull;
 
 import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.parser.ParsedTrees;
 import dev.sash.catalyst.shim.CaseClasses;
 import dev.sash.over.frame.Exclusion;
 import dev.sash.over.frame.ExtendedFrameType;
 import dev.sash.over.frame.ExtendedFrameType.Unit;
+import dev.sash.syntax.ParsedTrees;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;

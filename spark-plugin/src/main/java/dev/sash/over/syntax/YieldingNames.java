@@ -1,9 +1,9 @@
 package dev.sash.over.syntax;
 
 import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.parser.FunctionNames;
-import dev.sash.catalyst.parser.ParsedTrees;
 import dev.sash.over.series.SeriesFunctions;
+import dev.sash.syntax.FunctionNames;
+import dev.sash.syntax.ParsedTrees;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.SparkSession;

@@ -23,12 +23,10 @@ public final class SashAwaitTotalsExec extends JavaExec {
   private static final long serialVersionUID = 1L;
 
   private final SparkPlan rows;
-  private final SparkPlan measuring;
 
   public SashAwaitTotalsExec(SparkPlan rows, SparkPlan measuring) {
     super(rows, measuring);
     this.rows = rows;
-    this.measuring = measuring;
   }
 
   @Override

@@ -9,8 +9,8 @@ import dev.sash.catalyst.shim.major.StatefulOperators;
 import dev.sash.catalyst.state.KeyStore;
 import dev.sash.catalyst.state.RowProcessor;
 import dev.sash.stream.KeyLoop;
+import dev.sash.stream.StatefulNodes;
 import dev.sash.stream.StatefulPlan;
-import dev.sash.stream.StatefulRules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +29,7 @@ import scala.collection.immutable.Seq;
  * Fills the gaps of a stream. Spark's aggregation gives each window once, in the micro-batch whose
  * watermark closes it, so any other window that the watermark has closed is empty.
  */
-public final class FillProcessor implements RowProcessor, RunsWindows {
+final class FillProcessor implements RowProcessor, RunsWindows {
   private static final long serialVersionUID = 1L;
 
   static final String SUBJECT = "filling";
@@ -82,7 +82,7 @@ public final class FillProcessor implements RowProcessor, RunsWindows {
     output.set(0, end);
     return StatefulPlan.of(
         new FillProcessor(fill, keys, rowWidth),
-        StatefulRules.watermarkFollowsOperators() ? rows : neverLate(rows),
+        StatefulNodes.watermarkFollowsOperators() ? rows : neverLate(rows),
         keyFields,
         output,
         Optional.of(end));

@@ -32,7 +32,6 @@ public final class SashSliceAggregate extends JavaLogicalPlan {
   private final Seq<AggregateFunction> functions;
   private final Seq<Expression> filters;
   private final Seq<Attribute> buffers;
-  private final LogicalPlan child;
 
   /** Functions and filters come apart, as Spark allows AggregateExpression only in its nodes. */
   public SashSliceAggregate(
@@ -46,7 +45,6 @@ public final class SashSliceAggregate extends JavaLogicalPlan {
     this.functions = functions;
     this.filters = filters;
     this.buffers = buffers;
-    this.child = child;
   }
 
   static SashSliceAggregate of(

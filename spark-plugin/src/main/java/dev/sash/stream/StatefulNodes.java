@@ -12,8 +12,8 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.unsafe.types.CalendarInterval;
 
 /** What rules need to know of operators with state. */
-public final class StatefulRules {
-  private StatefulRules() {}
+public final class StatefulNodes {
+  private StatefulNodes() {}
 
   /**
    * Whether Spark judges lateness by the previous micro-batch's watermark. If it does not, whatever

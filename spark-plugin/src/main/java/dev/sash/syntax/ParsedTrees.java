@@ -1,4 +1,4 @@
-package dev.sash.catalyst.parser;
+package dev.sash.syntax;
 
 import static java.util.Objects.requireNonNull;
 
