@@ -1,7 +1,7 @@
 package dev.sash.grid;
 
 /** Windows of one size that start a slide apart. Window 0 starts at the origin. */
-public sealed interface RepeatingGrid extends Grid permits FixedGrid, CalendarGrid {
+sealed interface RepeatingGrid extends Grid permits FixedGrid, CalendarGrid {
   Span size();
 
   Span slide();

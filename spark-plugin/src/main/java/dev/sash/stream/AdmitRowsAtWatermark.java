@@ -5,6 +5,7 @@ import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.expression.Watermarks;
 import dev.sash.catalyst.shim.major.StatefulOperators;
 import dev.sash.catalyst.state.RowProcessor;
+import dev.sash.stream.manifest.ManifestCheck;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;

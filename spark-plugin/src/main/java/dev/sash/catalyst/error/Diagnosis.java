@@ -8,7 +8,7 @@ import java.util.Map;
 import org.apache.spark.QueryContext;
 
 /** What a {@code SparkThrowable} reports. It travels from an executor to the driver. */
-public record Diagnosis(
+record Diagnosis(
     String condition, Map<String, String> parameters, String words, List<QueryContext> context)
     implements Serializable {
 

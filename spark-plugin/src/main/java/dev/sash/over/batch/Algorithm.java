@@ -1,21 +1,6 @@
 package dev.sash.over.batch;
 
 import dev.sash.function.Kind;
-import dev.sash.over.batch.function.FrameContext;
-import dev.sash.over.batch.function.FunctionFrame;
-import dev.sash.over.batch.holistic.ApproximateCountFunctionFrame;
-import dev.sash.over.batch.holistic.DistinctRowsFunctionFrame;
-import dev.sash.over.batch.holistic.ListFunctionFrame;
-import dev.sash.over.batch.holistic.ModeFunctionFrame;
-import dev.sash.over.batch.holistic.SlidingWindowPercentileFunctionFrame;
-import dev.sash.over.batch.holistic.TopRowsFunctionFrame;
-import dev.sash.over.batch.ranking.DistributionFunctionFrame;
-import dev.sash.over.batch.ranking.ExcludingNthValueFunctionFrame;
-import dev.sash.over.batch.ranking.NthValueFunctionFrame;
-import dev.sash.over.batch.ranking.OffsetWindowFunctionFrame;
-import dev.sash.over.batch.ranking.RankFunctionFrame;
-import dev.sash.over.batch.series.EwmaFunctionFrame;
-import dev.sash.over.batch.series.InterpolationFunctionFrame;
 import dev.sash.over.call.Call;
 import java.util.Arrays;
 import java.util.List;

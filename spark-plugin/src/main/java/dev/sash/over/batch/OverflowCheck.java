@@ -3,7 +3,6 @@ package dev.sash.over.batch;
 import dev.sash.function.aggregate.BufferLayout;
 import dev.sash.operator.Argument;
 import dev.sash.operator.Slots;
-import dev.sash.over.batch.function.FrameContext;
 import dev.sash.over.call.Call;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,8 +1,5 @@
 package dev.sash.over.batch;
 
-import dev.sash.over.batch.function.Fold;
-import dev.sash.over.batch.function.FrameContext;
-import dev.sash.over.batch.function.FunctionFrame;
 import dev.sash.over.call.Call;
 import java.util.List;
 

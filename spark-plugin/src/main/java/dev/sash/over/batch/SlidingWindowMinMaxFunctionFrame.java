@@ -5,8 +5,6 @@ import dev.sash.column.ValueLayout;
 import dev.sash.function.Kind;
 import dev.sash.memory.BatchBuffer;
 import dev.sash.operator.Argument;
-import dev.sash.over.batch.function.FrameContext;
-import dev.sash.over.batch.function.FunctionFrame;
 import dev.sash.over.call.Call;
 import dev.sash.over.frame.Piece;
 import dev.sash.sliding.MonotonicDeque;

@@ -5,8 +5,6 @@ import dev.sash.function.aggregate.AggregateDriver;
 import dev.sash.function.aggregate.BufferLayout;
 import dev.sash.operator.Argument;
 import dev.sash.operator.Slots;
-import dev.sash.over.batch.function.FrameContext;
-import dev.sash.over.batch.function.FunctionFrame;
 import dev.sash.over.call.Call;
 import dev.sash.sliding.Moments;
 import dev.sash.sliding.PagedRecords;

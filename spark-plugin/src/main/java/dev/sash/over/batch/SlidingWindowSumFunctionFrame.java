@@ -6,8 +6,6 @@ import dev.sash.function.aggregate.AggregateDriver;
 import dev.sash.function.aggregate.BufferLayout;
 import dev.sash.operator.Argument;
 import dev.sash.operator.Slots;
-import dev.sash.over.batch.function.FrameContext;
-import dev.sash.over.batch.function.RemovingFunctionFrame;
 import dev.sash.over.call.Call;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.And;
@@ -22,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Spark keeps it so that no order overflows, and for DISTINCT. Spark's own expression turns the
  * total into the result.
  */
-public final class SlidingWindowSumFunctionFrame extends RemovingFunctionFrame {
+final class SlidingWindowSumFunctionFrame extends RemovingFunctionFrame {
 
   private final @Nullable Total total;
   private final Slots empty;

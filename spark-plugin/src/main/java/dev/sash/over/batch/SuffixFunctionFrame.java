@@ -2,8 +2,6 @@ package dev.sash.over.batch;
 
 import dev.sash.function.aggregate.AggregateDriver;
 import dev.sash.memory.BatchBuffer;
-import dev.sash.over.batch.function.FrameContext;
-import dev.sash.over.batch.function.FunctionFrame;
 import dev.sash.over.call.Call;
 import dev.sash.sliding.MemoryBudget;
 import org.apache.spark.sql.catalyst.InternalRow;

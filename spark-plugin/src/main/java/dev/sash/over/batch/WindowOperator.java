@@ -8,8 +8,6 @@ import dev.sash.memory.BatchBuffer;
 import dev.sash.memory.TaskPages;
 import dev.sash.operator.Partitions;
 import dev.sash.operator.Slots;
-import dev.sash.over.batch.function.FrameContext;
-import dev.sash.over.batch.function.FunctionFrame;
 import dev.sash.over.call.Call;
 import dev.sash.over.frame.Frame;
 import dev.sash.over.frame.Framing;

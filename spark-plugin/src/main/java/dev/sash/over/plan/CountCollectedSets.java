@@ -2,7 +2,7 @@ package dev.sash.over.plan;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
-import dev.sash.over.batch.holistic.Collected;
+import dev.sash.over.batch.Collected;
 import dev.sash.over.call.FramedAggregate;
 import dev.sash.over.frame.Frame;
 import dev.sash.settings.Switches;

@@ -1,8 +1,7 @@
 package dev.sash.over.stream;
 
-import dev.sash.over.stream.exec.OverProcessor;
-import dev.sash.stream.ManifestCheck;
-import dev.sash.stream.ManifestEntry;
+import dev.sash.stream.manifest.ManifestCheck;
+import dev.sash.stream.manifest.ManifestEntry;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;

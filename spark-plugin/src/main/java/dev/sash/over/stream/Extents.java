@@ -7,7 +7,6 @@ import dev.sash.over.call.Call;
 import dev.sash.over.frame.Frame;
 import dev.sash.over.frame.RangeOffsets;
 import dev.sash.over.series.Interpolate;
-import dev.sash.over.stream.exec.Extent;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneOffsetTransition;

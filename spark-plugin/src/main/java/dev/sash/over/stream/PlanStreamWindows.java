@@ -2,8 +2,8 @@ package dev.sash.over.stream;
 
 import dev.sash.catalyst.error.Errors;
 import dev.sash.catalyst.shim.CommonTables;
-import dev.sash.stream.ManifestEntry;
 import dev.sash.stream.StatefulNodes;
+import dev.sash.stream.manifest.ManifestEntry;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;

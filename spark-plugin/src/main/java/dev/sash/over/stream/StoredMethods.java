@@ -1,8 +1,7 @@
 package dev.sash.over.stream;
 
 import dev.sash.over.call.Call;
-import dev.sash.over.stream.function.StreamMethod;
-import dev.sash.stream.ManifestEntry;
+import dev.sash.stream.manifest.ManifestEntry;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

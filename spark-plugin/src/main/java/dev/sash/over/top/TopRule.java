@@ -7,7 +7,7 @@ import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 
 /** Keeps the rows of each key whose rank is at most the limit. */
-public record TopRule(Rank rank, int limit) implements Serializable {
+record TopRule(Rank rank, int limit) implements Serializable {
   /** How rows that tie are counted. */
   public enum Rank {
     ROW_NUMBER,

@@ -20,7 +20,7 @@ import scala.collection.immutable.Seq;
  * the logical plan alone. The only other way there is a logical operator for the stage to replace,
  * which would stand between windows in every rule that looks at their neighbours.
  */
-public final class Measurement implements java.io.Serializable {
+final class Measurement implements java.io.Serializable {
   private static final long serialVersionUID = 1L;
 
   private static final TreeNodeTag<Measurement> TAG = new TreeNodeTag<>("sash.measurement");

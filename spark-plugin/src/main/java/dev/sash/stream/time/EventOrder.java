@@ -3,7 +3,7 @@ package dev.sash.stream.time;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.error.Errors;
 import dev.sash.catalyst.expression.Watermarks;
-import dev.sash.stream.ManifestText;
+import dev.sash.stream.manifest.ManifestText;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.apache.spark.sql.catalyst.expressions.Add;

@@ -1,10 +1,10 @@
 package dev.sash.time.fill;
 
 import dev.sash.catalyst.Scala;
-import dev.sash.stream.ManifestCheck;
-import dev.sash.stream.ManifestEntry;
-import dev.sash.stream.ManifestOptions;
-import dev.sash.stream.ManifestText;
+import dev.sash.stream.manifest.ManifestCheck;
+import dev.sash.stream.manifest.ManifestEntry;
+import dev.sash.stream.manifest.ManifestOptions;
+import dev.sash.stream.manifest.ManifestText;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

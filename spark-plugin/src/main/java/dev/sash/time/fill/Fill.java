@@ -7,7 +7,7 @@ import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.expression.Constants;
 import dev.sash.catalyst.node.JavaSpecification;
 import dev.sash.grid.FixedGrid;
-import dev.sash.stream.ManifestOptions;
+import dev.sash.stream.manifest.ManifestOptions;
 import dev.sash.time.column.Grids;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;

@@ -1,7 +1,6 @@
 package dev.sash.time.slicing;
 
 import dev.sash.catalyst.Scala;
-import dev.sash.time.slicing.combine.SashCombineSlicesExec;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkStrategy;

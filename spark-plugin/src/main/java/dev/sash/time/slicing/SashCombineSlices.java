@@ -2,7 +2,6 @@ package dev.sash.time.slicing;
 
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.node.JavaLogicalPlan;
-import dev.sash.time.slicing.combine.Combination;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;

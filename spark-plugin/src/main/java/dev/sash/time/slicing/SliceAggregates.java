@@ -5,8 +5,6 @@ import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.plan.Fallbacks;
 import dev.sash.function.Kind;
 import dev.sash.function.Traits;
-import dev.sash.time.slicing.combine.Combination;
-import dev.sash.time.slicing.combine.SliceBlocks;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Attribute;

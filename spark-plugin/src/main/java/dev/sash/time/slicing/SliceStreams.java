@@ -3,8 +3,6 @@ package dev.sash.time.slicing;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.plan.Fallbacks;
-import dev.sash.time.slicing.combine.Combination;
-import dev.sash.time.slicing.combine.SashCombineSlicesExec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

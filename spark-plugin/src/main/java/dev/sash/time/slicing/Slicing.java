@@ -7,7 +7,6 @@ import dev.sash.function.Traits;
 import dev.sash.function.aggregate.DetachedFunctions;
 import dev.sash.grid.FixedGrid;
 import dev.sash.time.column.Grids;
-import dev.sash.time.slicing.combine.Combination;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,0 +1,11 @@
+package dev.sash.over.spread;
+
+/** How rows with equal ORDER BY keys may be divided. Each is stricter than the one before. */
+enum Ties {
+  ANYWHERE,
+
+  /** Only a large group, and into segments that hold no other rows. */
+  LARGE_GROUPS,
+
+  NEVER
+}

@@ -1,0 +1,203 @@
+package dev.sash.over.stream;
+
+import dev.sash.function.aggregate.AggregateDriver;
+import dev.sash.stream.StoredRows;
+import dev.sash.stream.paged.Cell;
+import dev.sash.stream.paged.KeyState;
+import dev.sash.stream.paged.PagedLog;
+import dev.sash.stream.paged.Pager;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.util.ArrayData;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Mergeable aggregates over a sliding frame, in amortised O(1) for a row.
+ *
+ * <p>Rows are level 0, and an item of a higher level is the stored buffer of 16 items below it. A
+ * range is the end of one block, whole blocks, and the start of another. The two ends are folded as
+ * two stacks are, and the whole blocks are a range of the next level. Two stacks alone would fold
+ * the whole frame at a turn, and store a buffer for each row. Here a micro-batch reads at most a
+ * block at each end of each level, besides the rows that enter and leave.
+ */
+final class BlockFolds implements StreamFunction, Cell {
+  private static final int BLOCK = 16;
+  private static final int LEVEL_SHIFT = 56;
+
+  private final Regrouping folds;
+  private final AggregateDriver driver;
+  private final Rescan inRowOrder;
+  private final StructType bufferType;
+  private final Pager pages;
+
+  /** Those that any key has needed. The current key has items in the first {@code used}. */
+  private final List<Level> levels = new ArrayList<>();
+
+  private int used = 1;
+
+  BlockFolds(List<StreamCall> calls, PagedLog rows, KeyState state) {
+    folds = new Regrouping(calls);
+    driver = folds.driver;
+    inRowOrder = new Rescan(calls, rows);
+    bufferType = folds.storedType();
+    pages = state.pages("blocks", bufferType);
+    levels.add(new Level(0, rows));
+    state.add("blocks", this);
+  }
+
+  @Override
+  public void evaluate(long row, long start, long end, @Nullable Object[] output) {
+    long firstWhole = start;
+    for (int depth = 1; depth < used; depth++) {
+      firstWhole = (firstWhole + BLOCK - 1) / BLOCK;
+      levels.get(depth).items.releaseBefore(firstWhole);
+    }
+    if (!folds.writeIfSound(() -> levels.get(0).fold(start, end), output)) {
+      levels.forEach(Level::forget);
+      inRowOrder.evaluate(row, start, end, output);
+    }
+  }
+
+  private Level level(int depth) {
+    if (depth == levels.size()) {
+      levels.add(new Level(depth, new PagedLog(bufferType, pages, (long) depth << LEVEL_SHIFT)));
+    }
+    if (depth == used) {
+      levels.get(used++).items.load(null);
+    }
+    return levels.get(depth);
+  }
+
+  @Override
+  public DataType type() {
+    return DataTypes.createArrayType(new PagedLog(bufferType, pages, 0).type());
+  }
+
+  @Override
+  public void load(@Nullable Object stored) {
+    levels.forEach(Level::forget);
+    used = 1;
+    if (stored != null) {
+      for (Object log : ((ArrayData) stored).array()) {
+        level(used).items.load(log);
+      }
+    }
+  }
+
+  @Override
+  public Object save() {
+    return StoredRows.array(levels.subList(1, used), level -> level.items.save());
+  }
+
+  @Override
+  public void erase() {
+    levels.subList(1, used).forEach(level -> level.items.erase());
+    load(null);
+  }
+
+  /** Its buffers only save work: each is a function of its range, and none is stored. */
+  private final class Level {
+    final PagedLog items;
+    private final int depth;
+    private final InternalRow result = driver.newBuffer();
+
+    /** The fold from each item to the end of the block that ends at {@code frontEnd}. */
+    private final InternalRow[] suffixes = new InternalRow[BLOCK];
+
+    private long frontEnd;
+
+    private InternalRow middle = result;
+    private long middleStart;
+    private long middleEnd;
+
+    private final InternalRow back = driver.newBuffer();
+    private long backStart;
+    private long backEnd;
+
+    Level(int depth, PagedLog items) {
+      this.depth = depth;
+      this.items = items;
+      Arrays.setAll(suffixes, index -> driver.newBuffer());
+      forget();
+    }
+
+    void forget() {
+      frontEnd = -1;
+      middleStart = -1;
+      backStart = -1;
+    }
+
+    /** Valid until the next call. */
+    InternalRow fold(long start, long end) {
+      long firstBlock = (start + BLOCK - 1) / BLOCK;
+      long endBlock = end / BLOCK;
+      if (start >= endBlock * BLOCK) {
+        return back(start, end);
+      }
+      boolean hasFront = start < firstBlock * BLOCK;
+      driver.restore(
+          result, hasFront ? front(start, firstBlock * BLOCK) : middle(firstBlock, endBlock));
+      if (hasFront && firstBlock < endBlock) {
+        driver.merge(result, middle(firstBlock, endBlock));
+      }
+      if (end > endBlock * BLOCK) {
+        driver.merge(result, back(endBlock * BLOCK, end));
+      }
+      return result;
+    }
+
+    private InternalRow front(long start, long end) {
+      if (frontEnd != end) {
+        for (long position = end - 1; position >= start; position--) {
+          int index = (int) (position % BLOCK);
+          driver.initialize(suffixes[index]);
+          add(suffixes[index], position);
+          if (position < end - 1) {
+            driver.merge(suffixes[index], suffixes[index + 1]);
+          }
+        }
+        frontEnd = end;
+      }
+      return suffixes[(int) (start % BLOCK)];
+    }
+
+    private InternalRow middle(long firstBlock, long endBlock) {
+      if (middleStart != firstBlock || middleEnd != endBlock) {
+        Level above = level(depth + 1);
+        above.items.releaseBefore(firstBlock);
+        for (long block = above.items.end(); block < endBlock; block++) {
+          above.items.add(folds.stored(back(block * BLOCK, (block + 1) * BLOCK)));
+        }
+        middle = above.fold(firstBlock, endBlock);
+        middleStart = firstBlock;
+        middleEnd = endBlock;
+      }
+      return middle;
+    }
+
+    private InternalRow back(long start, long end) {
+      if (backStart != start) {
+        driver.initialize(back);
+        backStart = start;
+        backEnd = start;
+      }
+      for (; backEnd < end; backEnd++) {
+        add(back, backEnd);
+      }
+      return back;
+    }
+
+    private void add(InternalRow buffer, long position) {
+      if (depth == 0) {
+        driver.update(buffer, items.get(position));
+      } else {
+        driver.merge(buffer, items.get(position));
+      }
+    }
+  }
+}

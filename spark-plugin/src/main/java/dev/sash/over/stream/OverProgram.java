@@ -1,0 +1,109 @@
+package dev.sash.over.stream;
+
+import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.expression.Orderings;
+import dev.sash.stream.Packing;
+import dev.sash.stream.StoredRows;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.BaseOrdering;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.RowOrdering;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * One window of a stream. A row of its output is the time, the copied columns, then the calls.
+ *
+ * @param row starts with the time. An arriving row has the time that decides lateness in its place,
+ *     and the true time in a further field if they differ.
+ * @param framedFields how many of the row's first fields the frames need
+ * @param order the ORDER BY, over a row
+ * @param ties the fields that order what that does not
+ * @param copied the fields that go to the output, where those of the key follow the row's
+ * @param idleTimeout the time without a row that ends what would else wait or stay for ever
+ * @param headStart how far its clock runs ahead of Spark's watermark
+ * @param firstRows if positive, only so many rows of each key are wanted
+ */
+record OverProgram(
+    StructType row,
+    int framedFields,
+    List<SortOrder> order,
+    List<Integer> ties,
+    List<Integer> copied,
+    List<Framed> calls,
+    long idleTimeout,
+    long headStart,
+    int firstRows)
+    implements Serializable {
+
+  public record Framed(Extent extent, StreamCall call) implements Serializable {}
+
+  /** The same, with these methods for its calls. */
+  public OverProgram with(List<StreamMethod> methods) {
+    List<Framed> changed = new ArrayList<>();
+    for (Framed each : calls) {
+      changed.add(new Framed(each.extent, each.call.with(methods.get(changed.size()))));
+    }
+    return new OverProgram(
+        row, framedFields, order, ties, copied, changed, idleTimeout, headStart, firstRows);
+  }
+
+  public static boolean holdsCollections(DataType type) {
+    return type.existsRecursively(part -> part instanceof ArrayType || part instanceof MapType);
+  }
+
+  /** Whether the user's own arrays or maps are stored, in rows or as constants in buffers. */
+  boolean hasCollections() {
+    return holdsCollections(row)
+        || calls.stream()
+            .flatMap(each -> Scala.list(each.call.function().children()).stream())
+            .anyMatch(argument -> holdsCollections(argument.dataType()));
+  }
+
+  /** The time without a row after which a key's partition ends. No timeout shortens a frame. */
+  long silence() {
+    return calls.stream()
+        .map(Framed::extent)
+        .mapToLong(extent -> Math.max(extent.boundedReach(), extent.isBounded() ? 0 : idleTimeout))
+        .max()
+        .orElseThrow();
+  }
+
+  StructType framedRow() {
+    return new StructType(Arrays.copyOf(row.fields(), framedFields));
+  }
+
+  BaseOrdering peerOrder() {
+    return RowOrdering.create(Scala.seq(order), Scala.seqOf());
+  }
+
+  /** Total, so that arrival never decides: rows that SQL calls equal go by their bytes. */
+  Comparator<InternalRow> rowOrder() {
+    List<Expression> values =
+        ties.stream()
+            .<Expression>map(field -> new BoundReference(field, row.apply(field).dataType(), true))
+            .toList();
+    BaseOrdering byValues =
+        RowOrdering.create(Columns.concat(order, Orderings.ascending(values)), Scala.seqOf());
+    Expression bytes = new Packing(new BoundReference(0, row, false), row, true);
+    return (left, right) -> {
+      int byTime = Long.compare(left.getLong(0), right.getLong(0));
+      int found = byTime != 0 ? byTime : byValues.compare(left, right);
+      return found != 0
+          ? found
+          : Arrays.compare(
+              (byte[]) bytes.eval(StoredRows.row(left)),
+              (byte[]) bytes.eval(StoredRows.row(right)));
+    };
+  }
+}

@@ -1,0 +1,227 @@
+package dev.sash.stream.manifest;
+
+import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.error.Errors;
+import dev.sash.catalyst.shim.major.StatefulOperators;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.streaming.WriteToStream;
+import org.apache.spark.sql.internal.SQLConf;
+import scala.Function1;
+import scala.runtime.BoxedUnit;
+
+/**
+ * Refuses to resume a stream whose calls of one kind have changed. Inject it as a check rule.
+ *
+ * <p>It runs inside {@code start()}, before Spark records an offset or the store's class. Spark's
+ * own check of state compares only types, so each checkpoint has a manifest that says what its
+ * state means.
+ */
+public abstract class ManifestCheck implements Function1<LogicalPlan, BoxedUnit> {
+  protected static final int NO_MANIFEST = 0;
+
+  private static final String PROVIDERS = "org.apache.spark.sql.execution.streaming.state.";
+
+  protected final SparkSession session;
+  private final String noun;
+  private final int format;
+
+  /**
+   * Checks one kind of call.
+   *
+   * @param noun such as "window function", whose manifest is {@code sash/window-functions.json}
+   * @param format raise it to add a part to the entries. An earlier manifest is then compared in
+   *     the parts that it {@linkplain #records records}, and replaced.
+   */
+  protected ManifestCheck(SparkSession session, String noun, int format) {
+    this.session = session;
+    this.noun = noun;
+    this.format = format;
+  }
+
+  /**
+   * The calls of the analysed query, as a manifest of this format lists them. One with no meaning
+   * has no state of Sash's, and is neither stored nor compared.
+   */
+  protected abstract List<ManifestEntry> callsIn(LogicalPlan query, int listedAs);
+
+  /** The entries of the processors of one class. */
+  protected static <T> List<ManifestEntry> ofProcessors(
+      LogicalPlan query, Class<T> type, BiFunction<T, LogicalPlan, ManifestEntry> entry) {
+    return Scala.list(query.map(operator -> operator)).stream()
+        .flatMap(
+            operator ->
+                StatefulOperators.processorOf(operator)
+                    .filter(type::isInstance)
+                    .map(processor -> entry.apply(type.cast(processor), operator))
+                    .stream())
+        .toList();
+  }
+
+  /** Whether a manifest of this format has the part, wherever a call has it. */
+  protected boolean records(int storedFormat, String part) {
+    return true;
+  }
+
+  /** Whether the release that wrote this format let a row go when the watermark reached it. */
+  protected boolean releasedRowsAtWatermark(int storedFormat) {
+    return false;
+  }
+
+  /** May refuse a stream that has calls and no state yet. */
+  protected void checkFirstStart(List<ManifestEntry> calls) {}
+
+  /** For a first start. Later ones use the store that the checkpoint names. */
+  protected final void requireRocksDb(String subject) {
+    String key = SQLConf.STATE_STORE_PROVIDER_CLASS().key();
+    if (session.conf().get(key).equals(PROVIDERS + "HDFSBackedStateStoreProvider")) {
+      throw Errors.analysis(
+          "In a stream, %s needs the RocksDB state store. Set %s=%s."
+              .formatted(subject, key, PROVIDERS + "RocksDBStateStoreProvider"));
+    }
+  }
+
+  /**
+   * Why unchanged calls cannot resume from state of this format.
+   *
+   * @param storedFormat {@link #NO_MANIFEST} for state from a release before the manifest
+   */
+  protected Optional<String> problemSince(int storedFormat, LogicalPlan query) {
+    return storedFormat == NO_MANIFEST
+        ? Optional.of(otherCalls(callsIn(query, format), List.of()))
+        : Optional.empty();
+  }
+
+  @Override
+  public final BoxedUnit apply(LogicalPlan plan) {
+    if (plan instanceof WriteToStream query) {
+      try {
+        check(query);
+      } catch (IOException failure) {
+        throw Errors.unchecked(failure);
+      }
+    }
+    return BoxedUnit.UNIT;
+  }
+
+  /** The calls whose state the query's checkpoint holds. */
+  public final List<ManifestEntry> storedCalls(WriteToStream query) {
+    try {
+      ManifestFile file = fileOf(query);
+      return file.exists() && file.hasState() ? file.read(format).calls() : List.of();
+    } catch (IOException failure) {
+      throw Errors.unchecked(failure);
+    }
+  }
+
+  /**
+   * The last watermark of an earlier release that {@linkplain #releasedRowsAtWatermark let its rows
+   * go}, in microseconds, or 0. One more row of that time would miss its peers, so it stays late.
+   */
+  public final long closedTime(WriteToStream query) {
+    try {
+      ManifestFile file = fileOf(query);
+      if (!file.exists() || !file.hasState()) {
+        return 0;
+      }
+      ManifestFile.Content stored = file.read(format);
+      return releasedRowsAtWatermark(stored.format()) ? file.watermark() : stored.closedTime();
+    } catch (IOException failure) {
+      throw Errors.unchecked(failure);
+    }
+  }
+
+  private ManifestFile fileOf(WriteToStream query) throws IOException {
+    return new ManifestFile(
+        session,
+        new Path(query.resolvedCheckpointLocation()),
+        noun.toLowerCase(Locale.ROOT).replace(' ', '-') + "s");
+  }
+
+  private void check(WriteToStream query) throws IOException {
+    LogicalPlan plan = query.inputQuery();
+    List<ManifestEntry> calls = callsIn(plan, format);
+    ManifestFile.Content content =
+        new ManifestFile.Content(format, closedTime(query), meaningful(calls));
+    ManifestFile file = fileOf(query);
+    boolean exists = file.exists();
+    if (calls.isEmpty() && !exists) {
+      return;
+    }
+    if (!file.hasState()) {
+      if (calls.isEmpty()) {
+        file.delete();
+        return;
+      }
+      checkFirstStart(calls);
+    } else if (exists) {
+      ManifestFile.Content stored = file.read(format);
+      refuse(file, change(meaningful(callsIn(plan, stored.format())), stored));
+      refuse(file, problemSince(stored.format(), plan));
+      if (stored.equals(content)) {
+        return;
+      }
+    } else {
+      refuse(file, problemSince(NO_MANIFEST, plan));
+    }
+    file.write(content);
+  }
+
+  private static List<ManifestEntry> meaningful(List<ManifestEntry> calls) {
+    return calls.stream().filter(call -> !call.meaning().isEmpty()).toList();
+  }
+
+  private Optional<String> change(List<ManifestEntry> calls, ManifestFile.Content stored) {
+    List<ManifestEntry> storedCalls = meaningful(stored.calls());
+    if (calls.size() != storedCalls.size()) {
+      return Optional.of(otherCalls(calls, storedCalls));
+    }
+    for (int index = 0; index < calls.size(); index++) {
+      ManifestEntry call = calls.get(index);
+      ManifestEntry before = storedCalls.get(index);
+      Optional<String> part = call.firstChangeSince(before, name -> records(stored.format(), name));
+      if (part.isPresent()) {
+        return Optional.of(
+            "%s has the %s %s, but the checkpoint was written with %s."
+                .formatted(
+                    subject(call),
+                    part.get(),
+                    call.valueOf(part.get()),
+                    before.valueOf(part.get())));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** How a sentence about the call begins. */
+  protected String subject(ManifestEntry call) {
+    return StringUtils.capitalize(noun) + " `" + call.function() + "`";
+  }
+
+  private String otherCalls(List<ManifestEntry> calls, List<ManifestEntry> stored) {
+    return "The query calls the %ss %s, but the checkpoint was written with %s."
+        .formatted(noun, names(calls), names(stored));
+  }
+
+  /** How a list of calls shows this one. */
+  protected String name(ManifestEntry call) {
+    return call.function();
+  }
+
+  private List<String> names(List<ManifestEntry> calls) {
+    return calls.stream().map(this::name).toList();
+  }
+
+  private static void refuse(ManifestFile file, Optional<String> problem) {
+    if (problem.isPresent()) {
+      throw file.refusal(problem.get());
+    }
+  }
+}

@@ -1,0 +1,36 @@
+package dev.sash.stream.manifest;
+
+import java.io.Serializable;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * What the stored state of one call means. A stream may resume only if all of it is unchanged.
+ *
+ * @param function the call's name, for messages alone
+ * @param meaning each part under a name that fits "has the NAME value". Checkpoints keep both.
+ */
+public record ManifestEntry(String function, Map<String, String> meaning) implements Serializable {
+  public boolean isSameApartFrom(String part, ManifestEntry stored) {
+    return firstChangeSince(stored, name -> !name.equals(part)).isEmpty();
+  }
+
+  /** The first part that differs, of those that the stored entry's format records. */
+  Optional<String> firstChangeSince(ManifestEntry stored, Predicate<String> recorded) {
+    return Stream.concat(meaning.keySet().stream(), stored.meaning.keySet().stream())
+        .filter(recorded)
+        // Each version of Spark gives a function its own set of options.
+        .filter(
+            part ->
+                !ManifestOptions.isOption(part)
+                    || (meaning.containsKey(part) && stored.meaning.containsKey(part)))
+        .filter(part -> !valueOf(part).equals(stored.valueOf(part)))
+        .findFirst();
+  }
+
+  public String valueOf(String part) {
+    return meaning.getOrDefault(part, "(none)");
+  }
+}
