@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sash.custom.EventStream;
 import dev.sash.custom.EventStream.Event;
 import dev.sash.testing.Failures;
+import dev.sash.testing.Sessions;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
@@ -72,6 +73,26 @@ class OverStateTest {
     assertThat(stream.process(Event.at(2, 1, "", 2), Event.at(30, 1, "", 30))).containsExactly("2");
     assertThat(stream.process(Event.at(31, 1, "", 31))).isEmpty();
     assertThat(state(rows)).containsExactly("0|0|0");
+  }
+
+  /** The two values are one double. Spark interpolates between them all the same, and rounds. */
+  @Test
+  void aPercentileTellsNeighbouringBigintsApart() throws Exception {
+    String query =
+        """
+        SELECT n, percentile(7777777777777777777 + n, array(0.13, 0.31)) OVER w,
+          percentile(-n, 0.25) OVER w
+        FROM events WINDOW w AS (PARTITION BY k ORDER BY ts ROWS 1 PRECEDING)""";
+    stream.start(query);
+    List<String> streamed =
+        stream.process(Event.at(1, 1, "", 0), Event.at(2, 1, "", 1), Event.at(30, 1, "", 2));
+
+    Replay.assertWindows(stream, 1);
+    Replay.asTable(stream);
+    assertThat(streamed)
+        .isEqualTo(
+            Replay.lines(
+                Sessions.withoutSashLike(stream.spark).sql(query).where("n < 2").collectAsList()));
   }
 
   /** A checkpoint that was written with no limit must not gain one. */

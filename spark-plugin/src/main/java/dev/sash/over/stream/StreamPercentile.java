@@ -12,6 +12,7 @@ import java.util.Objects;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.types.Decimal;
+import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,10 @@ final class StreamPercentile extends MovingFunction implements Percentiles.Ranke
   private final Expression value;
   private final ValueTree tree;
   private final boolean descending;
+
+  /** Whole numbers are their own keys, since two of them may round to one double. */
+  private final boolean whole;
+
   private final Percentiles percentiles;
   private long size;
 
@@ -28,10 +33,12 @@ final class StreamPercentile extends MovingFunction implements Percentiles.Ranke
     value = call.argument(0);
     descending = Percentiles.descends(call.function());
     percentiles = new Percentiles(call.function());
+    boolean floatingPoint = ValueLayout.of(value.dataType()).isFloatingPoint();
+    whole = !floatingPoint && !(value.dataType() instanceof DecimalType);
     StructType type = new StructType().add("value", value.dataType());
     // Only DISTINCT counts both zeros as one value.
     Comparator<InternalRow> order =
-        ValueLayout.of(value.dataType()).isFloatingPoint() && !call.distinct()
+        floatingPoint && !call.distinct()
             ? Comparator.comparingDouble(StreamPercentile::asDouble)
             : Orderings.of(type, 0);
     tree = ValueTree.in(state, "values", type, order, null);
@@ -58,8 +65,8 @@ final class StreamPercentile extends MovingFunction implements Percentiles.Ranke
 
   @Override
   public long select(long rank) {
-    return Double.doubleToLongBits(
-        asDouble(tree.select(descending ? size - 1 - rank : rank, call.distinct())));
+    InternalRow entry = tree.select(descending ? size - 1 - rank : rank, call.distinct());
+    return whole ? ((Number) held(entry)).longValue() : Double.doubleToLongBits(asDouble(entry));
   }
 
   @Override
@@ -69,7 +76,7 @@ final class StreamPercentile extends MovingFunction implements Percentiles.Ranke
 
   @Override
   public double number(long key) {
-    return Double.longBitsToDouble(key);
+    return whole ? (double) key : Double.longBitsToDouble(key);
   }
 
   @Override
@@ -78,7 +85,11 @@ final class StreamPercentile extends MovingFunction implements Percentiles.Ranke
   }
 
   private static double asDouble(InternalRow entry) {
-    Object held = Objects.requireNonNull(StoredRows.field(entry, 0));
+    Object held = held(entry);
     return held instanceof Decimal decimal ? decimal.toDouble() : ((Number) held).doubleValue();
+  }
+
+  private static Object held(InternalRow entry) {
+    return Objects.requireNonNull(StoredRows.field(entry, 0));
   }
 }
