@@ -15,6 +15,6 @@ SELECT count(*), sum(amount) FROM latest;
 SET spark.sash.enabled = false;
 SELECT count(*), sum(amount) FROM latest;
 
--- Sash on: the same answer, with no sort. See docs/everyday.md.
+-- Sash on: the same answer, sorting only the best rows. See docs/everyday.md.
 SET spark.sash.enabled = true;
 SELECT count(*), sum(amount) FROM latest;

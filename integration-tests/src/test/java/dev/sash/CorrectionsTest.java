@@ -5,7 +5,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
-/** Queries that the first release got wrong. */
+/** Queries that release c498a6e got wrong. */
 class CorrectionsTest {
   @TestFactory
   Stream<DynamicTest> giveTheRightAnswers() {

@@ -131,7 +131,8 @@ class SashTest {
                         .where("n = 1"))
                 .lines())
         .containsExactly(
-            "[Sash] row_number() <= 1 for each k by ts, with no sort", "No fallbacks.");
+            "[Sash] row_number() <= 1 for each k by ts, without sorting the other rows",
+            "No fallbacks.");
     assertThat(
             Sash.explanation(rows.select(Sash.window(VALUE, "1 month")))
                 .lines()

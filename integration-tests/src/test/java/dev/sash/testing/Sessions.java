@@ -17,7 +17,7 @@ import scala.Option;
 public final class Sessions {
   public static final String ONE_SWITCH = "spark.sash.enabled";
 
-  /** The flags that the first release had. */
+  /** The flags that release c498a6e had. */
   public static final List<String> FLAGS =
       List.of(
           "spark.sql.window.monotonicDeque.enabled",
@@ -63,7 +63,7 @@ public final class Sessions {
 
   /** A new session with every flag off. */
   public static synchronized SparkSession flagsOff() {
-    if (root == null) {
+    if (root == null || root.sparkContext().isStopped()) {
       root = builder().getOrCreate();
     }
     SparkSession session = root.newSession();
@@ -84,7 +84,7 @@ public final class Sessions {
    * query.
    */
   public static synchronized SparkSession withoutSash() {
-    if (rootWithoutSash == null) {
+    if (rootWithoutSash == null || rootWithoutSash.sparkContext().isStopped()) {
       SparkSession loaded = flagsOff();
       rootWithoutSash = withOnly(new SparkSessionExtensions(), loaded);
       assertThat(loaded.catalog().functionExists("sash_version")).isTrue();

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * A stream never mixes two sets of boundaries. {@code time-windows-0.zip} is what {@link #main}
- * wrote with the first release on Spark 4.0, which kept no manifest. Never write it again.
+ * wrote with release c498a6e on Spark 4.0, which kept no manifest. Never write it again.
  */
 class TimeWindowCheckpointTest {
   private static final int ROWS_PER_BATCH = 50;

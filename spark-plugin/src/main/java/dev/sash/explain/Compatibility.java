@@ -13,7 +13,7 @@ public final class Compatibility {
   /** Logs the reason if Sash cannot run here. */
   public static boolean check() {
     Optional<String> problem = problem();
-    problem.ifPresent(LoggerFactory.getLogger(Compatibility.class)::warn);
+    problem.ifPresent(LoggerFactory.getLogger("dev.sash.SashExtensions")::warn);
     return problem.isEmpty();
   }
 

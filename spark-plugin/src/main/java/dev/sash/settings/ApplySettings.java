@@ -49,7 +49,7 @@ public final class ApplySettings implements Function1<LogicalPlan, BoxedUnit> {
 
   private void warnOnce(String warning) {
     if (warnings.add(warning)) {
-      LoggerFactory.getLogger(ApplySettings.class).warn(warning);
+      LoggerFactory.getLogger("dev.sash.SashExtensions").warn(warning);
     }
   }
 

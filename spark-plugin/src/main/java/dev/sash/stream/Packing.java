@@ -1,6 +1,5 @@
 package dev.sash.stream;
 
-import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.node.JavaExpression;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -14,12 +13,9 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 import scala.Function1;
-import scala.collection.immutable.IndexedSeq;
-import scala.collection.immutable.Seq;
 
 /** Packs a value of any type into the bytes of an unsafe row with one field, or unpacks it. */
 public final class Packing extends JavaExpression implements CodegenFallback {
-  private static final long serialVersionUID = 1L;
 
   private final Expression child;
   private final DataType valueType;
@@ -65,15 +61,5 @@ public final class Packing extends JavaExpression implements CodegenFallback {
   @Override
   public boolean nullable() {
     return true;
-  }
-
-  @Override
-  public Seq<Expression> children() {
-    return Scala.seqOf(child);
-  }
-
-  @Override
-  public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
-    return new Packing(children.head(), valueType, packs);
   }
 }

@@ -11,7 +11,6 @@ import scala.collection.immutable.Seq;
 
 /** An operator that changes no row, and keeps its child's partitions and order. */
 abstract class PassingExec extends JavaUnaryExec {
-  private static final long serialVersionUID = 1L;
 
   PassingExec(Object argument, SparkPlan child) {
     super(argument, child);

@@ -7,7 +7,6 @@ import org.apache.spark.sql.execution.SparkPlan;
 
 /** Passes its rows on, and has the stream end once this micro-batch has committed. */
 public final class SashLastBatchExec extends PassingExec {
-  private static final long serialVersionUID = 1L;
 
   private final String queryId;
 

@@ -7,7 +7,6 @@ import org.apache.spark.sql.execution.SparkPlan;
 
 /** Passes its rows on, once the operators below have opened their stores and let go of them. */
 public final class SashOwnStoreExec extends PassingExec {
-  private static final long serialVersionUID = 1L;
 
   public SashOwnStoreExec(String subject, SparkPlan child) {
     super(subject, child);

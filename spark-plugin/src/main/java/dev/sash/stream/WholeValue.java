@@ -1,6 +1,5 @@
 package dev.sash.stream;
 
-import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.node.JavaExpression;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -8,15 +7,12 @@ import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
-import scala.collection.immutable.IndexedSeq;
-import scala.collection.immutable.Seq;
 
 /**
  * Its child's value, of which the optimiser must assume that every field is read. Spark renumbers
  * the fields that are read directly from a serializer, even one that it then fails to prune.
  */
 public final class WholeValue extends JavaExpression {
-  private static final long serialVersionUID = 1L;
 
   private final Expression child;
 
@@ -43,15 +39,5 @@ public final class WholeValue extends JavaExpression {
   @Override
   public boolean nullable() {
     return child.nullable();
-  }
-
-  @Override
-  public Seq<Expression> children() {
-    return Scala.seqOf(child);
-  }
-
-  @Override
-  public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
-    return new WholeValue(children.head());
   }
 }

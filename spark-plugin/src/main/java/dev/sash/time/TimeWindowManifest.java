@@ -20,7 +20,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
  * Refuses to resume a stream whose time windows would move under its state.
  *
  * <p>Spark's windows in Spark's state are not listed, and may change as on Spark. Such a stream's
- * list is empty, which tells its checkpoint from one of the first release when it gains a zone.
+ * list is empty, which tells its checkpoint from one of release c498a6e when it gains a zone.
  */
 public final class TimeWindowManifest extends ManifestCheck {
   /**

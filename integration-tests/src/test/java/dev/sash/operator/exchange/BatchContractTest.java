@@ -35,7 +35,7 @@ class BatchContractTest {
     for (String sql :
         List.of(
             "SELECT * FROM (SELECT id, rank() OVER (PARTITION BY id % 3 ORDER BY id) n FROM t) WHERE n = 1",
-            "SELECT lag(id) OVER (PARTITION BY id % 2 ORDER BY id) FROM t",
+            "SELECT collect_list(id) OVER (ORDER BY id) FROM t",
             "SELECT sum(id) OVER (ORDER BY id) FROM t",
             "SELECT sum(id) OVER (ORDER BY id) FROM t LIMIT 3")) {
       Dataset<Row> query = sash.sql(sql);

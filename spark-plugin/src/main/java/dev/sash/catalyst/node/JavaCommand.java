@@ -12,7 +12,6 @@ import scala.collection.immutable.Seq;
 
 /** A statement, written in Java, that runs on the driver and returns no rows. */
 public abstract class JavaCommand extends JavaLogicalPlan implements RunnableCommand {
-  private static final long serialVersionUID = 1L;
 
   /** Pass every argument of the one public constructor, in order. */
   protected JavaCommand(Object... elements) {

@@ -6,7 +6,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A shuffle written in Java. */
 public abstract class JavaExchange extends ShuffleBase implements JavaProduct {
-  private static final long serialVersionUID = 1L;
 
   private final List<Object> elements;
 

@@ -12,7 +12,6 @@ import scala.collection.immutable.Seq;
 
 /** A physical operator written in Java. Its children are those of its arguments that are plans. */
 public abstract class JavaExec extends SparkPlan implements JavaProduct {
-  private static final long serialVersionUID = 1L;
 
   private final List<Object> elements;
   private final Seq<SparkPlan> children;

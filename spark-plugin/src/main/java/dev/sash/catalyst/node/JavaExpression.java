@@ -5,10 +5,11 @@ import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.trees.Origin;
 import org.jspecify.annotations.Nullable;
+import scala.collection.immutable.IndexedSeq;
+import scala.collection.immutable.Seq;
 
 /** An expression written in Java. Trait initialisers do not run: override {@code nodePatterns}. */
 public abstract class JavaExpression extends Expression implements JavaProduct, Serializable {
-  private static final long serialVersionUID = 1L;
 
   private final List<Object> elements;
 
@@ -23,6 +24,19 @@ public abstract class JavaExpression extends Expression implements JavaProduct, 
   @Override
   public final List<Object> elements() {
     return elements;
+  }
+
+  /**
+   * Its arguments that are expressions. A node that keeps some in a list overrides both methods.
+   */
+  @Override
+  public Seq<Expression> children() {
+    return elementsOf(Expression.class);
+  }
+
+  @Override
+  public Expression withNewChildrenInternal(IndexedSeq<Expression> replacements) {
+    return makeCopy(elementsWith(Expression.class, replacements));
   }
 
   @Override

@@ -12,7 +12,6 @@ import scala.collection.immutable.Seq;
  * initialisers do not run: override {@code nodePatterns}.
  */
 public abstract class JavaLogicalPlan extends LogicalPlan implements JavaProduct, Serializable {
-  private static final long serialVersionUID = 1L;
 
   private final List<Object> elements;
   private final Seq<LogicalPlan> children;

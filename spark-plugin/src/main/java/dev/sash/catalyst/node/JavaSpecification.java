@@ -11,7 +11,6 @@ import org.apache.spark.sql.types.DataTypes;
  * expression only so that Catalyst can see and rewrite its children, and it has no value.
  */
 public abstract class JavaSpecification extends JavaExpression {
-  private static final long serialVersionUID = 1L;
 
   /** Pass every argument of the one public constructor, in order. */
   protected JavaSpecification(Object... elements) {

@@ -6,7 +6,6 @@ import org.apache.spark.sql.execution.UnaryExecNode;
 
 /** A physical operator with one child, written in Java. */
 public abstract class JavaUnaryExec extends JavaExec implements UnaryExecNode {
-  private static final long serialVersionUID = 1L;
 
   protected final SparkPlan child;
 

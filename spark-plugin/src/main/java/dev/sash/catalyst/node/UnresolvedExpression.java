@@ -7,7 +7,6 @@ import org.apache.spark.sql.types.DataType;
 
 /** An expression that a rule of the analyser must replace. */
 public abstract class UnresolvedExpression extends JavaExpression {
-  private static final long serialVersionUID = 1L;
 
   protected UnresolvedExpression(Object... elements) {
     super(elements);

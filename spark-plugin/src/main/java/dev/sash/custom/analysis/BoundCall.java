@@ -11,7 +11,6 @@ import scala.collection.immutable.Seq;
 
 /** A checked call, which waits in GROUP BY while Spark resolves the rest of the query. */
 public final class BoundCall extends GroupingMarker {
-  private static final long serialVersionUID = 1L;
 
   final Invocation invocation;
   private final Seq<Expression> inputs;

@@ -11,7 +11,6 @@ import org.apache.spark.sql.types.DataTypes;
 
 /** An item of GROUP BY that stands for a user-defined window while its query is analysed. */
 abstract class GroupingMarker extends JavaExpression {
-  private static final long serialVersionUID = 1L;
 
   GroupingMarker(Object... elements) {
     super(elements);

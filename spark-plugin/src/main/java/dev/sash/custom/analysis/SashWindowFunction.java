@@ -19,7 +19,6 @@ import scala.collection.immutable.Seq;
 
 /** A user-defined window over a table. */
 public final class SashWindowFunction extends JavaLogicalPlan implements PushKeyFilters.Keyed {
-  private static final long serialVersionUID = 1L;
 
   private final Program program;
   private final Seq<Expression> now;

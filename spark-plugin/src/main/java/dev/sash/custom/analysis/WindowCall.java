@@ -10,7 +10,6 @@ import scala.collection.immutable.Seq;
  * aggregation until {@link BindWindowCalls} has replaced it.
  */
 public final class WindowCall extends GroupingMarker {
-  private static final long serialVersionUID = 1L;
 
   final String name;
   final Definition definition;

@@ -12,7 +12,6 @@ import scala.collection.immutable.Seq;
 
 /** CREATE WINDOW FUNCTION. */
 public final class CreateWindowFunction extends JavaCommand {
-  private static final long serialVersionUID = 1L;
 
   private final Scope scope;
   private final Seq<String> name;

@@ -9,7 +9,6 @@ import scala.collection.immutable.Seq;
 
 /** DROP WINDOW FUNCTION. */
 public final class DropWindowFunction extends JavaCommand {
-  private static final long serialVersionUID = 1L;
 
   private final Scope scope;
   private final Seq<String> name;

@@ -22,7 +22,6 @@ import scala.reflect.ClassTag;
 
 /** Runs a user-defined window in one pass over rows that are sorted by key and time. */
 public final class SashWindowFunctionExec extends JavaUnaryExec implements RunsWindows {
-  private static final long serialVersionUID = 1L;
 
   private final Program program;
   private final Seq<Attribute> input;

@@ -6,7 +6,6 @@ import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
 
 /** Sends each row to the partition whose number it holds. It must stand in no plan. */
 public final class ByNumber extends HashPartitioning {
-  private static final long serialVersionUID = 1L;
 
   public ByNumber(Expression partition, int partitions) {
     super(Scala.seqOf(partition), partitions);

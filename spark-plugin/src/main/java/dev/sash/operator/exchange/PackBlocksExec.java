@@ -15,7 +15,6 @@ import scala.reflect.ClassTag;
 
 /** What {@link SashExchangeExec} has Spark shuffle. It is in no plan. */
 public final class PackBlocksExec extends JavaUnaryExec {
-  private static final long serialVersionUID = 1L;
 
   private final Partitioning partitioning;
   private final Seq<Attribute> output = BlockRecords.newFields();

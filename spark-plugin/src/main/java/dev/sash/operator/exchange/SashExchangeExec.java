@@ -29,7 +29,6 @@ import scala.reflect.ClassTag;
  * those itself, on blocks of rows.
  */
 public final class SashExchangeExec extends JavaExchange implements ReadsBatches {
-  private static final long serialVersionUID = 1L;
 
   /** About what compression leaves of Spark's rows. */
   private static final double COMPRESSED_SHARE = 1.0 / 3;

@@ -25,7 +25,6 @@ import scala.reflect.ClassTag;
 /** Passes some columns of a vectorised scan or cache to Sash's operators, without making rows. */
 public final class SashColumnsExec extends JavaUnaryExec
     implements ColumnarToRowTransition, GivesBatches {
-  private static final long serialVersionUID = 1L;
 
   private final Seq<Attribute> output;
 

@@ -19,7 +19,6 @@ import scala.collection.immutable.Seq;
 
 /** Spark's projection on batches. The columns that it only passes on cost nothing. */
 public final class SashProjectExec extends JavaUnaryExec implements GivesBatches {
-  private static final long serialVersionUID = 1L;
 
   private final Seq<NamedExpression> columns;
 

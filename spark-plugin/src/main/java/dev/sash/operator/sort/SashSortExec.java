@@ -19,7 +19,6 @@ import scala.collection.immutable.Seq;
 
 /** Sorts each partition of its child, like Spark's local {@code Sort}, with the same metrics. */
 public final class SashSortExec extends JavaUnaryExec implements ReadsBatches {
-  private static final long serialVersionUID = 1L;
   private static final Metric SORT_TIME =
       new Metric("sortTime", "sort time", Metric.Unit.MILLISECONDS);
 

@@ -1,6 +1,5 @@
 package dev.sash.over.call;
 
-import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.node.JavaExpression;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -8,15 +7,12 @@ import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.codegen.CodegenContext;
 import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.types.DataType;
-import scala.collection.immutable.IndexedSeq;
-import scala.collection.immutable.Seq;
 
 /**
  * A function whose frame has more rows than the operator: those beyond its unbounded end, which
  * other tasks have. It exists only inside a task, and in no plan.
  */
 public final class Carried extends JavaExpression {
-  private static final long serialVersionUID = 1L;
 
   private final Expression function;
   private final InternalRow carry;
@@ -41,16 +37,6 @@ public final class Carried extends JavaExpression {
 
   InternalRow carry() {
     return carry;
-  }
-
-  @Override
-  public Seq<Expression> children() {
-    return Scala.seqOf(function);
-  }
-
-  @Override
-  public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
-    return new Carried(children.head(), carry);
   }
 
   @Override

@@ -14,7 +14,6 @@ import scala.collection.immutable.Seq;
  * check, and only {@code SashWindow} evaluates it.
  */
 public final class FramedAggregate extends OpaqueAggregate {
-  private static final long serialVersionUID = 1L;
 
   private final Expression function;
   private final boolean distinct;

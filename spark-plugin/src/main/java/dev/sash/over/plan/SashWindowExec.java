@@ -27,7 +27,6 @@ import scala.collection.immutable.Seq;
  * Algorithm}.
  */
 public final class SashWindowExec extends JavaUnaryExec implements WindowExecBase, ReadsBatches {
-  private static final long serialVersionUID = 1L;
   private static final Metric PARTITIONS =
       Metric.count("numPartitions", "number of window partitions");
 

@@ -36,7 +36,6 @@ import scala.collection.immutable.Seq;
  */
 public final class Ewma extends ImperativeAggregate
     implements HasTraits, JavaProduct, Serializable {
-  private static final long serialVersionUID = 1L;
 
   /** The buffer is a {@link DecayingMean}, and then this field: the number of rows. */
   private static final int ROWS = DecayingMean.WORDS;

@@ -18,7 +18,6 @@ import scala.collection.immutable.Seq;
 
 /** {@code interpolate}. Its window has the whole partition, of which it reads two rows. */
 public final class Interpolate extends OpaqueAggregate implements HasHalo, HasTraits {
-  private static final long serialVersionUID = 1L;
 
   public final Expression value;
   public final Expression key;

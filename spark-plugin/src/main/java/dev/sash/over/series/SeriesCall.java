@@ -1,6 +1,5 @@
 package dev.sash.over.series;
 
-import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.node.UnresolvedExpression;
 import java.io.Serializable;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -10,12 +9,9 @@ import org.apache.spark.sql.catalyst.expressions.UnboundedPreceding$;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.WindowSpecDefinition;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
-import scala.collection.immutable.IndexedSeq;
-import scala.collection.immutable.Seq;
 
 /** A call whose constant arguments are checked, and that waits for its window's ORDER BY. */
 public final class SeriesCall extends UnresolvedExpression {
-  private static final long serialVersionUID = 1L;
 
   /** The constant arguments of one function. */
   public interface Options extends Serializable {
@@ -45,16 +41,6 @@ public final class SeriesCall extends UnresolvedExpression {
     return new WindowExpression(
         function.toAggregateExpression(),
         new WindowSpecDefinition(window.partitionSpec(), window.orderSpec(), rows));
-  }
-
-  @Override
-  public Seq<Expression> children() {
-    return Scala.seqOf(value);
-  }
-
-  @Override
-  public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
-    return new SeriesCall(children.head(), options);
   }
 
   @Override

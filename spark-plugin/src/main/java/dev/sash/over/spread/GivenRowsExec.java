@@ -8,7 +8,6 @@ import scala.collection.immutable.Seq;
 
 /** Hands rows to an exchange or a sort that a spread window runs itself. It is in no plan. */
 public final class GivenRowsExec extends JavaExec {
-  private static final long serialVersionUID = 1L;
 
   private final Seq<Attribute> output;
   private final RDD<InternalRow> rows;

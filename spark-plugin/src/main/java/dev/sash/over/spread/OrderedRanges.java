@@ -17,7 +17,6 @@ import scala.collection.immutable.Seq;
  * because Spark renames and drops the columns of no other partitioning.
  */
 public final class OrderedRanges extends JavaSpecification implements Partitioning {
-  private static final long serialVersionUID = 1L;
 
   private final Seq<SortOrder> order;
 

@@ -38,7 +38,6 @@ import scala.collection.immutable.Seq;
  * rows are worth. It reads its child more than once.
  */
 public final class SashSpreadExec extends JavaUnaryExec implements ReadsBatches {
-  private static final long serialVersionUID = 1L;
   private static final Metric RANGES = Metric.count("numRanges", "number of ranges");
   private static final Metric HALO_ROWS = Metric.count("numHaloRows", "number of rows in halos");
 

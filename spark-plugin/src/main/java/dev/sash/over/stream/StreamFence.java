@@ -13,7 +13,6 @@ import scala.collection.immutable.Seq;
  * above says yes, and until the start, analysis goes on with Spark's own operator.
  */
 public final class StreamFence extends JavaLogicalPlan implements UnaryNode {
-  private static final long serialVersionUID = 1L;
 
   private final boolean streaming;
   private final LogicalPlan child;

@@ -1,20 +1,16 @@
 package dev.sash.over.syntax;
 
-import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.node.UnresolvedExpression;
 import dev.sash.over.frame.ExtendedFrameType;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
 import org.apache.spark.sql.catalyst.expressions.WindowFrame;
-import scala.collection.immutable.IndexedSeq;
-import scala.collection.immutable.Seq;
 
 /**
  * A frame with GROUPS or EXCLUDE, as parsed. Spark's analyser passes over it, and its window stays
  * unresolved, until {@link ResolveFrames} has replaced it.
  */
 public final class UnresolvedFrame extends UnresolvedExpression implements WindowFrame {
-  private static final long serialVersionUID = 1L;
 
   final ExtendedFrameType type;
   final Expression lower;
@@ -25,16 +21,6 @@ public final class UnresolvedFrame extends UnresolvedExpression implements Windo
     this.type = type;
     this.lower = lower;
     this.upper = upper;
-  }
-
-  @Override
-  public Seq<Expression> children() {
-    return Scala.seqOf(lower, upper);
-  }
-
-  @Override
-  public Expression withNewChildrenInternal(IndexedSeq<Expression> bounds) {
-    return new UnresolvedFrame(type, bounds.head(), bounds.last());
   }
 
   @Override

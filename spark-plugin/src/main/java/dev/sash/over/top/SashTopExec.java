@@ -24,7 +24,6 @@ import scala.collection.immutable.Seq;
 
 /** {@code SashTop} in EXPLAIN: keeps the best rows of each key, in no order. */
 public final class SashTopExec extends JavaUnaryExec implements ReadsBatches, RunsWindows {
-  private static final long serialVersionUID = 1L;
 
   /** Before the shuffle it may keep more rows than it must. */
   public enum Side {

@@ -20,7 +20,6 @@ import scala.collection.immutable.Seq;
  * passes the rows on.
  */
 public final class SashAwaitTotalsExec extends JavaExec {
-  private static final long serialVersionUID = 1L;
 
   private final SparkPlan rows;
 

@@ -13,7 +13,6 @@ import scala.reflect.ClassTag;
  * broadcast, which makes it a stage of an adaptive query.
  */
 public final class SashMeasureExec extends JavaExec {
-  private static final long serialVersionUID = 1L;
 
   private final Measurement measurement;
 

@@ -32,7 +32,6 @@ import scala.reflect.ClassTag;
 
 /** {@code SashTotals} in EXPLAIN: adds to each row the results that belong to its key. */
 public final class SashTotalsExec extends JavaUnaryExec implements CodegenSupport {
-  private static final long serialVersionUID = 1L;
 
   private final Seq<Attribute> results;
   private final Seq<Expression> keys;

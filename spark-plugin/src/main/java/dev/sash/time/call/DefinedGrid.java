@@ -34,7 +34,7 @@ public record DefinedGrid(
     implements Serializable {
   private static final TreeNodeTag<DefinedGrid> TAG = new TreeNodeTag<>("sash.definedGrid");
 
-  /** The windows that the first release gave the call, and the origin that gives them today. */
+  /** The windows that release c498a6e gave the call, and the origin that gives them today. */
   public record Former(Grid grid, LocalDateTime origin) implements Serializable {}
 
   static DefinedGrid of(String function, Grid grid) {

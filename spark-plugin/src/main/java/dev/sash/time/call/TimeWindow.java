@@ -23,7 +23,6 @@ import scala.Option;
  * never rewrite it, because its time never resolves.
  */
 public final class TimeWindow extends GridExpression {
-  private static final long serialVersionUID = 1L;
 
   private final Option<FillRequest> fill;
 

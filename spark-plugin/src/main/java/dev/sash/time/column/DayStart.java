@@ -1,6 +1,5 @@
 package dev.sash.time.column;
 
-import dev.sash.catalyst.Scala;
 import java.time.ZoneId;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -11,12 +10,9 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
-import scala.collection.immutable.IndexedSeq;
-import scala.collection.immutable.Seq;
 
 /** The first instant of a date in its row's zone. */
 public final class DayStart extends TimeExpression {
-  private static final long serialVersionUID = 1L;
 
   private final Expression zone;
   private transient @Nullable ByZone<ZoneId> zones;
@@ -43,16 +39,6 @@ public final class DayStart extends TimeExpression {
   @Override
   public ExprCode doGenCode(CodegenContext context, ExprCode result) {
     return call(context, result, "long", "0L");
-  }
-
-  @Override
-  public Seq<Expression> children() {
-    return Scala.seqOf(time(), zone);
-  }
-
-  @Override
-  public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
-    return new DayStart(children.head(), children.last());
   }
 
   @Override

@@ -11,11 +11,9 @@ import org.apache.spark.sql.catalyst.expressions.codegen.ExprCode;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
-import scala.collection.immutable.IndexedSeq;
 
 /** Seconds since 1970 as a timestamp. It refuses what can only be a count of a smaller unit. */
 public final class EpochSeconds extends TimeExpression {
-  private static final long serialVersionUID = 1L;
   private static final long EARLIEST = Instant.parse("0001-01-01T00:00:00Z").getEpochSecond();
   private static final long LATEST = Instant.parse("9999-12-31T23:59:59Z").getEpochSecond();
 
@@ -44,11 +42,6 @@ public final class EpochSeconds extends TimeExpression {
   @Override
   public ExprCode doGenCode(CodegenContext context, ExprCode result) {
     return call(context, result, "long", "0L");
-  }
-
-  @Override
-  public Expression withNewChildrenInternal(IndexedSeq<Expression> children) {
-    return new EpochSeconds(children.head());
   }
 
   @Override

@@ -17,7 +17,6 @@ import scala.collection.immutable.Seq;
  * null zone counts as a null time.
  */
 public abstract class GridExpression extends TimeExpression {
-  private static final long serialVersionUID = 1L;
 
   private final Grids grids;
   private transient @Nullable ByZone<Grid> byZone;

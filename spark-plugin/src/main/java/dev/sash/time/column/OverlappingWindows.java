@@ -12,7 +12,6 @@ import scala.collection.Iterator;
  * projections, its size does not depend on how many there are.
  */
 public final class OverlappingWindows extends TimeGenerator {
-  private static final long serialVersionUID = 1L;
 
   public OverlappingWindows(Expression time, Grids grids) {
     super(time, grids);

@@ -16,14 +16,12 @@ import org.apache.spark.sql.catalyst.expressions.codegen.FalseLiteral$;
 import org.apache.spark.sql.catalyst.util.DateTimeUtils;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
-import scala.collection.immutable.Seq;
 
 /**
  * A function of a time. Generated code only calls the subclass's public method {@code of}, which
  * {@code eval} calls too.
  */
 public abstract class TimeExpression extends JavaExpression {
-  private static final long serialVersionUID = 1L;
 
   private final Expression time;
 
@@ -52,11 +50,6 @@ public abstract class TimeExpression extends JavaExpression {
   protected final StructType windowType() {
     DataType bound = time.dataType();
     return new StructType().add("start", bound).add("end", bound);
-  }
-
-  @Override
-  public Seq<Expression> children() {
-    return Scala.seqOf(time);
   }
 
   /**

@@ -23,7 +23,6 @@ import scala.collection.immutable.Seq;
 
 /** Generates rows from a time and a grid, and none from a null time. */
 public abstract class TimeGenerator extends GridExpression implements Generator {
-  private static final long serialVersionUID = 1L;
 
   public TimeGenerator(Expression time, Grids grids) {
     super(time, grids);

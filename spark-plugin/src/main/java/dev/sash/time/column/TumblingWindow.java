@@ -10,7 +10,6 @@ import org.apache.spark.sql.types.DataType;
 
 /** The one window of a tumbling grid that holds a time. */
 public final class TumblingWindow extends GridExpression {
-  private static final long serialVersionUID = 1L;
 
   public TumblingWindow(Expression time, Grids grids) {
     super(time, grids);

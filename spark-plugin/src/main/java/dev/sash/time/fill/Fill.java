@@ -32,7 +32,6 @@ import scala.collection.immutable.Seq;
  * range, and rename the zone.
  */
 public final class Fill extends JavaSpecification {
-  private static final long serialVersionUID = 1L;
 
   private final FillRequest request;
   private final Grids grids;

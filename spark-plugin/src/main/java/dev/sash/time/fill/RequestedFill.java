@@ -15,7 +15,6 @@ import scala.collection.immutable.Seq;
  * HAVING and ORDER BY to it. {@link RewriteFills} removes it.
  */
 public final class RequestedFill extends JavaLogicalPlan {
-  private static final long serialVersionUID = 1L;
 
   private final Fill fill;
   private final LogicalPlan child;

@@ -26,7 +26,6 @@ import scala.collection.immutable.Seq;
  * before, as a user's function may throw for want of rows.
  */
 public final class ResultOfNoRows extends JavaExpression {
-  private static final long serialVersionUID = 1L;
 
   /** No child, as Spark would take the projection for an aggregation. */
   private final AggregateFunction function;

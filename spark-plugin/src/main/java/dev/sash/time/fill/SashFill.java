@@ -21,7 +21,6 @@ import scala.math.BigInt;
 
 /** Adds each key's empty windows to a batch's rows. Their other columns are null. */
 public final class SashFill extends JavaLogicalPlan implements PushKeyFilters.Keyed {
-  private static final long serialVersionUID = 1L;
 
   private final Fill fill;
   private final Seq<Attribute> order;

@@ -22,7 +22,6 @@ import scala.reflect.ClassTag;
 
 /** Runs {@link SashFill} on rows that are sorted by key and window, and keeps that order. */
 public final class SashFillExec extends JavaUnaryExec implements RunsWindows {
-  private static final long serialVersionUID = 1L;
   private static final Metric EMPTY_WINDOWS =
       Metric.count("numEmptyWindows", "number of empty windows");
 

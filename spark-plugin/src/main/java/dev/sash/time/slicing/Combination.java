@@ -24,7 +24,6 @@ import scala.collection.immutable.Seq;
  * columns that are written.
  */
 public final class Combination extends JavaSpecification {
-  private static final long serialVersionUID = 1L;
 
   private final Grids grids;
   private final Seq<Attribute> block;

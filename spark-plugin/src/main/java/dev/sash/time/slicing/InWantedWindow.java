@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  * evaluates nothing more on it, so slicing must too.
  */
 public final class InWantedWindow extends GridExpression {
-  private static final long serialVersionUID = 1L;
   private static final int REMEMBERED = 4096;
 
   private record Verdict(Grid grid, long slice, boolean wanted) {}

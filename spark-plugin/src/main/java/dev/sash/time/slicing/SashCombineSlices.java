@@ -10,7 +10,6 @@ import scala.collection.immutable.Seq;
 
 /** The second half of a sliced aggregation: a row for each window and key. */
 public final class SashCombineSlices extends JavaLogicalPlan {
-  private static final long serialVersionUID = 1L;
 
   private final Combination combination;
   private final LogicalPlan child;

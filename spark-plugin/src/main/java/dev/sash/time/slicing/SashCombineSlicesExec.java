@@ -24,7 +24,6 @@ import scala.reflect.ClassTag;
 
 /** Merges sorted slices into windows. EXPLAIN calls it {@code SashCombineSlices}. */
 public final class SashCombineSlicesExec extends JavaUnaryExec {
-  private static final long serialVersionUID = 1L;
   private static final Metric SLICES = Metric.count("numSlices", "number of slices");
 
   private final Combination combination;

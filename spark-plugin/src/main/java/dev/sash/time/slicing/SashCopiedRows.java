@@ -13,7 +13,6 @@ import scala.math.BigInt;
  * {@code Generate} at the size of its input, and would broadcast a thousand copies of it.
  */
 public final class SashCopiedRows extends JavaLogicalPlan {
-  private static final long serialVersionUID = 1L;
 
   private final long overlap;
   private final LogicalPlan child;

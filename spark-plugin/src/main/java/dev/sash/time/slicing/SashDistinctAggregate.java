@@ -19,7 +19,6 @@ import scala.collection.immutable.Seq;
  * other aggregates' buffers. The last two steps of Spark's own plan for DISTINCT run it.
  */
 public final class SashDistinctAggregate extends JavaLogicalPlan {
-  private static final long serialVersionUID = 1L;
 
   private final Seq<Attribute> groups;
   private final Seq<Attribute> values;

@@ -26,7 +26,6 @@ import scala.collection.immutable.Seq;
  * may come more than once. Spark's own partial aggregation runs it.
  */
 public final class SashSliceAggregate extends JavaLogicalPlan {
-  private static final long serialVersionUID = 1L;
 
   private final Seq<NamedExpression> groups;
   private final Seq<AggregateFunction> functions;

@@ -16,17 +16,15 @@ import scala.collection.Iterator;
  * Generates the blocks that need a slice: one, or two near a block's edge. A block is a run of
  * windows that one task computes, so a query with few keys, or none, still spreads over a cluster.
  */
-final class SliceBlocks extends TimeGenerator {
+public final class SliceBlocks extends TimeGenerator {
   static final DataType TYPE = DataTypes.LongType;
-
-  private static final long serialVersionUID = 1L;
 
   /** At most one slice in this many is shuffled twice. */
   private static final long OVERLAPS_PER_BLOCK = 16;
 
   private final long windowsPerBlock;
 
-  SliceBlocks(Expression slice, Grids grids) {
+  public SliceBlocks(Expression slice, Grids grids) {
     super(slice, grids);
     this.windowsPerBlock = windowsPerBlock(grids.model());
   }

@@ -10,7 +10,6 @@ import org.apache.spark.sql.types.DataType;
 
 /** The start of a time's slice. It lies in the same windows as the time, so it can stand for it. */
 public final class SliceStart extends GridExpression {
-  private static final long serialVersionUID = 1L;
 
   public SliceStart(Expression time, Grids grids) {
     super(time, grids);

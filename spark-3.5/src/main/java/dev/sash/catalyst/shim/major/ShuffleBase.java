@@ -7,7 +7,6 @@ import org.apache.spark.sql.execution.exchange.ShuffleExchangeLike;
 
 /** In Spark 3.5 a shuffle's trait has no state, and a map stage is not cancelled through it. */
 public abstract class ShuffleBase extends Exchange implements ShuffleExchangeLike {
-  private static final long serialVersionUID = 1L;
 
   protected final void started(FutureAction<MapOutputStatistics> mapStage) {}
 

@@ -15,7 +15,6 @@ import scala.concurrent.Promise;
  * <p>It compiles only against the {@code Exchange} in {@code src/main/signatures}.
  */
 public abstract class ShuffleBase extends Exchange implements ShuffleExchangeLike {
-  private static final long serialVersionUID = 1L;
   private final transient Promise<MapOutputStatistics> promise = Promise.apply();
   private final transient AtomicReference<Option<FutureAction<MapOutputStatistics>>> job =
       new AtomicReference<>(Option.empty());
