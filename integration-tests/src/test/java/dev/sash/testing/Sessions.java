@@ -3,6 +3,7 @@ package dev.sash.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sash.catalyst.Scala;
+import dev.sash.settings.ApplySettings;
 import java.lang.reflect.Constructor;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -87,8 +88,8 @@ public final class Sessions {
     if (rootWithoutSash == null || rootWithoutSash.sparkContext().isStopped()) {
       SparkSession loaded = flagsOff();
       rootWithoutSash = withOnly(new SparkSessionExtensions(), loaded);
-      assertThat(loaded.catalog().functionExists("sash_version")).isTrue();
-      assertThat(rootWithoutSash.catalog().functionExists("sash_version")).isFalse();
+      assertThat(ApplySettings.isInstalledIn(loaded)).isTrue();
+      assertThat(ApplySettings.isInstalledIn(rootWithoutSash)).isFalse();
     }
     return asBaseline(rootWithoutSash.newSession());
   }
