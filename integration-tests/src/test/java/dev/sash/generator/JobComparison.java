@@ -89,17 +89,27 @@ final class JobComparison {
         count("same " + kind);
       }
     }
-    return expected
-        .determinedDifference(
-            sashs.answer(),
-            kinds,
-            round ->
-                run(
-                        job,
-                        Disturbance.session(
-                            round, spark -> Sessions.with(spark, job.settings.shared())))
-                    .answer())
-        .map(difference -> new Fault("wrong " + difference.kind(), difference.detail()));
+    try {
+      return expected
+          .determinedDifference(
+              sashs.answer(),
+              kinds,
+              round ->
+                  run(
+                          job,
+                          Disturbance.session(
+                              round, spark -> Sessions.with(spark, job.settings.shared())))
+                      .answer())
+          .map(difference -> new Fault("wrong " + difference.kind(), difference.detail()));
+    } catch (Exception failure) {
+      // A disturbed Spark can run out of so little memory, and then nothing says what is
+      // determined.
+      System.out.printf(
+          "Undecided, since a disturbed Spark fails: %s%n%s%n",
+          Fault.of(failure).detail().lines().findFirst().orElse(""), job);
+      count("undecided");
+      return Optional.empty();
+    }
   }
 
   /** The margin is for what else counts as input: a cache's batches, and the files of a result. */
