@@ -14,6 +14,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.memory.MemoryMode;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -136,6 +138,11 @@ final class JobComparison {
     } finally {
       // All sessions share the caches.
       spark.catalog().clearCache();
+      // Spark's driver never returns what it took for a broadcast that did not fit.
+      SparkEnv.get()
+          .blockManager()
+          .memoryStore()
+          .releaseUnrollMemoryForThisTask(MemoryMode.ON_HEAP, Long.MAX_VALUE);
     }
   }
 
