@@ -136,3 +136,20 @@ SELECT *, row_number() OVER w x, ntile(100) OVER w y, sum(v) OVER w z, lag(v) OV
 SELECT *, max(v) OVER (ORDER BY t ROWS 1000 PRECEDING) x, avg(v) OVER (ORDER BY t RANGE BETWEEN 500 PRECEDING AND 500 FOLLOWING) y FROM ticks_8m;
 -- workload: spread-hot-key
 SELECT *, sum(v) OVER w x, lag(v) OVER w y FROM ticks_8m WINDOW w AS (PARTITION BY k ORDER BY t);
+
+-- The job suite, which also has lag, rank, share, dedupe, global-running, features and orders-history.
+-- A workload named "x.duck" is DuckDB's spelling of x.
+
+-- table: accounts
+SELECT pmod(hash(id), 100000) account, timestamp_seconds(1700000000 + pmod(xxhash64(id), 31536000)) changed, pmod(hash(id, 0), 10) n0, pmod(hash(id, 1), 100) n1, pmod(hash(id, 2), 1000) n2, pmod(hash(id, 3), 10000) n3, pmod(hash(id, 4), 100000) n4, pmod(hash(id, 5), 10) n5, pmod(hash(id, 6), 100) n6, pmod(hash(id, 7), 1000) n7, pmod(hash(id, 8), 10000) n8, pmod(hash(id, 9), 100000) n9, pmod(hash(id, 10), 10) n10, pmod(hash(id, 11), 100) n11, pmod(hash(id, 12), 1000) n12, pmod(hash(id, 13), 10000) n13, pmod(hash(id, 14), 100000) n14, pmod(hash(id, 15), 10) n15, pmod(xxhash64(id, 0), 1000003) / 7e0 d0, pmod(xxhash64(id, 1), 1000003) / 7e0 d1, pmod(xxhash64(id, 2), 1000003) / 7e0 d2, pmod(xxhash64(id, 3), 1000003) / 7e0 d3, pmod(xxhash64(id, 4), 1000003) / 7e0 d4, pmod(xxhash64(id, 5), 1000003) / 7e0 d5, pmod(xxhash64(id, 6), 1000003) / 7e0 d6, pmod(xxhash64(id, 7), 1000003) / 7e0 d7, concat('kind-', pmod(hash(id, 20), 5)) s0, concat('kind-', pmod(hash(id, 21), 10)) s1, concat('kind-', pmod(hash(id, 22), 15)) s2, concat('kind-', pmod(hash(id, 23), 20)) s3, concat('kind-', pmod(hash(id, 24), 25)) s4, concat('kind-', pmod(hash(id, 25), 30)) s5, concat('kind-', pmod(hash(id, 26), 35)) s6, concat('kind-', pmod(hash(id, 27), 40)) s7, md5(string(id)) token, CAST(pmod(hash(id, 40), 10000000) / 100 AS DECIMAL(38, 10)) price, named_struct('city', concat('city-', id % 900), 'zip', id % 90000) address, array(id % 7, id % 11, id % 13) tags, map('source', string(id % 5)) labels FROM range(0, 600000, 1, 2);
+
+-- workload: accounts-history
+SELECT *, lead(changed) OVER (PARTITION BY account ORDER BY changed /* check: , token */) x FROM accounts;
+-- workload: sessions
+SELECT origin, destination, session_window, count(*) x, max(delay) y FROM flights GROUP BY origin, destination, session_window(date, '4 hours');
+-- workload: sessions.duck
+SELECT origin, destination, {'start': min(date), 'end': max(date) + INTERVAL 4 HOUR} AS session_window, count(*) x, max(delay) y FROM (SELECT *, sum(opens) OVER (PARTITION BY origin, destination ORDER BY date) session FROM (SELECT *, coalesce(date > lag(date) OVER (PARTITION BY origin, destination ORDER BY date) + INTERVAL 4 HOUR, true)::INT opens FROM flights)) GROUP BY origin, destination, session;
+-- workload: few-rows
+SELECT *, row_number() OVER (ORDER BY date, origin /* check: , destination, delay, distance */) x FROM flights WHERE pmod(xxhash64(date, origin), 2000) = 0;
+-- workload: islands
+SELECT *, sum(CAST(delay > 60 AND previous <= 60 AS INT)) OVER (ORDER BY date, origin, destination) x FROM (SELECT *, lag(delay) OVER (ORDER BY date, origin, destination /* check: , delay, distance */) previous FROM flights);

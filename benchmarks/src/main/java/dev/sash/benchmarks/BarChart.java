@@ -7,20 +7,20 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** Each workload's times on Spark, DuckDB and Sash, as bars that are scaled to its longest. */
+/** Each workload's times on Spark, DuckDB and Sash and its copy's, scaled to the longest. */
 final class BarChart {
-  private static final int LEFT = 130;
-  private static final int LENGTH = 440;
+  private static final int LEFT = 230;
+  private static final int LENGTH = 380;
   private static final int TOP = 42;
-  private static final int BAR = 14;
-  private static final int GROUP = 3 * BAR + 12;
-  private static final List<String> ENGINES = List.of("Spark", "DuckDB", "Sash");
-  private static final List<String> COLOURS = List.of("#d55e00", "#009e73", "#0072b2");
+  private static final int BAR = 13;
+  private static final int GROUP = 4 * BAR + 10;
+  private static final List<String> ENGINES = List.of("Spark", "Sash", "copy", "DuckDB");
+  private static final List<String> COLOURS = List.of("#d55e00", "#0072b2", "#777777", "#009e73");
 
   private final Map<String, List<Double>> times = new LinkedHashMap<>();
 
-  void add(String workload, double spark, double duckDb, double sash) {
-    times.put(workload, List.of(spark, duckDb, sash));
+  void add(String workload, double spark, double sash, double copy, double duckDb) {
+    times.put(workload, List.of(spark, sash, copy, duckDb));
   }
 
   /** Writes nothing if a job was skipped. */
@@ -31,7 +31,7 @@ final class BarChart {
     Svg svg = new Svg(TOP + GROUP * times.size(), title);
     int top = TOP;
     for (Map.Entry<String, List<Double>> group : times.entrySet()) {
-      svg.text(LEFT - 8, top + 2 * BAR - 3, "text-anchor='end'", group.getKey());
+      svg.text(LEFT - 8, top + 2 * BAR + 3, "text-anchor='end'", group.getKey());
       for (int engine = 0; engine < ENGINES.size(); engine++) {
         double time = group.getValue().get(engine);
         int length = (int) (LENGTH * time / Collections.max(group.getValue()));

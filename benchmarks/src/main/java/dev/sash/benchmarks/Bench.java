@@ -1,6 +1,7 @@
 package dev.sash.benchmarks;
 
 import dev.sash.benchmarks.Job.Work;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -76,6 +78,34 @@ final class Bench {
 
   /** A query into the noop sink. With Sash on, its plan must hold the evidence. */
   Job job(Workload workload, Engine engine, String evidence) {
+    return job(workload, engine, evidence, Bench::discard);
+  }
+
+  /** A query whose result is written to Parquet. */
+  Job written(Workload workload, Engine engine) {
+    return job(workload, engine, "", query -> write(query, inputs.output(engine.name())));
+  }
+
+  /** A job's limit: it reads the Parquet files that the engine wrote, and writes them again. */
+  Job copy(Workload workload, Engine engine) {
+    return new Job(
+        workload,
+        "copy",
+        () -> {
+          Path original = inputs.output("original");
+          write(inputs.session(engine, workload).sql(workload.sql()), original);
+          SparkSession spark = Inputs.session(engine.with(Engine.SWITCH, false));
+          Dataset<Row> rows = spark.read().parquet(original.toString());
+          return new Work(
+              () -> {
+                SparkSession.setActiveSession(spark);
+                write(rows, inputs.output("copy"));
+              },
+              Double.NaN);
+        });
+  }
+
+  private Job job(Workload workload, Engine engine, String evidence, Consumer<Dataset<Row>> sink) {
     return new Job(
         workload,
         engine.name(),
@@ -91,7 +121,7 @@ final class Bench {
           return new Work(
               () -> {
                 SparkSession.setActiveSession(spark);
-                discard(query);
+                sink.accept(query);
               },
               workload.checkedSql().equals(workload.sql()) ? milliseconds : Double.NaN);
         });
@@ -197,6 +227,10 @@ final class Bench {
     return dividend.engine().equals(divisor.engine())
         ? above + " / " + below
         : "%s on %s / %s on %s".formatted(above, dividend.engine(), below, divisor.engine());
+  }
+
+  static void write(Dataset<Row> query, Path folder) {
+    query.write().mode("overwrite").parquet(folder.toString());
   }
 
   private static void discard(Dataset<Row> query) {

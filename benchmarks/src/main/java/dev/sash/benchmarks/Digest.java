@@ -5,6 +5,7 @@ import static org.apache.spark.sql.functions.coalesce;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.count;
 import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.map_entries;
 import static org.apache.spark.sql.functions.shiftright;
 import static org.apache.spark.sql.functions.sum;
 import static org.apache.spark.sql.functions.xxhash64;
@@ -17,6 +18,7 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StructField;
 
@@ -42,7 +44,10 @@ record Digest(long rows, OptionalLong hash, List<Double> sums) {
       if (field.dataType() instanceof NumericType) {
         totals.add(coalesce(sum(abs(column.cast(DataTypes.DoubleType))), lit(0.0)));
       }
-      if (!field.dataType().equals(DataTypes.DoubleType)) {
+      if (field.dataType() instanceof MapType) {
+        // Spark hashes no maps.
+        exact.add(map_entries(column));
+      } else if (!field.dataType().equals(DataTypes.DoubleType)) {
         exact.add(column);
       }
     }

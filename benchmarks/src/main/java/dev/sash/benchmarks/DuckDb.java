@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * DuckDB as a peer, on two threads. It reads the Parquet files that Spark reads. It has no noop
- * sink, so it delivers every column to a maximum.
+ * sink, so in its place it delivers every column to a maximum.
  */
 final class DuckDb {
   private static final String NAME = "DuckDB";
@@ -32,6 +32,17 @@ final class DuckDb {
 
   /** The workload must be in DuckDB's dialect. */
   static Job job(Bench bench, Workload workload) {
+    return job(bench, workload, "SELECT max(COLUMNS(*)) FROM (" + workload.sql() + ")");
+  }
+
+  /** The same, with the result written to a Parquet file. */
+  static Job written(Bench bench, Workload workload) {
+    String file = bench.inputs().output(NAME).toString().replace("'", "''");
+    return job(
+        bench, workload, "COPY (%s) TO '%s' (FORMAT parquet)".formatted(workload.sql(), file));
+  }
+
+  private static Job job(Bench bench, Workload workload, String timed) {
     return new Job(
         workload,
         NAME,
@@ -42,7 +53,7 @@ final class DuckDb {
               Stopwatch.once(
                   () -> connected(files, duck -> digest.add(digest(duck, workload.checkedSql()))));
           bench.checks().answer(workload, NAME, digest.get(0));
-          String timed = "SELECT max(COLUMNS(*)) FROM (" + workload.sql() + ")";
+
           return new Work(
               () -> connected(files, duck -> duck.execute(timed)),
               workload.checkedSql().equals(workload.sql()) ? milliseconds : Double.NaN);

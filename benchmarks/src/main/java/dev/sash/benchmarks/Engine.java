@@ -33,6 +33,11 @@ record Engine(String name, Map<String, String> settings) {
     return with("spark.sql.shuffle.partitions", partitions);
   }
 
+  /** Without the settings that the other suites change. */
+  Engine atDefaults() {
+    return withPartitions(200).with("spark.sql.parquet.outputTimestampType", "INT96");
+  }
+
   /** An adaptive plan shows some of a plugin's operators only once it has run. */
   Engine withStaticPlan() {
     return with("spark.sql.adaptive.enabled", false);

@@ -7,11 +7,9 @@ import static dev.sash.benchmarks.Engine.SPARK;
 import java.util.List;
 import java.util.Objects;
 
-/** What most jobs run: a latest row, a deduplication, a lag, a rank, a share of a total. */
+/** The everyday windows without a writer, which would hide a change in their own cost. */
 final class EverydaySuite implements Suite {
   private static final double NO_TARGET = Double.NaN;
-
-  private final BarChart chart = new BarChart();
 
   @Override
   public String name() {
@@ -33,9 +31,6 @@ final class EverydaySuite implements Suite {
     compare(bench, "global-number", SPARK, 3, NO_TARGET);
     compare(bench, "global-running", SPARK, 3, NO_TARGET);
     compare(bench, "global-rolling", SEGMENT_TREE, 3, NO_TARGET);
-    chart.write(
-        "Everyday windows over Parquet on two cores, in milliseconds",
-        bench.options().report.resolveSibling("everyday.svg"));
 
     Workload lag200 = lag.workload().named("lag-200-partitions");
     bench.faster(
@@ -75,10 +70,9 @@ final class EverydaySuite implements Suite {
     Job sash = bench.job(workload, SASH);
     Job baseline = bench.job(workload, spark.named(SPARK.name()));
     bench.faster(sash, baseline, timesSpark);
-    Job duckDb = DuckDb.job(bench, sash.workload());
-    chart.add(workload, bench.time(baseline), bench.time(duckDb), bench.time(sash));
+
     if (!Double.isNaN(ofDuckDb)) {
-      bench.within(sash, duckDb, ofDuckDb);
+      bench.within(sash, DuckDb.job(bench, sash.workload()), ofDuckDb);
     }
     for (Job job : List.of(sash, baseline)) {
       double bytes = bench.tasks(job).total(Tasks.Task::shuffled);

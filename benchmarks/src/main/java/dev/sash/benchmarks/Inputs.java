@@ -54,15 +54,19 @@ final class Inputs {
     return files;
   }
 
-  private Path written(String name, String sql) {
+  /** The folder of a table, which is written first if need be. */
+  Path written(String name, String sql) {
     // A changed definition gets a new folder.
     Path table = folder().resolve("%s-%08x".formatted(name, Objects.hash(sql, Workloads.views())));
     if (!Files.exists(table.resolve("_SUCCESS"))) {
-      SparkSession spark = session(Engine.SPARK);
-      defineViews(spark, new Workload(name, sql));
-      spark.sql(sql).write().mode("overwrite").parquet(table.toString());
+      Bench.write(session(Engine.SPARK, new Workload(name, sql)).sql(sql), table);
     }
     return table;
+  }
+
+  /** Where a job may write, over what is there. */
+  Path output(String name) {
+    return folder().resolve("output-" + name);
   }
 
   private Path folder() {

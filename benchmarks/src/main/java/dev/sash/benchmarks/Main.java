@@ -12,6 +12,8 @@ public final class Main {
           new AggregateSuite(),
           new SortSuite(),
           new EverydaySuite(),
+          new JobSuite(),
+          new GrowthSuite(),
           new SpreadSuite(),
           new SeriesSuite(),
           new TpcdsSuite(),
@@ -37,7 +39,9 @@ public final class Main {
         failed |= run(suite, new Bench(options, startup)).failed();
       }
     }
-    System.exit(failed ? 1 : 0);
+    if (failed) {
+      System.exit(1);
+    }
   }
 
   private static Report run(Suite suite, Bench bench) throws IOException {

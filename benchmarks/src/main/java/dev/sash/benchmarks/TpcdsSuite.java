@@ -5,8 +5,8 @@ import static dev.sash.benchmarks.Engine.SPARK;
 
 /** The TPC-DS queries that have windows. Joins and aggregations are most of their work. */
 final class TpcdsSuite implements Suite {
-  /** No slower, with a tenth for noise. */
-  private static final double TARGET = 1.1;
+  /** No slower, with a twentieth for noise. */
+  private static final double TARGET = 1.05;
 
   @Override
   public String name() {

@@ -30,6 +30,11 @@ final class Workloads {
     return new Workload(name, Objects.requireNonNull(QUERIES.get(name), name));
   }
 
+  /** The workload in DuckDB's spelling, under the same name. */
+  static Workload forDuckDb(String name) {
+    return new Workload(name, QUERIES.getOrDefault(name + ".duck", get(name).sql()));
+  }
+
   /** A call over a frame of an odd number of rows, with the current one in the middle. */
   static String centred(String call, int width, String view) {
     return "SELECT %s OVER (ORDER BY id ROWS BETWEEN %s PRECEDING AND %2$s FOLLOWING) x FROM %s"
