@@ -16,5 +16,7 @@ public interface Syntax {
   }
 
   /** The name for Spark to look up, for a function that the Dataset API calls by name. */
-  List<String> functionName(List<String> name);
+  default List<String> functionName(List<String> name) {
+    return name;
+  }
 }

@@ -3,20 +3,17 @@ package dev.sash.over.syntax;
 import dev.sash.over.frame.Exclusion;
 import dev.sash.over.frame.ExtendedFrameType;
 import dev.sash.over.frame.ExtendedFrameType.Unit;
+import dev.sash.syntax.Tokens;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.Token;
 import org.apache.commons.lang3.EnumUtils;
-import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
-import org.apache.spark.sql.catalyst.parser.UpperCaseCharStream;
 
 /**
  * A frame with GROUPS or EXCLUDE in a user's text.
@@ -32,15 +29,13 @@ record FrameClause(ExtendedFrameType type, List<Token> words, boolean isAlone) {
   private static final Set<String> BEFORE_NAMES =
       Set.of("BY", ",", ".", ":", "{", "+", "-", "*", "/");
 
-  /** Finds them with Spark's lexer, which knows strings, quoted names and comments. */
   static List<FrameClause> in(String sql) {
-    SqlBaseLexer lexer = new SqlBaseLexer(new UpperCaseCharStream(CharStreams.fromString(sql)));
-    lexer.removeErrorListeners();
+
     List<FrameClause> clauses = new ArrayList<>();
     // The tokens at each depth of parentheses.
     Deque<List<Token>> outer = new ArrayDeque<>();
     List<Token> tokens = new ArrayList<>();
-    for (Token token : lexer.getAllTokens()) {
+    for (Token token : Tokens.of(sql)) {
       if (token.getText().equals("(")) {
         outer.push(tokens);
         tokens = new ArrayList<>();
@@ -51,7 +46,7 @@ record FrameClause(ExtendedFrameType type, List<Token> words, boolean isAlone) {
           atEndOf(inner).ifPresent(clauses::add);
         }
         tokens.add(token);
-      } else if (token.getChannel() == Token.DEFAULT_CHANNEL) {
+      } else {
         tokens.add(token);
       }
     }
@@ -66,12 +61,13 @@ record FrameClause(ExtendedFrameType type, List<Token> words, boolean isAlone) {
     int end = window.size() - exclusion.map(each -> 1 + each.sql().split(" ").length).orElse(0);
     List<Token> frame = window.subList(0, end);
     if (Stream.of("PRECEDING", "FOLLOWING", "CURRENT ROW").noneMatch(last -> endsWith(frame, last))
-        || !FIRST_WORDS.contains(word(frame.get(0)))) {
+        || !FIRST_WORDS.contains(Tokens.word(frame.get(0)))) {
       return Optional.empty();
     }
     for (int index = end - 1; index >= 0; index--) {
-      Unit unit = EnumUtils.getEnum(Unit.class, word(frame.get(index)));
-      if (unit != null && (index == 0 || !BEFORE_NAMES.contains(word(frame.get(index - 1))))) {
+      Unit unit = EnumUtils.getEnum(Unit.class, Tokens.word(frame.get(index)));
+      if (unit != null
+          && (index == 0 || !BEFORE_NAMES.contains(Tokens.word(frame.get(index - 1))))) {
         List<Token> words = new ArrayList<>(window.subList(end, window.size()));
         words.add(0, frame.get(index));
         ExtendedFrameType type = new ExtendedFrameType(unit, exclusion.orElse(Exclusion.NO_OTHERS));
@@ -86,12 +82,8 @@ record FrameClause(ExtendedFrameType type, List<Token> words, boolean isAlone) {
   private static boolean endsWith(List<Token> tokens, String phrase) {
     List<String> words = List.of(phrase.split(" "));
     return tokens.subList(Math.max(0, tokens.size() - words.size()), tokens.size()).stream()
-        .map(FrameClause::word)
+        .map(Tokens::word)
         .toList()
         .equals(words);
-  }
-
-  private static String word(Token token) {
-    return token.getText().toUpperCase(Locale.ROOT);
   }
 }

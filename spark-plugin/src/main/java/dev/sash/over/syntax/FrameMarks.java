@@ -1,21 +1,16 @@
 package dev.sash.over.syntax;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.shim.CaseClasses;
 import dev.sash.over.frame.Exclusion;
 import dev.sash.over.frame.ExtendedFrameType;
 import dev.sash.over.frame.ExtendedFrameType.Unit;
-import dev.sash.syntax.ParsedTrees;
+import dev.sash.syntax.Insertions;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.antlr.v4.runtime.Token;
 import org.apache.commons.lang3.StringUtils;
@@ -24,11 +19,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
 import org.apache.spark.sql.catalyst.expressions.WindowSpecDefinition;
-import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
-import org.apache.spark.sql.catalyst.trees.Origin;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
-import org.jspecify.annotations.Nullable;
-import scala.Option;
 
 /**
  * Takes GROUPS and EXCLUDE through a parser that knows neither. Their words are put in comments,
@@ -101,23 +92,10 @@ final class FrameMarks {
 
   /** The tree as if the parser had read the user's own text. A view stores a part of that text. */
   static <T extends TreeNode<T>> T read(T tree) {
-    Map<String, Insertions> texts = new HashMap<>();
-    return ParsedTrees.transform(
+    return Insertions.undo(
+        INSERTED,
         tree,
-        part -> {
-          if (part instanceof String text) {
-            return text.contains(HIDE) ? new Insertions(text).original : text;
-          }
-          TreeNode<?> marked = (TreeNode<?>) part;
-          Option<String> source = marked.origin().sqlText();
-          TreeNode<?> node =
-              source.isEmpty()
-                  ? marked
-                  : texts.computeIfAbsent(source.get(), Insertions::new).restored(marked);
-          return node instanceof WindowSpecDefinition window
-              ? CurrentOrigin.withOrigin(window.origin(), () -> unmarked(window))
-              : node;
-        });
+        node -> node instanceof WindowSpecDefinition window ? unmarked(window) : node);
   }
 
   private static WindowSpecDefinition unmarked(WindowSpecDefinition window) {
@@ -139,47 +117,5 @@ final class FrameMarks {
         Scala.seq(order.isEmpty() ? keys.subList(0, keys.size() - 1) : keys),
         Scala.seq(order.isEmpty() ? order : order.subList(0, order.size() - 1)),
         new UnresolvedFrame(type, frame.lower(), frame.upper()));
-  }
-
-  /** Where a text was marked. */
-  private static final class Insertions {
-    private final String original;
-
-    /** By the code point at which each starts, the length of it and all before it. */
-    private final NavigableMap<Integer, Integer> lengths = new TreeMap<>(Map.of(-1, 0));
-
-    Insertions(String marked) {
-      original = INSERTED.matcher(marked).replaceAll("");
-      for (MatchResult found : INSERTED.matcher(marked).results().toList()) {
-        lengths.put(
-            marked.codePointCount(0, found.start()),
-            lengths.lastEntry().getValue() + found.group().length());
-      }
-    }
-
-    /** The node at its place in the user's text. */
-    TreeNode<?> restored(TreeNode<?> node) {
-      Origin origin = node.origin();
-      if (lengths.size() == 1 || origin.startIndex().isEmpty() || origin.stopIndex().isEmpty()) {
-        return node;
-      }
-      int start = (Integer) origin.startIndex().get();
-      int column = (Integer) Scala.optional(origin.startPosition()).orElse(0);
-      // Later versions of Spark add parts after these.
-      @Nullable Object[] parts = CaseClasses.parts(origin);
-      parts[1] = Option.apply(place(start) - place(Math.max(0, start - column)));
-      parts[2] = Option.apply(place(start));
-      parts[3] = Option.apply(place((Integer) origin.stopIndex().get() + 1) - 1);
-      parts[4] = Option.apply(original);
-      return CaseClasses.madeAt((Origin) CaseClasses.copy(origin, parts), node);
-    }
-
-    /** How many of the user's characters lie before this one. */
-    private int place(int index) {
-      Map.Entry<Integer, Integer> last = requireNonNull(lengths.lowerEntry(index));
-      Map.Entry<Integer, Integer> earlier = lengths.lowerEntry(last.getKey());
-      return Math.max(
-          index - last.getValue(), earlier == null ? 0 : last.getKey() - earlier.getValue());
-    }
   }
 }
