@@ -45,9 +45,7 @@ class TopTest {
             "SashTop");
 
     assertThat(Plans.last(query)).doesNotContain("Window");
-    assertThat(Plans.named("SashSort", query))
-        .singleElement()
-        .matches(sort -> sort.children().head().nodeName().equals("SashTop"));
+    assertThat(Plans.last(query)).contains("SORTED").doesNotContain("Sort");
   }
 
   @Test

@@ -14,7 +14,7 @@ import org.apache.spark.unsafe.array.ByteArrayMethods;
  *
  * <p>After the number of rows, each column has a byte of flags, a bit for each row if any is null,
  * and its values. Numbers are {@link NarrowWords}. Runs of bytes are their lengths and then their
- * bytes, or where they repeat, a dictionary in that form and each row's code.
+ * {@link NarrowBytes}, or where they repeat, a dictionary in that form and each row's code.
  */
 public final class BatchCodec {
   private static final int HAS_NULLS = 1;
@@ -31,6 +31,7 @@ public final class BatchCodec {
   private final long[] numbers = new long[ColumnBatch.MOST_ROWS];
   private final int[] codes = new int[ColumnBatch.MOST_ROWS];
   private final KeyTable dictionary = new KeyTable(new BatchSchema(List.of(DataTypes.BinaryType)));
+  private final NarrowBytes letters = new NarrowBytes();
   private ByteBuffer buffer = ByteBuffer.allocate(0);
 
   public BatchCodec(BatchSchema schema) {
@@ -141,7 +142,8 @@ public final class BatchCodec {
     }
     NarrowWords.write(numbers, null, size, buffer);
     ByteBuffer target = buffer;
-    int at = target.position();
+    int header = target.position();
+    int at = header + 1;
     for (int row = 0; row < size; row++) {
       long word = column.words[row];
       int length = ByteValues.length(word);
@@ -156,7 +158,7 @@ public final class BatchCodec {
       }
       at += length;
     }
-    target.position(at);
+    letters.narrow(target.position(at), header);
   }
 
   private void readBytes(ByteBuffer source, int size, ColumnWriter writer) {
@@ -168,11 +170,11 @@ public final class BatchCodec {
       bytes += length;
       heapWords += length > ByteValues.MOST_INLINE ? ByteValues.wordsFor(length) : 0;
     }
-    long address = (long) Platform.BYTE_ARRAY_OFFSET + source.arrayOffset() + source.position();
-    source.position(source.position() + bytes);
+    ByteBuffer values = letters.widen(source, bytes);
+    long address = (long) Platform.BYTE_ARRAY_OFFSET + values.arrayOffset() + values.position();
     writer.expect(heapWords);
     for (int row = 0; row < size; row++) {
-      writer.setPadded(row, source.array(), address, (int) numbers[row]);
+      writer.setPadded(row, values.array(), address, (int) numbers[row]);
       address += numbers[row];
     }
   }

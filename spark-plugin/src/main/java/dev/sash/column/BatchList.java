@@ -1,6 +1,7 @@
 package dev.sash.column;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Batches in memory, from which rows are taken in any order. A row's address is its batch's number
@@ -12,7 +13,7 @@ public final class BatchList {
   private static final int ROW_MASK = ColumnBatch.MOST_ROWS - 1;
 
   private final BatchSchema schema;
-  private final ColumnWriter[] writers;
+
   private final boolean[] hasNulls;
   private final boolean[] hasHeap;
   private ColumnBatch[] batches = new ColumnBatch[0];
@@ -32,8 +33,7 @@ public final class BatchList {
 
   public BatchList(BatchSchema schema) {
     this.schema = schema;
-    this.writers = new ColumnWriter[schema.width()];
-    Arrays.setAll(writers, ordinal -> new ColumnWriter(schema.layout(ordinal)));
+
     this.hasNulls = new boolean[schema.width()];
     this.hasHeap = new boolean[schema.width()];
     this.words = new long[schema.width()][0][];
@@ -116,51 +116,91 @@ public final class BatchList {
       WordColumn column = batch.column(ordinal);
       words[ordinal][number] = column.words;
       heaps[ordinal][number] = column.heap;
+
       hasNulls[ordinal] |= column.nulls != null;
       hasHeap[ordinal] |= column.heap.length > 0;
     }
   }
 
-  /** The most that the next {@link #gather} will take. It is fewer while rows are large. */
-  public int rowsToGather() {
-    return Math.min(2 * lastGathered, schema.mostRows());
-  }
-
   /** Copies rows into a new batch: from the first address on, as many as fit, and at least one. */
   public ColumnBatch gather(int[] addresses, int from, int to) {
-    int wanted = Math.min(to - from, rowsToGather());
-    int size = wanted;
-    for (int ordinal = 0; ordinal < words.length; ordinal++) {
-      long[] target = writers[ordinal].start(size).words();
-      gatherWords(words[ordinal], addresses, from, target);
-      size = hasHeap[ordinal] ? fitting(target, size) : size;
-    }
-    WordColumn[] columns = new WordColumn[words.length];
-    for (int ordinal = 0; ordinal < words.length; ordinal++) {
-      if (hasHeap[ordinal]) {
-        gatherBytes(ordinal, addresses, from, size);
+    // Fewer are tried while rows are large.
+    int wanted = Math.min(to - from, Math.min(2 * lastGathered, schema.mostRows()));
+    WordColumn[] picked = new WordColumn[words.length];
+    Arrays.setAll(picked, ordinal -> pick(ordinal, addresses, from, wanted));
+    ColumnBatch batch = complete(new ColumnBatch(wanted, picked), 0, addresses, from);
+    lastGathered = batch.size() < wanted ? batch.size() : Math.max(wanted, lastGathered);
+    return batch;
+  }
+
+  /**
+   * Gives all the rows in the order of these addresses, and uses this list up. No batch reaches
+   * past any of the ends, which ascend to the number of rows.
+   */
+  public BatchSource drain(int[] addresses, int... ends) {
+    return new ReorderedBatches(this, schema, addresses, ends);
+  }
+
+  /** One column of some rows. Its long values are still in the heaps of the list's batches. */
+  private WordColumn pick(int ordinal, int[] addresses, int from, int size) {
+    long[] values = new long[size];
+    gatherWords(words[ordinal], addresses, from, values);
+    return new WordColumn(
+        values, hasNulls[ordinal] ? gatherNulls(ordinal, addresses, from, values) : null);
+  }
+
+  /** Lets go of all but the heaps, and returns the rest by column and batch. */
+  WordColumn[][] release() {
+    WordColumn[][] columns = new WordColumn[words.length][count];
+    for (int ordinal = 0; ordinal < columns.length; ordinal++) {
+      for (int number = 0; number < count; number++) {
+        columns[ordinal][number] = batches[number].column(ordinal);
       }
-      if (hasNulls[ordinal]) {
-        gatherNulls(ordinal, addresses, from, size);
-      }
-      columns[ordinal] = writers[ordinal].finish(size);
+      words[ordinal] = new long[0][];
     }
-    lastGathered = size < wanted ? size : Math.max(size, lastGathered);
-    return new ColumnBatch(size, columns);
+    batches = new ColumnBatch[0];
+    return columns;
+  }
+
+  /**
+   * Gives picked rows their heaps: from row {@code first} on, as many as fit. That row's address is
+   * at {@code from}.
+   */
+  ColumnBatch complete(ColumnBatch picked, int first, int[] addresses, int from) {
+    int end = picked.size();
+    for (int ordinal = 0; ordinal < heaps.length; ordinal++) {
+      end = hasHeap[ordinal] ? fitting(picked.column(ordinal).words, first, end) : end;
+    }
+    WordColumn[] columns = new WordColumn[heaps.length];
+    for (int ordinal = 0; ordinal < columns.length; ordinal++) {
+      WordColumn column = picked.column(ordinal);
+      if (end - first < picked.size()) {
+        column =
+            new WordColumn(
+                Arrays.copyOfRange(column.words, first, end),
+                column.nulls == null ? null : Arrays.copyOfRange(column.nulls, first, end));
+      }
+      columns[ordinal] =
+          hasHeap[ordinal]
+              ? new WordColumn(
+                  column.words, column.nulls, gatherBytes(ordinal, addresses, from, column.words))
+              : column;
+    }
+    return new ColumnBatch(end - first, columns);
   }
 
   /** Brings one column of some rows into the processor's cache, many values at once. */
   public void prefetch(int ordinal, int[] addresses, long[] scratch) {
     gatherWords(words[ordinal], addresses, 0, scratch);
     if (hasHeap[ordinal]) {
-      prefetchBytes(ordinal, addresses, 0, scratch, scratch.length);
+      prefetchBytes(ordinal, addresses, 0, scratch);
     }
   }
 
-  private void prefetchBytes(int ordinal, int[] addresses, int from, long[] values, int size) {
+  private void prefetchBytes(int ordinal, int[] addresses, int from, long[] values) {
     long[][] source = heaps[ordinal];
     long sum = 0;
-    for (int row = 0; row < size; row++) {
+    for (int row = 0; row < values.length; row++) {
       long word = values[row];
       if (!ByteValues.isInline(word)) {
         long[] heap = source[batchOf(addresses[from + row])];
@@ -178,40 +218,47 @@ public final class BatchList {
     }
   }
 
-  private int fitting(long[] values, int size) {
-    int row = 0;
-    for (long heapWords = 0; row < size && heapWords <= schema.mostHeapWords(); row++) {
+  private int fitting(long[] values, int first, int end) {
+    int row = first;
+    for (long heapWords = 0; row < end && heapWords <= schema.mostHeapWords(); row++) {
       heapWords += heapWords(values[row]);
     }
     return row;
   }
 
-  private void gatherBytes(int ordinal, int[] addresses, int from, int size) {
-    ColumnWriter writer = writers[ordinal];
-    long[] values = writer.words();
+  /** Returns a heap of these values, and points their words into it. */
+  private long[] gatherBytes(int ordinal, int[] addresses, int from, long[] values) {
     int total = 0;
-    for (int row = 0; row < size; row++) {
-      total += heapWords(values[row]);
+    for (long word : values) {
+      total += heapWords(word);
     }
-    writer.expect(total);
-    prefetchBytes(ordinal, addresses, from, values, size);
-    for (int row = 0; row < size; row++) {
-      if (!ByteValues.isInline(values[row])) {
-        writer.setBytes(row, values[row], heapAt(ordinal, addresses[from + row]));
+    long[] heap = new long[total];
+    prefetchBytes(ordinal, addresses, from, values);
+    long[][] source = heaps[ordinal];
+    for (int row = 0, at = 0; row < values.length; row++) {
+      long word = values[row];
+      if (!ByteValues.isInline(word)) {
+        int size = heapWords(word);
+        ColumnWriter.copy(
+            source[batchOf(addresses[from + row])], ByteValues.start(word), heap, at, size);
+        values[row] = ByteValues.inHeap(at, ByteValues.length(word));
+        at += size;
       }
     }
+    return heap;
   }
 
-  private void gatherNulls(int ordinal, int[] addresses, int from, int size) {
-    ColumnWriter writer = writers[ordinal];
-    long[] values = writer.words();
-    for (int row = 0; row < size; row++) {
+  private boolean @Nullable [] gatherNulls(int ordinal, int[] addresses, int from, long[] values) {
+    boolean[] found = null;
+    for (int row = 0; row < values.length; row++) {
       int address = addresses[from + row];
       // Only a zero can be a null, which saves most reads.
       if (values[row] == 0 && batchAt(address).column(ordinal).isNull(rowOf(address))) {
-        writer.setNull(row);
+        found = found == null ? new boolean[values.length] : found;
+        found[row] = true;
       }
     }
+    return found;
   }
 
   private static int heapWords(long word) {

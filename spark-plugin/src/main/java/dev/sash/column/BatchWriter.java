@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 
-/** Collects unsafe rows into batches. */
+/** Collects rows into batches. */
 public final class BatchWriter {
   private static final int FIRST_CAPACITY = 64;
 
@@ -28,12 +28,23 @@ public final class BatchWriter {
 
   /** Adds a row, and says whether there is room for another. */
   public boolean add(UnsafeRow row) {
-    if (size == 0 || size == capacity) {
-      makeRoom();
-    }
+    makeRoom();
     for (int ordinal = 0; ordinal < columns.length; ordinal++) {
       columns[ordinal].set(size, row, ordinal);
     }
+    return advance();
+  }
+
+  /** The same, for a row of a batch. */
+  public boolean add(ColumnBatch batch, int row) {
+    makeRoom();
+    for (int ordinal = 0; ordinal < columns.length; ordinal++) {
+      columns[ordinal].set(size, batch.column(ordinal), row);
+    }
+    return advance();
+  }
+
+  private boolean advance() {
     size++;
     for (int ordinal : withHeaps) {
       if (columns[ordinal].heapWords() > schema.mostHeapWords()) {
@@ -53,7 +64,9 @@ public final class BatchWriter {
   }
 
   private void makeRoom() {
-    if (size > 0) {
+    if (size > 0 && size < capacity) {
+      return;
+    } else if (size > 0) {
       capacity = Math.min(schema.mostRows(), 4 * size);
     }
     for (ColumnWriter column : columns) {

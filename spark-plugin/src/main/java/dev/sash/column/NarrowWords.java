@@ -1,12 +1,26 @@
 package dev.sash.column;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
+import org.apache.commons.math3.util.ArithmeticUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Longs as their least, and each one's distance from it in the fewest of 0, 1, 2, 4 or 8 bytes. */
+/**
+ * Longs as their least, a step, and each one's number of steps from the least in the fewest bits.
+ * The bytes are followed by at least a word of anything, since values are read by whole words.
+ */
 final class NarrowWords {
-  static final int HEADER_BYTES = 2 + Long.BYTES;
+  /** Bits lie in the order of their bytes, so that a value can be read at any byte. */
+  static final VarHandle WORD =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  /** More would not fit in a word beside the seven bits that can come before them. */
+  private static final int MOST_BITS = Long.SIZE - Byte.SIZE;
+
+  private static final int SAMPLES = 16;
 
   private NarrowWords() {}
 
@@ -26,52 +40,101 @@ final class NarrowWords {
       greatest = Math.max(greatest, word);
       differing |= word ^ sample;
     }
-    // Whole seconds and the like agree in their lowest bits.
     int shift = Long.numberOfTrailingZeros(differing) % Long.SIZE;
-    int bits = Long.SIZE - Long.numberOfLeadingZeros((greatest - least) >>> shift);
-    int width = bits == 0 ? 0 : Integer.highestOneBit(2 * ((bits + 7) / Byte.SIZE) - 1);
-    target.put((byte) width).put((byte) shift).putLong(least);
-    int at = target.position();
-    if (width == Byte.BYTES) {
-      for (int row = 0; row < count; row++) {
-        target.put(at + row, (byte) ((words[row] - least) >>> shift));
-      }
-    } else if (width == Short.BYTES) {
-      for (int row = 0; row < count; row++) {
-        target.putShort(at + row * Short.BYTES, (short) ((words[row] - least) >>> shift));
-      }
-    } else if (width == Integer.BYTES) {
-      for (int row = 0; row < count; row++) {
-        target.putInt(at + row * Integer.BYTES, (int) ((words[row] - least) >>> shift));
-      }
-    } else if (width == Long.BYTES) {
-      target.asLongBuffer().put(words, 0, count);
+    int bits = bitsOf((greatest - least) >>> shift);
+    if (bits > MOST_BITS) {
+      target.put((byte) Long.SIZE).asLongBuffer().put(words, 0, count);
+      target.position(target.position() + count * Long.BYTES);
+      return;
     }
-    target.position(at + count * width);
+    long odd =
+        bits > Short.SIZE && count > 2 * SAMPLES
+            ? likelyFactor(words, nulls, count, least, shift)
+            : 1;
+    if (odd > 1) {
+      int fewer = bitsOfSteps(words, nulls, count, least, shift, inverse(odd));
+      odd = fewer < bits ? odd : 1;
+      bits = Math.min(bits, fewer);
+    }
+    target.put((byte) bits).putLong(least);
+    if (bits > 0) {
+      target.putLong(odd << shift);
+      pack(words, count, least, shift, inverse(odd), bits, target);
+    }
   }
 
   static void read(ByteBuffer source, int count, long[] words) {
-    int width = source.get();
-    int shift = source.get();
-    long least = source.getLong();
-    int at = source.position();
-    if (width == 0) {
-      Arrays.fill(words, 0, count, least);
-    } else if (width == Byte.BYTES) {
-      for (int row = 0; row < count; row++) {
-        words[row] = least + ((source.get(at + row) & 0xFFL) << shift);
-      }
-    } else if (width == Short.BYTES) {
-      for (int row = 0; row < count; row++) {
-        words[row] = least + ((source.getShort(at + row * Short.BYTES) & 0xFFFFL) << shift);
-      }
-    } else if (width == Integer.BYTES) {
-      for (int row = 0; row < count; row++) {
-        words[row] = least + ((source.getInt(at + row * Integer.BYTES) & 0xFFFFFFFFL) << shift);
-      }
-    } else {
+    int bits = source.get();
+    if (bits == Long.SIZE) {
       source.asLongBuffer().get(words, 0, count);
+    } else if (bits == 0) {
+      Arrays.fill(words, 0, count, source.getLong());
+    } else {
+      long least = source.getLong();
+      long step = source.getLong();
+      byte[] bytes = source.array();
+      int start = source.arrayOffset() + source.position();
+      long mask = (1L << bits) - 1;
+      for (int row = 0, bit = 0; row < count; row++, bit += bits) {
+        long steps = (long) WORD.get(bytes, start + (bit >>> 3)) >>> (bit & 7) & mask;
+        words[row] = least + steps * step;
+      }
     }
-    source.position(at + count * width);
+    source.position(source.position() + ByteValues.wordsFor(count * bits));
+  }
+
+  private static void pack(
+      long[] words, int count, long least, int shift, long inverse, int bits, ByteBuffer target) {
+    byte[] bytes = target.array();
+    int at = target.arrayOffset() + target.position();
+    long mask = (1L << bits) - 1;
+    long pending = 0;
+    for (int row = 0, filled = 0; row < count; row++) {
+      pending |= (((words[row] - least) >>> shift) * inverse & mask) << filled;
+      WORD.set(bytes, at, pending);
+      filled += bits;
+      at += filled >>> 3;
+      pending >>>= filled & -Byte.SIZE;
+      filled &= 7;
+    }
+    target.position(target.position() + ByteValues.wordsFor(count * bits));
+  }
+
+  /** The odd factor that some of the distances share, as times in whole seconds do. */
+  private static long likelyFactor(
+      long[] words, boolean @Nullable [] nulls, int count, long least, int shift) {
+    long factor = 0;
+    for (int row = 0; row < count && factor != 1; row += count / SAMPLES) {
+      if (nulls == null || !nulls[row]) {
+        factor = ArithmeticUtils.gcd(factor, (words[row] - least) >>> shift);
+      }
+    }
+    return factor == 0 ? 1 : factor >>> Long.numberOfTrailingZeros(factor);
+  }
+
+  /**
+   * Multiplying by an odd number's inverse divides its multiples. Other numbers become large, and
+   * still come back when they are multiplied by it.
+   */
+  private static int bitsOfSteps(
+      long[] words, boolean @Nullable [] nulls, int count, long least, int shift, long inverse) {
+    long all = 0;
+    for (int row = 0; row < count; row++) {
+      all |= nulls != null && nulls[row] ? 0 : ((words[row] - least) >>> shift) * inverse;
+    }
+    return bitsOf(all);
+  }
+
+  /** Modulo 2 to the 64th, by Newton's method, which doubles the right bits in each step. */
+  private static long inverse(long odd) {
+    long inverse = odd;
+    while (odd * inverse != 1) {
+      inverse *= 2 - odd * inverse;
+    }
+    return inverse;
+  }
+
+  static int bitsOf(long value) {
+    return Long.SIZE - Long.numberOfLeadingZeros(value);
   }
 }

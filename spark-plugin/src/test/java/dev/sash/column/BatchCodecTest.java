@@ -50,17 +50,17 @@ class BatchCodecTest {
   }
 
   @Property(seed = "1", tries = 60, shrinking = ShrinkingMode.OFF)
-  void numbersTakeTheBytesOfTheirRange(
+  void numbersTakeTheBitsOfTheirRange(
       @ForAll int base,
       @ForAll @IntRange(max = 32) int bits,
       @ForAll @IntRange(max = 30) int shift) {
     Random random = new Random(base);
-    int width = bits == 0 ? 0 : bits <= 8 ? 1 : bits <= 16 ? 2 : 4;
+
     int bytes =
         encodedBytes(
             DataTypes.LongType,
             row -> row % 7 == 0 ? null : base + (random.nextLong(1L << bits) << shift));
-    assertThat(bytes).isLessThan(ROWS * width + ROWS / Byte.SIZE + MOST_OVERHEAD_BYTES);
+    assertThat(bytes).isLessThan(ROWS * bits / Byte.SIZE + ROWS / Byte.SIZE + MOST_OVERHEAD_BYTES);
   }
 
   @Property(seed = "1", tries = 20, shrinking = ShrinkingMode.OFF)
@@ -73,10 +73,49 @@ class BatchCodecTest {
     assertThat(bytes).isLessThan(distinct * length + ROWS + MOST_OVERHEAD_BYTES);
   }
 
+  @Property(seed = "1", tries = 200, shrinking = ShrinkingMode.OFF)
+  void multiplesOfAStepTakeTheBitsOfTheirCount(
+      @ForAll long base,
+      @ForAll @IntRange(min = 1) int step,
+      @ForAll @IntRange(min = 17, max = 24) int bits) {
+    Random random = new Random(base);
+    IntFunction<Object> multiples =
+        row -> row % 7 == 0 ? null : base / 2 + step * random.nextLong(1L << bits);
+    assertThat(encodedBytes(DataTypes.LongType, multiples))
+        .isLessThan(ROWS * (bits + 1) / Byte.SIZE + MOST_OVERHEAD_BYTES);
+    // One value that the sample misses is no multiple.
+    encodedBytes(
+        DataTypes.LongType, row -> row == 9 ? (Object) (base / 2 + 1) : multiples.apply(row));
+  }
+
+  @Property(seed = "1", tries = 100, shrinking = ShrinkingMode.OFF)
+  void textTakesTheBitsOfItsAlphabet(
+      @ForAll long seed, @ForAll @IntRange(min = 1, max = 40) int letters) {
+    Random random = new Random(seed);
+    int first = random.nextInt(256);
+    int length = 20 + random.nextInt(20);
+    int bytes =
+        encodedBytes(
+            DataTypes.StringType,
+            row -> {
+              byte[] text = new byte[length];
+              for (int at = 0; at < length; at++) {
+                text[at] = (byte) (first + 3 * random.nextInt(letters));
+              }
+              return UTF8String.fromBytes(text);
+            });
+    int bits = letters > 32 ? Byte.SIZE : NarrowWords.bitsOf(letters - 1);
+    assertThat(bytes).isLessThan(ROWS * length * bits / Byte.SIZE + 2 * MOST_OVERHEAD_BYTES);
+  }
+
+  /** It also checks that the values come back. */
   private static int encodedBytes(DataType type, IntFunction<Object> values) {
     RandomBatches batches = new RandomBatches(new Random(0), List.of(type));
     List<List<Object>> rows =
         IntStream.range(0, ROWS).mapToObj(values).map(Collections::singletonList).toList();
-    return new BatchCodec(batches.schema).encode(batches.batch(rows), 0).limit();
+    BatchCodec codec = new BatchCodec(batches.schema);
+    ByteBuffer encoded = codec.encode(batches.batch(rows), 0);
+    assertThat(batches.rowsOf(codec.decode(encoded))).isEqualTo(rows);
+    return encoded.limit();
   }
 }

@@ -1,7 +1,9 @@
 package dev.sash.operator.exchange;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.sash.catalyst.shim.major.RowChecksums;
 import dev.sash.column.BatchSchema;
 import dev.sash.column.ColumnBatch;
 import dev.sash.column.WordColumn;
@@ -116,6 +118,9 @@ class SashExchangeTest {
         "id % 1000 | 7",
         "if(id % 9 = 0, NULL, string(id % 50)) | 3",
         "md5(string(id)) | 200",
+        "id % 2 = 0, tinyint(id % 200 - 100), nullif(smallint(-id % 99), -3), -int(id), CAST(id / -7 AS DECIMAL(9, 2)) | 7",
+        "date_add(DATE'1960-01-01', int(id)), timestamp_seconds(-id), make_ym_interval(0, int(id % 90)), make_dt_interval(0, int(id)) | 7",
+        "repeat('é', int(id % 11)), unhex(repeat('F0', int(id % 13))) | 7",
         "id % 7, string(id % 11) | 2000",
         "if(id % 2 = 0, -0D, id % 3) | 5",
         "id % 3, concat(if(id % 2 = 0, 'k', 'K'), id % 25) COLLATE UTF8_LCASE | 4",
@@ -187,6 +192,23 @@ class SashExchangeTest {
   }
 
   @Test
+  void blocksOfOneRowTakeNoMoreMemoryThanTheirValues() {
+    SparkSession spark = Sessions.flagsOff();
+    spark.conf().set("spark.sql.shuffle.partitions", 1000);
+    spark.conf().set("spark.sql.adaptive.coalescePartitions.minPartitionSize", "64m");
+    int rows = 30_000;
+    Dataset<Row> query =
+        assertSameRows(
+            spark,
+            WINDOW
+                + "(SELECT id, hash(id) k, -id v, nullif(string(id), '7') s FROM range(0, %s, 1, 30))"
+                    .formatted(rows));
+    // As blocks, the arrays alone would take 100 bytes for each of the four values.
+    assertThat(Plans.metric(Plans.named("SashSort", query).get(0), "peakMemory"))
+        .isLessThan(rows * 100L);
+  }
+
+  @Test
   void coalescesToAboutAsManyTasksAsSpark() {
     SparkSession spark =
         Sessions.with(
@@ -210,6 +232,7 @@ class SashExchangeTest {
   /** From Spark 4.1 a changed checksum makes it run the readers of a retried task again. */
   @Test
   void theChecksumFollowsTheRowsAndNotTheBlocks() {
+    assumeTrue(RowChecksums.exist());
     BatchSchema schema = new BatchSchema(List.of(DataTypes.LongType));
     ToLongFunction<long[]> checksum =
         values ->

@@ -2,6 +2,7 @@ package dev.sash.operator.exchange;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.shim.major.RowChecksums;
 import dev.sash.column.BatchCodec;
 import dev.sash.column.BatchSchema;
 import dev.sash.column.ColumnBatch;
@@ -49,7 +50,7 @@ final class BlockRecords {
     record.pointTo(
         bytes.array(), Platform.BYTE_ARRAY_OFFSET + (long) bytes.arrayOffset(), bytes.limit());
     record.setInt(PARTITION, partition);
-    record.setLong(CHECKSUM, checksum(batch));
+    record.setLong(CHECKSUM, RowChecksums.exist() ? checksum(batch) : 0);
     return record;
   }
 

@@ -7,18 +7,17 @@ import dev.sash.column.ColumnBatch;
 import dev.sash.column.WordColumn;
 import dev.sash.memory.Rounds;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Holds batches until each partition has a full block, and then gives the blocks partition by
  * partition. Rows keep their order. A block's last column is its partition.
  */
-final class PartitionedRows implements Rounds.Round, BatchSource {
+final class PartitionedRows implements Rounds.Round {
   /** The most that one task holds, whatever the number of partitions. */
   static final long MOST_BYTES = 32 << 20;
 
-  /** A row's partition, in an array that doubles, and its address. */
-  private static final int BYTES_PER_ROW = 3 * Integer.BYTES;
+  /** A row's old and new address, and the word that moves. Its partition took no more before. */
+  private static final int BYTES_PER_ROW = 2 * Integer.BYTES + Long.BYTES;
 
   private final RowPartitions rowPartitions;
   private final BatchList held;
@@ -28,7 +27,7 @@ final class PartitionedRows implements Rounds.Round, BatchSource {
   private final int[] ends;
 
   private int[] partitions = {};
-  private int[] addresses = {};
+
   private int partition;
   private int given;
 
@@ -60,9 +59,17 @@ final class PartitionedRows implements Rounds.Round, BatchSource {
     return held.rows() >= wantedRows || bytes() >= MOST_BYTES;
   }
 
-  /** A stable counting sort. */
   @Override
   public BatchSource finish() {
+    BatchSource blocks =
+        ends.length == 1 && held.count() == 1
+            ? BatchSource.once(held.batch(0))
+            : held.drain(addresses(), ends);
+    return blocks.map(this::withPartition);
+  }
+
+  /** A stable counting sort. */
+  private int[] addresses() {
     for (int row = 0; row < held.rows(); row++) {
       ends[partitions[row]]++;
     }
@@ -71,7 +78,7 @@ final class PartitionedRows implements Rounds.Round, BatchSource {
       ends[each] = start;
       start += size;
     }
-    addresses = new int[held.rows()];
+    int[] addresses = new int[held.rows()];
     for (int number = 0, first = 0; number < held.count(); number++) {
       int size = held.batch(number).size();
       for (int row = 0; row < size; row++) {
@@ -79,24 +86,14 @@ final class PartitionedRows implements Rounds.Round, BatchSource {
       }
       first += size;
     }
-    return this;
+    partitions = new int[0];
+    return addresses;
   }
 
-  @Override
-  public @Nullable ColumnBatch nextBatch() {
-    if (given == held.rows()) {
-      return null;
-    }
-    while (given == ends[partition]) {
+  private ColumnBatch withPartition(ColumnBatch block) {
+    while (ends.length > 1 && given == ends[partition]) {
       partition++;
     }
-    // Equal parts, so that a partition does not end in a block of a few rows.
-    int left = ends[partition] - given;
-    int parts = (left - 1) / held.rowsToGather() + 1;
-    ColumnBatch block =
-        left == held.rows() && held.count() == 1
-            ? held.batch(0)
-            : held.gather(addresses, given, given + (left - 1) / parts + 1);
     given += block.size();
     long[] number = new long[block.size()];
     Arrays.fill(number, partition);

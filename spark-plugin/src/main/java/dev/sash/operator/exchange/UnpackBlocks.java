@@ -1,6 +1,7 @@
 package dev.sash.operator.exchange;
 
 import dev.sash.column.BatchSchema;
+import dev.sash.column.BatchSource;
 import dev.sash.column.BatchedRows;
 import dev.sash.column.ColumnBatch;
 import org.apache.spark.PartitionEvaluator;
@@ -23,7 +24,7 @@ record UnpackBlocks(Seq<Attribute> columns, SQLMetric rowsRead)
       BlockRecords blocks = new BlockRecords(schema);
       var records = inputs.head();
       var shuffleMetrics = TaskContext.get().taskMetrics().createTempShuffleReadMetrics();
-      return new BatchedRows(
+      BatchSource unpacked =
           () -> {
             if (!records.hasNext()) {
               return null;
@@ -32,8 +33,8 @@ record UnpackBlocks(Seq<Attribute> columns, SQLMetric rowsRead)
             rowsRead.add(batch.size() - 1L);
             shuffleMetrics.incRecordsRead(batch.size() - 1L);
             return batch;
-          },
-          schema);
+          };
+      return new BatchedRows(new JoinedBlocks(unpacked, schema), schema);
     };
   }
 }

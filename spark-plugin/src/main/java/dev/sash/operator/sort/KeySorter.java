@@ -2,6 +2,7 @@ package dev.sash.operator.sort;
 
 import dev.sash.column.BatchList;
 import dev.sash.column.BatchOrdering;
+import dev.sash.column.ColumnBatch;
 import dev.sash.memory.TaskPages;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -13,8 +14,8 @@ import java.util.Deque;
  * rest above each address and sorts the resulting longs. Each stretch of ties is then a range for
  * the next word. Addresses ascend in input order, which makes the sort stable.
  *
- * <p>Ties are broken only when the reader comes to them. So the first passes gather the window
- * partitions, and each partition is fetched from memory once, to be both ordered and read.
+ * <p>Each stretch is sorted to the end before the next. So the first passes gather the window
+ * partitions, and the rest work on rows that are in the processor's cache.
  */
 final class KeySorter {
   /**
@@ -47,15 +48,25 @@ final class KeySorter {
 
   private int fetched;
 
-  /** Makes the first pass. */
-  KeySorter(BatchList rows, BatchOrdering ordering, TaskPages memory) {
+  /** The addresses of all the rows, in their order. */
+  static int[] sort(BatchList rows, BatchOrdering ordering, TaskPages memory) {
+    long[] entries = new long[rows.rows()];
+    long addressMask = new KeySorter(rows, ordering, entries, memory).sortAll();
+    int[] addresses = new int[entries.length];
+    for (int position = 0; position < addresses.length; position++) {
+      addresses[position] = (int) (entries[position] & addressMask);
+    }
+    return addresses;
+  }
+
+  private KeySorter(BatchList rows, BatchOrdering ordering, long[] entries, TaskPages memory) {
     this.rows = rows;
     this.ordering = ordering;
     this.memory = memory;
     int addresses = BatchList.address(Math.max(1, rows.count()), 0) - 1;
     addressBits = Integer.SIZE - Integer.numberOfLeadingZeros(addresses);
     addressMask = (1L << addressBits) - 1;
-    entries = new long[rows.rows()];
+    this.entries = entries;
     scratch = new long[rows.rows()];
     keys =
         ordering.leadingKeys().stream()
@@ -69,15 +80,18 @@ final class KeySorter {
       }
       position += size;
     }
+  }
+
+  /** Returns the mask of the address in an entry. */
+  private long sortAll() {
     if (entries.length > 0) {
       sortTies(entries.length, 0, KeyWords.FIRST);
     }
-  }
-
-  /** Puts at least the entries before {@code target} in their final places. */
-  void sortUpTo(int target) {
-    memory.checkForKill();
-    while (sorted < target) {
+    for (int checked = 0; sorted < entries.length; ) {
+      if (sorted >= checked) {
+        memory.checkForKill();
+        checked = sorted + ColumnBatch.MOST_ROWS;
+      }
       Pass pass = passes.element();
       if (sorted == pass.to()) {
         passes.pop();
@@ -98,9 +112,10 @@ final class KeySorter {
         sortTies(end, pass.key() + 1, KeyWords.FIRST);
       }
     }
+    return addressMask;
   }
 
-  int address(int position) {
+  private int address(int position) {
     return (int) (entries[position] & addressMask);
   }
 

@@ -56,11 +56,20 @@ public final class PlanTops {
             ? limit.child()
             : window.child();
     TopRule rule = new TopRule(kinds.get(0).orElseThrow(), (int) bound);
-    SparkPlan best = top(rule, window.partitionSpec(), window.orderSpec(), ranks, rows);
+    boolean needsOrder = !Layout.above(window).needsAtMost(Layout.Need.NOTHING);
+    boolean sorts = needsOrder && Switches.WINDOW_SORT.get(SQLConf.get());
+    SparkPlan best =
+        top(
+            rule,
+            sorts ? SashTopExec.Side.SORTED : SashTopExec.Side.FINAL,
+            window.partitionSpec(),
+            window.orderSpec(),
+            ranks,
+            rows);
     SparkPlan top =
-        Layout.above(window).needsAtMost(Layout.Need.NOTHING)
-            ? best
-            : ReplaceSorts.sort(Columns.sortOf(window.partitionSpec(), window.orderSpec()), best);
+        needsOrder && !sorts
+            ? ReplaceSorts.sort(Columns.sortOf(window.partitionSpec(), window.orderSpec()), best)
+            : best;
     // Adaptive execution takes a shuffle's rows for those of the operator that it is linked to.
     top.setLogicalLink(window);
     return Optional.of(top);
@@ -72,6 +81,7 @@ public final class PlanTops {
             rank ->
                 top(
                     new TopRule(rank, limit.limit()),
+                    SashTopExec.Side.FINAL,
                     limit.partitionSpec(),
                     limit.orderSpec(),
                     Scala.seqOf(),
@@ -80,6 +90,7 @@ public final class PlanTops {
 
   private static SparkPlan top(
       TopRule rule,
+      SashTopExec.Side side,
       Seq<Expression> keys,
       Seq<SortOrder> order,
       Seq<Attribute> ranks,
@@ -87,7 +98,7 @@ public final class PlanTops {
     SparkPlan partial =
         new SashTopExec(
             rule, SashTopExec.Side.PARTIAL, keys, order, Scala.seqOf(), new PlanLater(rows));
-    return new SashTopExec(rule, SashTopExec.Side.FINAL, keys, order, ranks, partial);
+    return new SashTopExec(rule, side, keys, order, ranks, partial);
   }
 
   private static Optional<TopRule.Rank> rankOf(NamedExpression result) {

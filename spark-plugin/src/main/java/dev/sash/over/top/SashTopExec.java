@@ -22,13 +22,17 @@ import org.apache.spark.sql.catalyst.plans.physical.UnspecifiedDistribution$;
 import org.apache.spark.sql.execution.SparkPlan;
 import scala.collection.immutable.Seq;
 
-/** {@code SashTop} in EXPLAIN: keeps the best rows of each key, in no order. */
+/** {@code SashTop} in EXPLAIN: keeps the best rows of each key. */
 public final class SashTopExec extends JavaUnaryExec implements ReadsBatches, RunsWindows {
 
-  /** Before the shuffle it may keep more rows than it must. */
+  /** What it promises of its rows. */
   public enum Side {
+    /** Before the shuffle it may keep more rows than it must. */
     PARTIAL,
-    FINAL
+    /** They are in no order. */
+    FINAL,
+    /** They are in the window's order. */
+    SORTED
   }
 
   private final TopRule rule;
@@ -69,6 +73,11 @@ public final class SashTopExec extends JavaUnaryExec implements ReadsBatches, Ru
   }
 
   @Override
+  public Seq<SortOrder> outputOrdering() {
+    return side == Side.SORTED ? Columns.sortOf(partitionSpec, orderSpec) : Scala.seqOf();
+  }
+
+  @Override
   public Seq<Distribution> requiredChildDistribution() {
     if (side == Side.PARTIAL) {
       return Scala.seqOf(UnspecifiedDistribution$.MODULE$);
@@ -102,7 +111,7 @@ public final class SashTopExec extends JavaUnaryExec implements ReadsBatches, Ru
 
   boolean isPartialOf(SashTopExec other) {
     return side == Side.PARTIAL
-        && other.side == Side.FINAL
+        && other.side != Side.PARTIAL
         && partitionSpec.equals(other.partitionSpec)
         && orderSpec.equals(other.orderSpec)
         && rule.equals(other.rule);

@@ -23,7 +23,10 @@ final class Shortlists implements BatchSource {
   private volatile boolean inputEnded;
   private volatile boolean gaveUp;
 
-  /** A final top-N gives up as soon as one list cannot hold all, since it must then sort. */
+  /**
+   * A final top-N gives up as soon as one list cannot hold all, since it must then sort. One that
+   * sorts anyway uses the lists as a partial one does.
+   */
   Shortlists(
       BatchSource input,
       SashTopExec.Side side,
@@ -32,7 +35,7 @@ final class Shortlists implements BatchSource {
       TaskPages memory) {
     this.input = input;
     this.columns = columns;
-    this.partial = side == SashTopExec.Side.PARTIAL;
+    this.partial = side != SashTopExec.Side.FINAL;
     this.rounds =
         new Rounds(
             this::read,

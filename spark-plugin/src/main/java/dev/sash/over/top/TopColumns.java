@@ -27,13 +27,13 @@ final class TopColumns {
   final BatchSchema numbered;
   final int[] keys;
   private final int[] orderKeys;
-  private final List<SortOrder> byKey;
+
   private final List<SortOrder> order;
 
   TopColumns(Seq<Expression> partitionSpec, Seq<SortOrder> orderSpec, Seq<Attribute> input) {
     List<Expression> grouping = Scala.list(partitionSpec).stream().map(GroupingKeys::of).toList();
     order = Scala.list(orderSpec);
-    byKey = grouping.stream().map(Columns::ascending).toList();
+
     columns =
         new KeyColumns(
             Scala.list(Columns.concat(grouping, order.stream().map(SortOrder::child).toList())),
@@ -45,16 +45,8 @@ final class TopColumns {
     orderKeys = Arrays.copyOfRange(all, grouping.size(), all.length);
   }
 
-  BatchOrdering byKey() {
-    return new BatchOrdering(byKey, keys, schema);
-  }
-
   BatchOrdering byOrder() {
     return new BatchOrdering(order, orderKeys, schema);
-  }
-
-  BatchOrdering byKeyAndOrder() {
-    return new BatchOrdering(Scala.list(Columns.concat(byKey, order)), columns.ordinals(), schema);
   }
 
   BatchOrdering byNumber() {

@@ -1,10 +1,17 @@
 package dev.sash.over.top;
 
+import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.column.BatchOrdering;
 import dev.sash.column.BatchSource;
 import dev.sash.column.ColumnBatch;
+import dev.sash.column.KeyColumns;
 import dev.sash.memory.TaskPages;
 import dev.sash.operator.Batches;
 import dev.sash.operator.sort.BatchSorter;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -38,7 +45,11 @@ record TopTask(
 
     Shortlists lists = new Shortlists(rows, side, rule, columns, memory);
     BatchSource best =
-        side == SashTopExec.Side.PARTIAL ? lists.then(rows) : ranked(lists, rows, columns, memory);
+        switch (side) {
+          case PARTIAL -> lists.then(rows);
+          case FINAL -> ranked(lists, rows, memory);
+          case SORTED -> sorted(lists.then(rows), memory);
+        };
     return () -> {
       ColumnBatch batch = best.nextBatch();
       if (batch == null) {
@@ -51,18 +62,27 @@ record TopTask(
   }
 
   /** The rank is the last column. Where the best rows outgrow memory, it comes from a sort. */
-  private BatchSource ranked(
-      Shortlists lists, BatchSource rows, TopColumns columns, TaskPages memory) {
+  private BatchSource ranked(Shortlists lists, BatchSource rows, TaskPages memory) {
     BatchSource best = BatchSource.once(lists.nextBatch()).then(lists);
-    if (!lists.gaveUp()) {
-      return best;
-    }
-    BatchSorter sorter = new BatchSorter(memory, columns.schema, columns::byKeyAndOrder);
-    int[] unnumbered = IntStream.range(0, columns.schema.width()).toArray();
-    best.forEach(batch -> sorter.add(batch.select(unnumbered)));
-    rows.map(columns.columns::addTo).forEach(sorter::add);
+    return lists.gaveUp() ? sorted(best.then(rows), memory) : best;
+  }
+
+  /** Ranks by a sort. The batches start with the input's columns, and may have more. */
+  private BatchSource sorted(BatchSource rows, TaskPages memory) {
+    List<SortOrder> orders = Scala.list(Columns.sortOf(partitionSpec, orderSpec));
+    KeyColumns keys = new KeyColumns(orders.stream().map(SortOrder::child).toList(), input);
+    BiFunction<Integer, Integer, BatchOrdering> by =
+        (from, to) ->
+            new BatchOrdering(
+                orders.subList(from, to),
+                Arrays.copyOfRange(keys.ordinals(), from, to),
+                keys.schema());
+    BatchSorter sorter = new BatchSorter(memory, keys.schema(), () -> by.apply(0, orders.size()));
+    int[] given = IntStream.range(0, input.size()).toArray();
+    rows.forEach(batch -> sorter.add(keys.addTo(batch.select(given))));
+    int split = partitionSpec.size();
     return new RankFilter(
-        sorter.sorted(), rule, columns.byKey(), columns.byOrder(), columns.schema);
+        sorter.sorted(), rule, by.apply(0, split), by.apply(split, orders.size()), keys.schema());
   }
 
   /** The input's columns, and the rank, which is the batch's last column, as often as is wanted. */

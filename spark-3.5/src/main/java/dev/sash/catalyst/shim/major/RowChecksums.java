@@ -6,5 +6,9 @@ import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 public final class RowChecksums {
   private RowChecksums() {}
 
+  public static boolean exist() {
+    return false;
+  }
+
   public static void sum(ShuffleExchangeExec shuffle, int field) {}
 }

@@ -9,6 +9,10 @@ public final class RowChecksums {
 
   private RowChecksums() {}
 
+  public static boolean exist() {
+    return SUPPORTED;
+  }
+
   /** Has it add up a field of the records, each of which stands for many rows. */
   public static void sum(ShuffleExchangeExec shuffle, int field) {
     if (SUPPORTED) {
