@@ -28,6 +28,8 @@ class TopTest {
         "row_number | PARTITION BY k ORDER BY v DESC, id | n = 1",
         "row_number | PARTITION BY k ORDER BY id DESC | n <= 3",
         "row_number | PARTITION BY id ORDER BY v | n < 2",
+        "row_number | PARTITION BY k ORDER BY id | n = 2",
+        "rank | PARTITION BY k ORDER BY v | 3 <=> n",
         "row_number | ORDER BY v NULLS LAST, id | n BETWEEN 1500 AND 2000",
         "rank | PARTITION BY k ORDER BY v | 1 = n",
         "rank | PARTITION BY k, v ORDER BY md5(string(id % 90)) DESC | n IN (1, 3) AND id % 2 = 0",

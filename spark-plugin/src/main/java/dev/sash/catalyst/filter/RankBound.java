@@ -6,6 +6,8 @@ import java.util.function.Predicate;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
+import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
+import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -40,6 +42,12 @@ public final class RankBound {
           ? below(comparison.symbol(), '>', number(comparison.left()))
           : Long.MAX_VALUE;
     }
+  }
+
+  /** Whether a condition that has this bound holds for every rank up to it. */
+  public static boolean keepsAllUpTo(Expression condition, long bound) {
+    return condition instanceof BinaryComparison comparison
+        && (bound == 1 || !(comparison instanceof EqualTo || comparison instanceof EqualNullSafe));
   }
 
   private static long below(String symbol, char less, long number) {

@@ -34,7 +34,7 @@ public final class PlanTops {
     if (!Switches.RANKING.get(SQLConf.get()) || plan.isStreaming()) {
       return Optional.empty();
     } else if (plan instanceof Filter filter && filter.child() instanceof Window window) {
-      return ranked(filter.condition(), window).map(top -> new FilterExec(filter.condition(), top));
+      return ranked(filter.condition(), window);
     }
     return plan instanceof WindowGroupLimit limit ? limited(limit) : Optional.empty();
   }
@@ -72,7 +72,8 @@ public final class PlanTops {
             : best;
     // Adaptive execution takes a shuffle's rows for those of the operator that it is linked to.
     top.setLogicalLink(window);
-    return Optional.of(top);
+    return Optional.of(
+        RankBound.keepsAllUpTo(condition, bound) ? top : new FilterExec(condition, top));
   }
 
   private static Optional<SparkPlan> limited(WindowGroupLimit limit) {
