@@ -38,6 +38,7 @@ import dev.sash.settings.StreamSettings;
 import dev.sash.settings.Switches;
 import dev.sash.stream.AdmitRowsAtWatermark;
 import dev.sash.stream.CheckWatermarks;
+import dev.sash.stream.ChooseStateStore;
 import dev.sash.stream.EndAvailableNow;
 import dev.sash.stream.FitKeysToEncoding;
 import dev.sash.stream.SeparateStores;
@@ -113,10 +114,12 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
       spark.injectCheckRule(ApplySettings::new);
       spark.injectCheckRule(TimeWindowManifest::new);
       spark.injectCheckRule(CheckWindowFunctionStreams::new);
-      spark.injectCheckRule(CheckOverStreams::new);
+
       spark.injectCheckRule(session -> new CheckFills());
       spark.injectCheckRule(CheckFilledStreams::new);
       spark.injectCheckRule(session -> new CheckWatermarks());
+      spark.injectCheckRule(CheckOverStreams::new);
+      spark.injectCheckRule(ChooseStateStore::new);
 
       spark.injectPlanNormalizationRule(FollowTimeWindowFlag::new);
       spark.injectPlanNormalizationRule(session -> PlanStreamWindows.forExplaining());

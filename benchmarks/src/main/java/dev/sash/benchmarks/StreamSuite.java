@@ -67,6 +67,7 @@ final class StreamSuite implements Suite {
     bench
         .report()
         .atMost("over-1m-keys / over-10k-keys", idle.milliseconds() / active.milliseconds(), 2);
+    CatchingUp.run(bench);
   }
 
   @Override

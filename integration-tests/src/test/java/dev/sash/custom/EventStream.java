@@ -22,6 +22,8 @@ import org.apache.spark.sql.streaming.Trigger;
 public final class EventStream implements AutoCloseable {
   static final String SCHEMA = "k INT, micros BIGINT, event_name STRING, n INT";
   public static final String PROVIDER = "spark.sql.streaming.stateStore.providerClass";
+  public static final String IN_MEMORY =
+      "org.apache.spark.sql.execution.streaming.state.HDFSBackedStateStoreProvider";
   static final String ROCKS_DB =
       "org.apache.spark.sql.execution.streaming.state.RocksDBStateStoreProvider";
 

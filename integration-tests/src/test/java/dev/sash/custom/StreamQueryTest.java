@@ -315,7 +315,7 @@ class StreamQueryTest {
     assertThatThrownBy(() -> stream.start(AD.replace("events", "unmarked")))
         .hasMessageContainingAll("`ad`", "no watermark on unmarked.ts", "withWatermark");
 
-    stream.spark.conf().unset(EventStream.PROVIDER);
+    stream.spark.conf().set(EventStream.PROVIDER, EventStream.IN_MEMORY);
     assertThatThrownBy(() -> stream.start(AD))
         .hasMessageContaining("Set " + EventStream.PROVIDER + "=" + EventStream.ROCKS_DB);
     assertThat(stream.checkpoint.resolve("offsets")).doesNotExist();

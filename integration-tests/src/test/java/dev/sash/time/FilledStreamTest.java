@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sash.catalyst.Scala;
+import dev.sash.custom.EventStream;
 import dev.sash.testing.Failures;
 import dev.sash.testing.Sessions;
 import dev.sash.testing.StoredCheckpoints;
@@ -138,7 +139,7 @@ class FilledStreamTest {
     spark.conf().set("spark.sql.streaming.statefulOperator.checkCorrectness.enabled", false);
     assertThatThrownBy(() -> writer(counts(STORED)).outputMode("update").start())
         .hasMessageContaining("append");
-    spark.conf().unset(PROVIDER);
+    spark.conf().set(PROVIDER, EventStream.IN_MEMORY);
     assertRefused(counts(STORED), "needs the RocksDB state store");
   }
 

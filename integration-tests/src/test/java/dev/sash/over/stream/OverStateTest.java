@@ -219,7 +219,7 @@ class OverStateTest {
     assertThatThrownBy(
             () -> stream.spark.sql(HOUR).writeStream().outputMode("update").format("noop").start())
         .hasMessageContaining("needs the output mode append, not update");
-    stream.spark.conf().unset(EventStream.PROVIDER);
+    stream.spark.conf().set(EventStream.PROVIDER, EventStream.IN_MEMORY);
     assertThatThrownBy(() -> stream.start(HOUR))
         .hasMessageContaining("OVER needs the RocksDB state store");
   }

@@ -7,6 +7,8 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.streaming.StreamingQuery;
 import org.apache.spark.sql.streaming.Trigger;
 
@@ -31,6 +33,19 @@ public final class RunningStream {
 
   public Trigger trigger() {
     return (Trigger) read("trigger");
+  }
+
+  public String checkpoint() {
+    return (String) read("resolvedCheckpointRoot");
+  }
+
+  public LogicalPlan plan() {
+    return (LogicalPlan) read("analyzedPlan");
+  }
+
+  /** Those of the copy of the session in which its micro-batches run. */
+  public SQLConf ownSettings() {
+    return ((SparkSession) read("sparkSessionForStream")).sessionState().conf();
   }
 
   public boolean isInFirstBatchOfRun() {

@@ -78,12 +78,16 @@ public abstract class ManifestCheck implements Function1<LogicalPlan, BoxedUnit>
   /** May refuse a stream that has calls and no state yet. */
   protected void checkFirstStart(List<ManifestEntry> calls) {}
 
-  /** For a first start. Later ones use the store that the checkpoint names. */
+  /**
+   * For a first start whose user chose a store. Later ones use the one that the checkpoint names.
+   */
   protected final void requireRocksDb(String subject) {
     String key = SQLConf.STATE_STORE_PROVIDER_CLASS().key();
-    if (session.conf().get(key).equals(PROVIDERS + "HDFSBackedStateStoreProvider")) {
+    SQLConf conf = session.sessionState().conf();
+    if (conf.contains(key)
+        && conf.getConfString(key).equals(PROVIDERS + "HDFSBackedStateStoreProvider")) {
       throw Errors.analysis(
-          "In a stream, %s needs the RocksDB state store. Set %s=%s."
+          "In a stream, %s needs the RocksDB state store. Set %s=%s, or leave it unset."
               .formatted(subject, key, PROVIDERS + "RocksDBStateStoreProvider"));
     }
   }
