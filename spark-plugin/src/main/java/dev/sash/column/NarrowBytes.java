@@ -30,8 +30,8 @@ final class NarrowBytes {
    */
   void narrow(ByteBuffer buffer, int header) {
     byte[] bytes = buffer.array();
-    int start = header + 1;
-    int length = buffer.position() - start;
+    int start = buffer.arrayOffset() + header + 1;
+    int length = buffer.position() - header - 1;
     int letters =
         length >= SAMPLE_BYTES
                 && length <= MOST_BYTES
@@ -39,21 +39,21 @@ final class NarrowBytes {
             ? findAlphabet(bytes, start, length)
             : BYTE_VALUES;
     if (letters > MOST_LETTERS) {
-      bytes[header] = 0;
+      buffer.put(header, (byte) 0);
       return;
     }
-    bytes[header] = (byte) letters;
+    buffer.put(header, (byte) letters);
     int bits = NarrowWords.bitsOf(letters - 1);
     int at = start;
     for (int from = start; from < start + length; from += Long.BYTES, at += bits) {
       long word = (long) NarrowWords.WORD.get(bytes, from);
       long packed = 0;
       for (int index = 0; index < Long.BYTES; index++) {
-        packed |= (long) places[(int) (word >>> index * Byte.SIZE) & 0xFF] << index * bits;
+        packed |= (long) places[(int) (word >>> (index * Byte.SIZE)) & 0xFF] << (index * bits);
       }
       NarrowWords.WORD.set(bytes, at, packed);
     }
-    buffer.position(at).put(alphabet, 0, letters);
+    buffer.position(at - buffer.arrayOffset()).put(alphabet, 0, letters);
   }
 
   /**
@@ -80,7 +80,7 @@ final class NarrowBytes {
       long packed = (long) NarrowWords.WORD.get(bytes, at);
       long word = 0;
       for (int index = 0; index < Long.BYTES; index++) {
-        word |= (alphabet[(int) (packed >>> index * bits) & mask] & 0xFFL) << index * Byte.SIZE;
+        word |= (alphabet[(int) (packed >>> (index * bits)) & mask] & 0xFFL) << (index * Byte.SIZE);
       }
       NarrowWords.WORD.set(target, part * Long.BYTES, word);
     }
