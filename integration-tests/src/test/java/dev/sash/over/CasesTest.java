@@ -32,6 +32,11 @@ class CasesTest {
   }
 
   @TestFactory
+  Stream<DynamicTest> sharing() {
+    return CaseFile.tests("sharing.sql");
+  }
+
+  @TestFactory
   Stream<DynamicTest> surroundings() {
     return CaseFile.tests("surroundings.sql");
   }

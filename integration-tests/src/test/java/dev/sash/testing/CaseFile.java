@@ -80,6 +80,9 @@ public final class CaseFile {
       String plan = Plans.last(result);
       after("-- plan: ").forEach(text -> assertThat(plan).contains(text));
       after("-- not in plan: ").forEach(text -> assertThat(plan).doesNotContain(text));
+      after("-- at most once in plan: ")
+          .forEach(
+              text -> assertThat(plan.indexOf(text)).as(plan).isEqualTo(plan.lastIndexOf(text)));
     }
 
     private Dataset<Row> run(SparkSession spark) {

@@ -8,10 +8,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
@@ -34,8 +36,9 @@ public final class ShareWindows extends Rule<LogicalPlan> {
         || !plan.containsPattern(TreePattern.WINDOW())) {
       return plan;
     }
-    Layout.mark(plan);
-    return share(plan, mayBeCopied(plan));
+    LogicalPlan shared = ShareKeys.in(plan);
+    Layout.mark(shared);
+    return share(shared, mayBeCopied(plan));
   }
 
   /**
@@ -46,7 +49,16 @@ public final class ShareWindows extends Rule<LogicalPlan> {
     Map<String, Long> counts =
         windowsIn(query)
             .collect(Collectors.groupingBy(ShareWindows::keysAndOrder, Collectors.counting()));
-    return window -> query instanceof Subquery || counts.getOrDefault(keysAndOrder(window), 0L) > 1;
+    // By their results, which stay the same when their keys are shared.
+    Set<ExprId> copied =
+        windowsIn(query)
+            .filter(window -> counts.getOrDefault(keysAndOrder(window), 0L) > 1)
+            .flatMap(window -> Scala.list(window.windowExpressions()).stream())
+            .map(NamedExpression::exprId)
+            .collect(Collectors.toSet());
+    return window ->
+        query instanceof Subquery
+            || window.windowExpressions().exists(result -> copied.contains(result.exprId()));
   }
 
   /** Those that can tell the order of ties. */
