@@ -9,7 +9,7 @@ import org.apache.spark.sql.functions;
 /**
  * A call over a window, for SQL and for the Dataset API.
  *
- * @param order columns, each perhaps with " DESC"
+ * @param order expressions, or columns with " DESC"
  * @param rows the two ends of a ROWS frame, or none
  * @param field what is read of the result, such as ".lon"
  */
@@ -94,7 +94,7 @@ record JobWindow(
             name ->
                 name.endsWith(" DESC")
                     ? functions.desc(name.replace(" DESC", ""))
-                    : functions.col(name))
+                    : functions.expr(name))
         .toArray(Column[]::new);
   }
 

@@ -32,6 +32,35 @@ enum JobWindowStep {
       select(dice, job, windows);
     }
   },
+  /** Windows with the same expressions as keys, or no keys, which may read one another. */
+  STACKED {
+    @Override
+    void add(Dice dice, Job job) {
+      List<String> keys =
+          dice.oneOf(List.of(), List.of("k + 1"), List.of("few", "tie % 3"), List.of("-hot"));
+      keys = dice.chance(35) ? List.of() : keys;
+      List<String> order = List.of(dice.oneOf("t", "-t", "id + 1"));
+      String read = "v";
+      for (int index = dice.oneOf(2, 3, 5); index > 0; index--) {
+        Dice step = dice.part("step" + index);
+        String call =
+            step.oneOf("lag($)", "lead($ + 1, 30)", "sum($ % 7)", "max($)", "row_number()");
+        List<String> own = new ArrayList<>(keys);
+        if (step.chance(15)) {
+          own.add(0, "pair % 2");
+        }
+        List<Long> rows =
+            call.matches("(sum|max).*") && step.chance(40) ? List.of(-9L, 2L) : List.of();
+        String name =
+            select(
+                step, job, List.of(new JobWindow(call.replace("$", read), own, order, rows, "")));
+        read = step.chance(25) ? read : name;
+      }
+      // Later steps take its keys for columns.
+      job.lastWindow = JobWindow.plain("", List.of(), List.of());
+    }
+  },
+
   TOTAL {
     @Override
     void add(Dice dice, Job job) {

@@ -10,6 +10,7 @@ import static dev.sash.generator.Relation.list;
 import dev.sash.generator.Call.Bound;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** The steps of a query that Sash can take. To test another kind of window, add one. */
 enum WindowStep {
@@ -35,6 +36,35 @@ enum WindowStep {
         }
       }
       return input.through("SELECT *, " + list(items) + " FROM %s").plusResults(results);
+    }
+  },
+
+  /** One window several times, with keys that are often expressions, on its own results too. */
+  STACKED {
+    @Override
+    Relation apply(Dice dice, Relation input) {
+      UnaryOperator<Field> computed =
+          field -> field.named("element_at(array(%s), 1)".formatted(field));
+      UnaryOperator<Field> key = dice.chance(70) ? computed : UnaryOperator.identity();
+      List<Field> keys =
+          dice.chance(30) ? List.of() : OverClause.partitionKeys(dice.part("keys"), input);
+      Relation keyed =
+          new Relation(
+              input.from(),
+              input.fields().stream().map(key).toList(),
+              input.identity(),
+              input.results(),
+              input.large());
+      OverClause over = OverClause.of(dice.part("over"), keyed, keys.stream().map(key).toList());
+      Relation rows = input;
+      for (Dice step : concat(List.of(dice.part("call")), dice.parts("call", 4, 70))) {
+        Bound bound =
+            Call.pick(step, over.calls(), rows, over.total(), over.narrow() || !input.large());
+        rows =
+            rows.through("SELECT *, " + bound.item("OVER (" + over.sql() + ")") + " FROM %s")
+                .plusResults(List.of(bound.field()));
+      }
+      return rows;
     }
   },
 

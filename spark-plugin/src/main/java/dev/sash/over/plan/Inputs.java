@@ -97,7 +97,8 @@ public final class Inputs {
     return QueryExecution.prepareExecutedPlan(session, ReadColumns.byColumn(planned)).execute();
   }
 
-  private static Optional<String> whyNotEvaluateTwice(Expression part) {
+  /** Why this part of an expression, apart from its children, is evaluated only once. */
+  public static Optional<String> whyNotEvaluateTwice(Expression part) {
     if (!part.deterministic()
         && Scala.list(part.children()).stream().allMatch(Expression::deterministic)) {
       return Optional.of("its input calls " + part.prettyName() + ", which is not deterministic");

@@ -1,12 +1,16 @@
 package dev.sash.over.spread;
 
+import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.plan.Fallbacks;
 import dev.sash.over.layout.InputLayout;
 import dev.sash.over.layout.Layout;
 import dev.sash.over.plan.Inputs;
 import dev.sash.settings.Switches;
 import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
+import org.apache.spark.sql.execution.PlanLater;
+import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.adaptive.LogicalQueryStage;
 import org.apache.spark.sql.execution.adaptive.ShuffleQueryStageExec;
@@ -37,14 +41,21 @@ public final class PlanSpread {
       Fallbacks.record(window, Spreadable.reason(refusal.get()));
       return Optional.empty();
     }
-    return Optional.of(
+    Stack stack = Stack.from(window, conf);
+    Window bottom = stack.bottom();
+    boolean isAlone = bottom == window;
+    SparkPlan spread =
         new SashSpreadExec(
-            window.windowExpressions(),
-            window.partitionSpec(),
-            window.orderSpec(),
-            shuffleOf(window).isPresent() || Inputs.whyNotReadTwice(window.child()).isPresent(),
+            stack.steps(),
+            bottom.partitionSpec(),
+            bottom.orderSpec(),
+            shuffleOf(bottom).isPresent() || Inputs.whyNotReadTwice(bottom.child()).isPresent(),
             layout.need() == Layout.Need.FIRST_ROWS,
-            input));
+            isAlone ? input : new PlanLater(bottom.child()));
+    return Optional.of(
+        isAlone
+            ? spread
+            : new ProjectExec(Scala.<NamedExpression>seq(Scala.list(window.output())), spread));
   }
 
   private static Optional<String> whyNotInRanges(Layout layout, SQLConf conf) {

@@ -1,12 +1,14 @@
 package dev.sash.over.spread;
 
 import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
 import dev.sash.column.BatchSchema;
 import dev.sash.column.BatchSource;
 import dev.sash.column.BatchedRows;
-import dev.sash.column.ColumnBatch;
+import dev.sash.column.KeyColumns;
 import dev.sash.over.batch.WindowMetrics;
 import dev.sash.over.batch.WindowTask;
+import dev.sash.over.call.Call;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -17,7 +19,6 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.util.Utils;
 import scala.Function2;
 import scala.collection.Iterator;
@@ -25,25 +26,33 @@ import scala.collection.immutable.Seq;
 import scala.reflect.ClassTag;
 
 /**
- * One task of a spread window: it runs the ordinary operator, and leaves out the halo's rows.
+ * The work on one range of a spread window: it runs the ordinary operator for each step, and leaves
+ * out the rows that only served as that step's halo.
  *
- * @param skipped the rows of the halo before the task's own
+ * @param given the sorted rows that the first step needs
  */
-record RangeTask(Seq<NamedExpression> results, long skipped, long own) implements Serializable {
-  /** For a task that has whole keys. */
-  static RangeTask all(Seq<NamedExpression> results) {
-    return new RangeTask(results, 0, Long.MAX_VALUE);
-  }
+record RangeTask(Stretch given, List<Step> steps) implements Serializable {
+  /** Columns that a window adds, or else a projection, and the rows that go on from there. */
+  record Step(Seq<NamedExpression> results, boolean isWindow, Stretch kept)
+      implements Serializable {}
 
-  /** What all tasks have in common. The input starts with the child's columns. */
+  /** What all tasks have in common. The sorted rows start with the input's columns. */
   record Shared(
       Seq<Expression> partitionSpec,
       Seq<SortOrder> orderSpec,
+      Seq<Attribute> sorted,
       Seq<Attribute> input,
-      Seq<Attribute> output,
-      WindowMetrics metrics,
-      SQLMetric outputRows)
+      WindowMetrics metrics)
       implements Serializable {}
+
+  /** For a task that has whole keys. */
+  static RangeTask all(Seq<Seq<NamedExpression>> steps) {
+    return new RangeTask(
+        Stretch.ALL,
+        Scala.list(steps).stream()
+            .map(step -> new Step(step, !Call.in(Scala.list(step)).isEmpty(), Stretch.ALL))
+            .toList());
+  }
 
   /** Runs each task on the partition with its index, and sends it nothing of the other tasks. */
   static RDD<InternalRow> run(List<RangeTask> tasks, RDD<InternalRow> sorted, Shared shared) {
@@ -71,36 +80,49 @@ record RangeTask(Seq<NamedExpression> results, long skipped, long own) implement
   }
 
   private Iterator<InternalRow> run(Iterator<InternalRow> sorted, Shared shared) {
-    WindowTask window =
-        new WindowTask(
-            results, shared.partitionSpec(), shared.orderSpec(), shared.input(), shared.metrics());
-    BatchSchema schema = BatchSchema.of(shared.output());
-    int childColumns = shared.output().size() - results.size();
-    int[] kept =
-        IntStream.concat(
-                IntStream.range(0, childColumns),
-                IntStream.range(shared.input().size(), shared.input().size() + results.size()))
-            .toArray();
-    BatchSource all = window.apply(0, BatchSource.of(sorted, BatchSchema.of(shared.input())));
-    long[] seen = {0};
-    return new BatchedRows(
+    Seq<Attribute> columns = shared.input();
+    int[] inputs = IntStream.range(0, columns.size()).toArray();
+    Stretch.Reader read =
+        new Stretch.Reader(
+            BatchSource.of(sorted, BatchSchema.of(shared.sorted()))
+                .map(batch -> batch.select(inputs)),
+            BatchSchema.of(columns));
+    BatchSource rows = read.next(given);
+    for (Step step : steps) {
+      BatchSource results =
+          step.isWindow()
+              ? new WindowTask(
+                      step.results(),
+                      shared.partitionSpec(),
+                      shared.orderSpec(),
+                      columns,
+                      shared.metrics())
+                  .apply(0, rows)
+              : withValues(rows, columns, step.results());
+      columns =
+          Columns.concat(
+              Scala.list(columns),
+              Scala.list(Scala.mapped(step.results(), NamedExpression::toAttribute)));
+      rows = new Stretch.Reader(results, BatchSchema.of(columns)).next(step.kept());
+    }
+    // Spark's task may go on to another range.
+    BatchSource end =
         () -> {
-          while (seen[0] - skipped < own) {
-            ColumnBatch batch = all.nextBatch();
-            if (batch == null) {
-              break;
-            }
-            long first = seen[0] - skipped;
-            seen[0] += batch.size();
-            if (first + batch.size() > 0) {
-              int from = (int) Math.max(0, -first);
-              int to = from + (int) Math.min(batch.size() - from, own - Math.max(0, first));
-              shared.outputRows().add(to - from);
-              return batch.select(kept).slice(from, to, schema);
-            }
-          }
+          read.finish();
           return null;
-        },
-        schema);
+        };
+    return new BatchedRows(rows.then(end), BatchSchema.of(columns));
+  }
+
+  private static BatchSource withValues(
+      BatchSource rows, Seq<Attribute> columns, Seq<NamedExpression> values) {
+    KeyColumns all =
+        new KeyColumns(
+            Scala.list(
+                Columns.<Expression>concat(
+                    Scala.list(columns), Scala.list(Scala.mapped(values, Columns::value)))),
+            columns);
+    int[] ordinals = all.ordinals();
+    return rows.map(batch -> all.addTo(batch).select(ordinals));
   }
 }

@@ -122,7 +122,7 @@ enum Repeatability {
   }
 
   /** Floating-point values that are added in another order can give another sum. */
-  private static boolean rounds(Expression part) {
+  static boolean rounds(Expression part) {
     boolean addsSmallIntegers =
         part instanceof Average mean
             && List.of(DataTypes.ByteType, DataTypes.ShortType, DataTypes.IntegerType)

@@ -74,10 +74,6 @@ record RowForm(
     return Scala.list(Columns.concat(keys, order, List.of(Columns.ascending(tie))));
   }
 
-  public KeyBatches peerKeys() {
-    return new KeyBatches(order, columns());
-  }
-
   /** Rows in which these are equal have no fixed order. */
   public KeyBatches placeKeys() {
     return new KeyBatches(cutOrder(), columns());

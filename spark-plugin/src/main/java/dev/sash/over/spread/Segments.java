@@ -2,12 +2,10 @@ package dev.sash.over.spread;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
-import dev.sash.catalyst.expression.Projections;
 import dev.sash.catalyst.shim.Exchanges;
 import dev.sash.column.BatchSource;
 import dev.sash.column.ColumnBatch;
 import dev.sash.operator.Batches;
-import dev.sash.operator.Jobs;
 import dev.sash.operator.exchange.ByNumber;
 import dev.sash.operator.exchange.SashExchangeExec;
 import dev.sash.operator.sort.SashSortExec;
@@ -17,10 +15,6 @@ import java.util.stream.IntStream;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
-import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.execution.CoalescedPartitionSpec;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -115,20 +109,7 @@ final class Segments {
         : rows;
   }
 
-  /** Runs a job for a value of one row: the one with this index among those that count. */
-  Literal valueAt(Read segment, long index, Expression value, boolean ignoreNulls) {
-    Expression bound = Projections.bind(value, form.columns());
-    Jobs.Task<UnsafeRow> find =
-        (partition, rows) -> {
-          UnsafeProjection valueOf = UnsafeProjection.create(bound);
-          for (long left = index; ; ) {
-            UnsafeRow candidate = valueOf.apply(rows.next());
-            if (!(ignoreNulls && candidate.isNullAt(0)) && left-- == 0) {
-              return candidate.copy();
-            }
-          }
-        };
-    UnsafeRow found = Jobs.run(read(List.of(segment), true), 0, 1, UnsafeRow.class, find).get(0);
-    return new Literal(found.get(0, value.dataType()), value.dataType());
+  RowForm form() {
+    return form;
   }
 }

@@ -14,14 +14,13 @@ import dev.sash.over.call.HasHalo;
 import dev.sash.over.frame.Frame;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.CurrentRow$;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -52,6 +51,7 @@ final class SpreadCalls {
   private final List<Halo> halos = new ArrayList<>();
   private final Map<Call, Function<RangeContext, Expression>> rewrites = new HashMap<>();
   private Ties ties = Ties.ANYWHERE;
+  private boolean local = true;
   private boolean groups;
   private boolean sortedSummaries;
   private boolean heedsOthersTies;
@@ -61,6 +61,7 @@ final class SpreadCalls {
     for (Call call : Call.in(Scala.list(results))) {
       rewrites.put(call, rewrite(call));
       heedsOthersTies |= heedsOthersTies(call);
+      local &= isLocal(call);
     }
   }
 
@@ -68,21 +69,49 @@ final class SpreadCalls {
     return halos;
   }
 
-  /** Divides the sample into so many ranges, in a way that serves the calls. */
-  Cuts cut(Sample sample, RowForm form, int ranges) {
-    Set<Double> margins = new HashSet<>();
-    halos.forEach(halo -> margins.addAll(halo.margins(sample.rows() / ranges)));
-    return new Cutter(sample, form, ranges, ties, margins).cut();
+  Seq<NamedExpression> results() {
+    return results;
   }
 
-  Summarizer summarizer(RowForm form) {
-    return new Summarizer(
-        form, List.copyOf(aggregates), groups, heedsOthersTies && !form.byPosition());
+  boolean hasCalls() {
+    return !rewrites.isEmpty();
+  }
+
+  Ties ties() {
+    return ties;
+  }
+
+  /** Whether the calls need only so many rows on each side, so that a task may start at any row. */
+  boolean isLocal() {
+    return local;
+  }
+
+  /** How many rows the calls reach back, or for a positive side, ahead, if they are local. */
+  long rowsReached(int side) {
+    return halos.stream()
+        .mapToLong(halo -> Math.max(0, side * ((Halo.ByRows) halo).offset()))
+        .max()
+        .orElse(0);
+  }
+
+  /** Whether a summary must tell more than the number of its rows. */
+  boolean needsValues() {
+    return groups || !aggregates.isEmpty();
+  }
+
+  /** Whether their values in one range can depend on the order of ties in another. */
+  boolean heedsOthersTies() {
+    return heedsOthersTies;
+  }
+
+  Summarizer summarizer(RowForm form, Seq<Attribute> columns, boolean seeksLooseTies) {
+    return new Summarizer(form, columns, List.copyOf(aggregates), groups, seeksLooseTies);
   }
 
   /** Empty if anything might overflow: one task then finds out whether it does. */
-  Optional<Summaries> summaries(List<Summary> found, List<KeyCuts.Span> spans, RowForm form) {
-    AggregateDriver driver = new AggregateDriver(aggregates, form.columns());
+  Optional<Summaries> summaries(
+      List<Summary> found, List<KeyCuts.Span> spans, Seq<Attribute> columns) {
+    AggregateDriver driver = new AggregateDriver(aggregates, columns);
     return Jobs.unlessItFails(
             () ->
                 Summaries.of(found, spans, driver)
@@ -91,8 +120,8 @@ final class SpreadCalls {
         .flatMap(Function.identity());
   }
 
-  boolean sortedSummaries(RowForm form) {
-    return sortedSummaries || groups || summarizer(form).seeksLooseTies();
+  boolean sortedSummaries() {
+    return sortedSummaries || groups;
   }
 
   /** Whether no sum can overflow, however its values are grouped. */
@@ -162,7 +191,7 @@ final class SpreadCalls {
   }
 
   private void allow(Ties most) {
-    ties = most.compareTo(ties) > 0 ? most : ties;
+    ties = ties.and(most);
   }
 
   /** In a covariance, the place of an infinity decides whether the result is infinite or NaN. */
@@ -238,7 +267,17 @@ final class SpreadCalls {
     return ((Number) constant.eval(InternalRow.empty())).longValue();
   }
 
-  /** Whether its values in one range can depend on the order of ties in another. */
+  private static boolean isLocal(Call call) {
+    if (call.kind().isRanking() || call.function() instanceof HasHalo) {
+      return false;
+    }
+    Frame frame = call.frame();
+    return frame.byRows()
+        && frame.ignoringNullsOf().isEmpty()
+        && !(frame.lower() instanceof UnboundedPreceding$)
+        && !(frame.upper() instanceof UnboundedFollowing$);
+  }
+
   private static boolean heedsOthersTies(Call call) {
     if (call.kind().isRanking()) {
       return false;

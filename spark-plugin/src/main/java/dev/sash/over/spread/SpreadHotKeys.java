@@ -142,7 +142,7 @@ public final class SpreadHotKeys extends Rule<SparkPlan> implements AQEShuffleRe
     if (spread && step instanceof WindowExecBase window) {
       SparkPlan ranges =
           new SashSpreadExec(
-              window.windowExpression(),
+              Scala.seqOf(window.windowExpression()),
               window.partitionSpec(),
               window.orderSpec(),
               false,

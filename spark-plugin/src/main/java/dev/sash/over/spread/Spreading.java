@@ -4,40 +4,38 @@ import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.plan.Fallbacks;
 import dev.sash.column.BatchSource;
 import dev.sash.operator.Batches;
-import dev.sash.operator.Jobs;
 import dev.sash.over.call.Call;
+import dev.sash.over.spread.DividedKey.Range;
 import dev.sash.over.spread.Segments.Read;
 import dev.sash.settings.Switches;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import scala.collection.immutable.Seq;
 
 /** One run of a spread window, on the driver: it runs the jobs that prepare the tasks. */
 final class Spreading {
   /** A range has at least this share of {@code spark.sash.spread.minRows}. */
   private static final int RANGES_IN_MIN_ROWS = 8;
 
-  private record Range(Read read, RangeTask task, long haloRows) {}
-
   private final SashSpreadExec window;
   private final RowForm form;
-  private final SpreadCalls calls;
+  private final Steps steps;
   private final List<Read> reads = new ArrayList<>();
   private final List<RangeTask> tasks = new ArrayList<>();
   private long haloRows;
+  private int mostTasks = Integer.MAX_VALUE;
 
   Spreading(SashSpreadExec window, RowForm form) {
     this.window = window;
     this.form = form;
-    this.calls = new SpreadCalls(window.windowExpression());
+    this.steps = new Steps(window.steps(), form);
   }
 
   /** The sampler is given the number of ranges that are wanted. */
@@ -50,9 +48,10 @@ final class Spreading {
     int most = Math.min(window.conf().numShufflePartitions(), Sample.MOST_RANGES);
     Sample sample = sampler.apply(most);
     long ranges = sample.rows() / Math.max(1, minRows / RANGES_IN_MIN_ROWS);
+    mostTasks = window.tasksFor(sample.rows());
     return sample.rows() < minRows || sample.size() == 0
         ? Cuts.none()
-        : calls.cut(sample, form, (int) Math.min(Math.min(most, sample.size()), ranges));
+        : steps.cut(sample, (int) Math.min(Math.min(most, sample.size()), ranges));
   }
 
   private RDD<InternalRow> byRanges(RDD<InternalRow> input, Cuts cuts) {
@@ -63,7 +62,7 @@ final class Spreading {
             .flatMap(key -> IntStream.range(key.firstSegment(), key.endSegment()).boxed())
             .map(segment -> new Read(segment, segment + 1, null))
             .toList();
-    List<Summary> found = summarize(segments.read(each, calls.sortedSummaries(form)));
+    List<Summary> found = summarize(segments.read(each, steps.sortsForSummaries()));
     int next = 0;
     for (KeyCuts key : divided) {
       addWhole(next, key.firstSegment());
@@ -80,11 +79,13 @@ final class Spreading {
   private Optional<RDD<InternalRow>> withoutShuffle(RDD<InternalRow> input) {
     if (!form.keys().isEmpty()
         || !form.order().isEmpty()
-        || calls.summarizer(form).seeksLooseTies()
+        || steps.size() > 1
+        || steps.seeksLooseTies()
         || !Call.in(Scala.list(window.windowExpression())).stream().allMatch(Call::isTotal)) {
       return Optional.empty();
     }
     RowForm rowForm = form;
+    SpreadCalls calls = steps.get(0);
     List<Summary> found = summarize(Batches.map(input, form.input(), form.columns(), form::number));
     long[] fingerprints = found.stream().mapToLong(Summary::fingerprint).toArray();
     RangeContext.Finder none =
@@ -92,12 +93,14 @@ final class Spreading {
           throw new IllegalStateException("A total needs no row");
         };
     return calls
-        .summaries(found, List.of(), form)
+        .summaries(found, List.of(), form.columns())
         .map(
             summaries -> {
               TaskRange all = new TaskRange(0, 0, summaries.size(), summaries.size());
+              Seq<NamedExpression> totals = calls.resultsIn(new RangeContext(summaries, all, none));
               RangeTask task =
-                  RangeTask.all(calls.resultsIn(new RangeContext(summaries, all, none)));
+                  new RangeTask(
+                      Stretch.ALL, List.of(new RangeTask.Step(totals, true, Stretch.ALL)));
               tasks.addAll(Collections.nCopies(found.size(), task));
               return finish(
                   Batches.map(
@@ -111,12 +114,11 @@ final class Spreading {
   }
 
   private List<Summary> summarize(RDD<InternalRow> segments) {
-    Summarizer summarizer = calls.summarizer(form);
+    Summarizer summarizer = steps.summarizer();
     int count = segments.getNumPartitions();
-    return Jobs.run(
+    return InOrder.collect(
         segments,
-        0,
-        count,
+        mostTasks,
         Summary.class,
         (index, rows) ->
             summarizer.summarize(BatchSource.of(rows, summarizer.form().schema()), count));
@@ -125,7 +127,7 @@ final class Spreading {
   private void addWhole(int first, int end) {
     for (int segment = first; segment < end; segment++) {
       reads.add(new Read(segment, segment + 1, null));
-      tasks.add(RangeTask.all(window.windowExpression()));
+      tasks.add(RangeTask.all(window.steps()));
     }
   }
 
@@ -136,10 +138,9 @@ final class Spreading {
           "rows with equal ORDER BY keys come out of a shuffle in no fixed order, and a call can tell");
       return;
     }
+    Optional<Summaries> summaries = steps.get(0).summaries(found, key.spans(), form.columns());
     Optional<List<Range>> ranges =
-        calls
-            .summaries(found, key.spans(), form)
-            .flatMap(summaries -> Jobs.unlessItFails(() -> ranges(key, summaries, segments)));
+        summaries.flatMap(all -> new DividedKey(window, steps, segments, key, all).ranges());
     if (ranges.isEmpty() || ranges.get().size() < 2) {
       addUndivided(
           key,
@@ -149,7 +150,7 @@ final class Spreading {
       return;
     }
     for (Range range : ranges.get()) {
-      haloRows += range.haloRows();
+      haloRows += range.segments().haloRows(summaries.orElseThrow());
       reads.add(range.read());
       tasks.add(range.task());
     }
@@ -158,37 +159,10 @@ final class Spreading {
   private void addUndivided(KeyCuts key, String why) {
     Fallbacks.record(window, Spreadable.reason(why));
     reads.add(new Read(key.firstSegment(), key.endSegment(), null));
-    tasks.add(RangeTask.all(window.windowExpression()));
-  }
-
-  private List<Range> ranges(KeyCuts key, Summaries summaries, Segments segments) {
-    Map<List<Object>, Literal> values = new HashMap<>();
-    RangeContext.Finder finder =
-        (segment, index, value, ignoreNulls) ->
-            values.computeIfAbsent(
-                List.of(segment, index, value, ignoreNulls),
-                asked ->
-                    segments.valueAt(
-                        read(key, summaries, segment, segment + 1), index, value, ignoreNulls));
-    return TaskRange.share(summaries, key, calls).stream()
-        .map(
-            range ->
-                new Range(
-                    read(key, summaries, range.first(), range.end()),
-                    new RangeTask(
-                        calls.resultsIn(new RangeContext(summaries, range, finder)),
-                        summaries.rows(range.first(), range.from()),
-                        summaries.rows(range.from(), range.to())),
-                    range.haloRows(summaries)))
-        .toList();
-  }
-
-  private static Read read(KeyCuts key, Summaries summaries, int first, int end) {
-    return new Read(
-        key.firstSegment() + first, key.firstSegment() + end, summaries.fingerprint(first, end));
+    tasks.add(RangeTask.all(window.steps()));
   }
 
   private RDD<InternalRow> finish(RDD<InternalRow> sorted) {
-    return window.run(tasks, sorted, form.columns(), haloRows);
+    return window.run(tasks, sorted, form.columns(), haloRows, mostTasks);
   }
 }

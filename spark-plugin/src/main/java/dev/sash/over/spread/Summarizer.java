@@ -10,12 +10,22 @@ import dev.sash.operator.Jobs;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.jspecify.annotations.Nullable;
+import scala.collection.immutable.Seq;
 
-/** Makes the {@link Summary} of a segment, in a task. */
+/**
+ * Makes the {@link Summary} of a segment, in a task.
+ *
+ * @param columns those of the form, or those that a later step is given
+ */
 record Summarizer(
-    RowForm form, List<FilteredAggregate> aggregates, boolean countsGroups, boolean seeksLooseTies)
+    RowForm form,
+    Seq<Attribute> columns,
+    List<FilteredAggregate> aggregates,
+    boolean countsGroups,
+    boolean seeksLooseTies)
     implements Serializable {
   private static final int MAX_STORED_BYTES = 64 << 10;
 
@@ -26,17 +36,18 @@ record Summarizer(
 
   /** The rows must be sorted if {@link SpreadCalls#sortedSummaries} says so. */
   public Summary summarize(BatchSource segment, int segments) {
-    AggregateDriver driver = new AggregateDriver(aggregates, form.columns());
+    AggregateDriver driver = new AggregateDriver(aggregates, columns);
     List<InternalRow> buffer = List.of(driver.newBuffer());
-    BatchAggregation aggregation = new BatchAggregation(aggregates, form.columns());
-    Groups peers = new Groups(countsGroups ? form.peerKeys() : null);
+    BatchAggregation aggregation = new BatchAggregation(aggregates, columns);
+    Groups peers = new Groups(countsGroups ? new KeyBatches(form.order(), columns) : null);
     Groups places = new Groups(seeksLooseTies ? form.placeKeys() : null);
+    boolean isShuffled = columns.contains(form.tie());
     boolean sound = true;
     long rows = 0;
     long fingerprint = 0;
     for (ColumnBatch batch = segment.nextBatch(); batch != null; batch = segment.nextBatch()) {
       rows += batch.size();
-      fingerprint += form.fingerprint(batch);
+      fingerprint += isShuffled ? form.fingerprint(batch) : 0;
       sound = sound && add(aggregation, batch, buffer);
       peers.add(batch);
       places.add(batch);

@@ -2,6 +2,7 @@ package dev.sash.over.spread;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 
 /**
  * One task's part of a key. It gives results for the segments {@code [from, to)}, and reads {@code
@@ -15,7 +16,8 @@ record TaskRange(int first, int from, int to, int end) {
    * Shares a key's segments out, among half as many tasks each time the halos come to more than
    * half of the rows. Empty if that leaves one task.
    */
-  public static List<TaskRange> share(Summaries summaries, KeyCuts key, SpreadCalls calls) {
+  public static List<TaskRange> share(
+      Summaries summaries, KeyCuts key, BiFunction<Integer, Integer, TaskRange> reach) {
     List<Integer> starts = key.starts();
     for (int stride = 1; stride < starts.size(); stride *= 2) {
       List<TaskRange> ranges = new ArrayList<>();
@@ -23,7 +25,7 @@ record TaskRange(int first, int from, int to, int end) {
         int to = index < starts.size() ? starts.get(index) : summaries.size();
         if (index % stride == 0 || to == summaries.size() || key.isEdgeOfSpan(to)) {
           if (summaries.rows(from, to) > 0) {
-            ranges.add(reaching(summaries, from, to, calls.halos()));
+            ranges.add(reach.apply(from, to));
           }
           from = to;
         }
@@ -41,7 +43,7 @@ record TaskRange(int first, int from, int to, int end) {
     return summaries.rows(first, from) + summaries.rows(to, end);
   }
 
-  private static TaskRange reaching(Summaries summaries, int from, int to, List<Halo> halos) {
+  static TaskRange reaching(Summaries summaries, int from, int to, List<Halo> halos) {
     return new TaskRange(
         halos.stream().mapToInt(halo -> halo.first(summaries, from, to)).min().orElse(from),
         from,

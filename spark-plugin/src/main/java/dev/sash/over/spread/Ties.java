@@ -7,5 +7,10 @@ enum Ties {
   /** Only a large group, and into segments that hold no other rows. */
   LARGE_GROUPS,
 
-  NEVER
+  NEVER;
+
+  /** The stricter of the two. */
+  Ties and(Ties other) {
+    return compareTo(other) < 0 ? other : this;
+  }
 }

@@ -1,0 +1,143 @@
+package dev.sash.over.spread;
+
+import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.column.ValueLayout;
+import dev.sash.function.Kind;
+import dev.sash.function.Traits;
+import dev.sash.over.call.Call;
+import dev.sash.over.plan.Inputs;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.Window;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DecimalType;
+import scala.collection.immutable.Seq;
+
+/**
+ * Windows with no keys and one order, and the projections between them. One cut, one shuffle and
+ * one sort serve them all.
+ *
+ * @param bottom the first of the windows to run
+ * @param steps the columns that they add. A step has calls or plain values, and reads only the
+ *     input and the steps before it.
+ */
+record Stack(Window bottom, Seq<Seq<NamedExpression>> steps) {
+  /** The job that sums up a step's input evaluates all earlier steps again. */
+  private static final int MOST_LEVELS = 16;
+
+  /** The window, which must be one to spread, and as many below it as can join it. */
+  static Stack from(Window top, SQLConf conf) {
+    Stack stack = new Stack(top, Scala.seqOf(top.windowExpressions()));
+    List<LogicalPlan> operators = new ArrayList<>(List.of(top));
+    for (LogicalPlan below = top.child(); canJoin(below, conf); below = below.children().head()) {
+      operators.add(0, below);
+      if (below instanceof Window window && !window.orderSpec().isEmpty()) {
+        Optional<Seq<Seq<NamedExpression>>> steps = stepsOf(operators);
+        if (steps.isEmpty() || !operators.stream().allMatch(each -> isServed(each, window))) {
+          break;
+        }
+        stack = new Stack(window, steps.get());
+      }
+    }
+    return stack;
+  }
+
+  private static boolean canJoin(LogicalPlan operator, SQLConf conf) {
+    if (operator instanceof Project project) {
+      return project.projectList().forall(column -> canRepeat(Columns.value(column)));
+    }
+    return operator instanceof Window window
+        && window.partitionSpec().isEmpty()
+        && Spreadable.whyNot(window.windowExpressions(), conf).isEmpty();
+  }
+
+  /** A value is computed by several tasks, for a batch at a time, which long ones would swell. */
+  private static boolean canRepeat(Expression value) {
+    boolean isShort =
+        ValueLayout.of(value.dataType()) != ValueLayout.OBJECT
+            || value.dataType() instanceof DecimalType;
+    return value instanceof Attribute
+        || (isShort
+            && Columns.descendants(value)
+                .allMatch(part -> Inputs.whyNotEvaluateTwice(part).isEmpty()));
+  }
+
+  private static boolean isServed(LogicalPlan operator, Window bottom) {
+    if (!(operator instanceof Window window)) {
+      return true;
+    }
+    return window.orderSpec().isEmpty()
+        ? Call.in(Scala.list(window.windowExpressions())).stream().allMatch(Call::isTotal)
+        : Scala.mapped(window.orderSpec(), Expression::canonicalized)
+            .equals(Scala.mapped(bottom.orderSpec(), Expression::canonicalized));
+  }
+
+  /**
+   * Puts each column as early as it can be, so that calls which do not read one another share a
+   * step. A call's level is one more than that of what it reads.
+   */
+  private static Optional<Seq<Seq<NamedExpression>>> stepsOf(List<LogicalPlan> operators) {
+    Map<ExprId, Integer> levels = new HashMap<>();
+    Set<ExprId> rounded = new HashSet<>();
+    // By level, and in a level the calls and then the values of each projection.
+    SortedMap<Integer, List<NamedExpression>> steps = new TreeMap<>();
+    int top = 0;
+    for (int index = 0; index < operators.size(); index++) {
+      LogicalPlan operator = operators.get(index);
+      boolean calls = operator instanceof Window;
+      for (NamedExpression column : columnsAddedBy(operator)) {
+        List<ExprId> read =
+            Scala.list(Scala.mapped(((Expression) column).references().toSeq(), Attribute::exprId));
+        boolean readsRounded = read.stream().anyMatch(rounded::contains);
+        if (calls && readsRounded) {
+          return Optional.empty();
+        } else if (readsRounded || ((Expression) column).exists(Stack::rounds)) {
+          rounded.add(column.exprId());
+        }
+        int level = read.stream().mapToInt(id -> levels.getOrDefault(id, 0)).max().orElse(0);
+        level += calls ? 1 : 0;
+        top = Math.max(top, level);
+        levels.put(column.exprId(), level);
+        if (index < operators.size() - 1) {
+          int place = level * operators.size() + (calls ? 0 : index);
+          steps.computeIfAbsent(place, any -> new ArrayList<>()).add(column);
+        }
+      }
+    }
+    // No summary may evaluate the last window: under a LIMIT, Spark leaves most of its rows alone.
+    steps
+        .computeIfAbsent(top * operators.size(), any -> new ArrayList<>())
+        .addAll(columnsAddedBy(operators.get(operators.size() - 1)));
+    return top > MOST_LEVELS
+        ? Optional.empty()
+        : Optional.of(Scala.seq(steps.values().stream().map(Scala::<NamedExpression>seq).toList()));
+  }
+
+  private static List<NamedExpression> columnsAddedBy(LogicalPlan operator) {
+    return operator instanceof Window window
+        ? Scala.list(window.windowExpressions())
+        : Scala.list(((Project) operator).projectList()).stream()
+            .filter(Alias.class::isInstance)
+            .toList();
+  }
+
+  /** Two tasks that start at other rows could give one row two values, and a call could tell. */
+  private static boolean rounds(Expression part) {
+    return Repeatability.rounds(part) || Traits.of(part).kind() == Kind.DECAYING_MEAN;
+  }
+}
