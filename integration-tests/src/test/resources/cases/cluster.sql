@@ -74,3 +74,10 @@ SELECT count(*), count_if(n = 5000 - id AND total = (id + 4999) * n DIV 2), coun
 SELECT count(*), count_if(n = IF(id < 4900, id + 1, 1)) FROM (
   SELECT id, rank() OVER (PARTITION BY greatest(id, 4899) ORDER BY id) n FROM range(0, 5000, 1, 4));
 --> 5000 | 5000
+
+-- case: sessions
+-- plan: SashSessions
+SELECT count(*), sum(n), max(last) FROM (
+  SELECT count(*) n, max(id) last FROM range(0, 5000, 1, 4)
+  GROUP BY id % 2, session_window(timestamp_seconds(id + id DIV 100 * 60), '10 seconds'));
+--> 100 | 5000 | 4999

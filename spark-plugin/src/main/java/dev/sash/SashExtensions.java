@@ -53,6 +53,7 @@ import dev.sash.time.fill.CheckFilledStreams;
 import dev.sash.time.fill.CheckFills;
 import dev.sash.time.fill.RewriteFills;
 import dev.sash.time.fill.SashFill;
+import dev.sash.time.session.PlanSessions;
 import dev.sash.time.slicing.PlanSlices;
 import dev.sash.time.slicing.SliceAggregates;
 import dev.sash.time.slicing.SliceStreams;
@@ -135,6 +136,7 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
 
       spark.injectPlannerStrategy(session -> new WindowStrategy());
       spark.injectPlannerStrategy(session -> new PlanSlices());
+      spark.injectPlannerStrategy(PlanSessions::new);
       spark.injectPlannerStrategy(session -> new SashWindowFunction.Strategy());
       spark.injectPlannerStrategy(session -> new SashFill.Strategy());
 

@@ -31,6 +31,7 @@ class ClusterIT {
           "dev.sash.operator.exchange.SashExchangeTest#equalExchangesRunOnce(boolean)",
           "dev.sash.operator.exchange.SashExchangeTest#countsRowsNotBlocks",
           "dev.sash.custom.ParserChainTest",
+          "dev.sash.time.SessionWindowTest#rowsThatAreNotCombinedGiveTheSame",
           "dev.sash.time.FileStreamTest",
           "dev.sash.time.TimeWindowPlanningTest#theFlagCountsWhenAQueryIsPlannedNotWhenItsViewIsMade(java.lang.String)",
           "dev.sash.time.BatchDifferentialTest#theDatasetApi",

@@ -37,6 +37,13 @@ record FaultQuery(String name, String evidence, String sql) {
           """
           SELECT key, window.end time, count(*) events, sum(n) total FROM events
           GROUP BY key, window(ts, '2 hours', '10 minutes')""");
+  static final FaultQuery SESSIONS =
+      new FaultQuery(
+          "sessions",
+          "SashSessions ",
+          """
+          SELECT key, session_window.end time, count(*) events, sum(n) total FROM events
+          GROUP BY key, session_window(ts, '20 minutes')""");
   static final FaultQuery DAYS =
       new FaultQuery(
           "days",

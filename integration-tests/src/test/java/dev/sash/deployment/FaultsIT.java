@@ -27,6 +27,7 @@ class FaultsIT {
             "top is intact",
             "packing is intact",
             "slices is intact",
+            "sessions is intact",
             "function is intact");
   }
 

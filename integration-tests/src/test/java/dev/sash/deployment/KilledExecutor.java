@@ -21,6 +21,7 @@ public final class KilledExecutor {
             FaultQuery.FRAMES,
             FaultQuery.TOP,
             FaultQuery.SLICES,
+            FaultQuery.SESSIONS,
             FaultQuery.GAPS,
             FaultQuery.FUNCTION)) {
       spark.sql(query.sql()).write().parquet(query.output("undisturbed"));

@@ -30,6 +30,7 @@ class GeneratedQueriesTest {
           "SashColumns",
           "SashTop",
           "SashSpread",
+          "SashSessions",
           "SashCombineSlices");
 
   @TempDir Path folder;

@@ -107,6 +107,13 @@ enum WindowStep {
     }
   },
 
+  SESSIONS {
+    @Override
+    Relation apply(Dice dice, Relation input) {
+      return input.with(TIME).isEmpty() ? OVER.apply(dice, input) : SessionStep.apply(dice, input);
+    }
+  },
+
   TIME_WINDOW {
     @Override
     Relation apply(Dice dice, Relation input) {

@@ -32,6 +32,9 @@ public final class Reasons {
     }
     SQLConf conf = session.sessionState().conf();
     List<String> lines = new ArrayList<>(Fallbacks.in(plan));
+    if (PhysicalPlans.operators(plan).anyMatch(SparksSessions::areOfStream)) {
+      lines.add("Spark finds the sessions: they are those of a stream.");
+    }
     List<String> off = Switches.off(conf);
     if (off.size() == Switches.flags().size()) {
       lines.add(
@@ -39,11 +42,15 @@ public final class Reasons {
               .formatted(Switches.ALL.key()));
     } else if (lines.isEmpty()) {
       lines.add(
-          off.isEmpty() || PhysicalPlans.operators(plan).noneMatch(PhysicalPlans::isSparksWindow)
+          off.isEmpty() || PhysicalPlans.operators(plan).noneMatch(Reasons::isSparks)
               ? "No fallbacks."
               : "Spark keeps a window, and these flags are off: " + String.join(", ", off) + ".");
     }
     lines.addAll(UnknownSettings.in(conf));
     return String.join("\n", lines);
+  }
+
+  private static boolean isSparks(SparkPlan operator) {
+    return PhysicalPlans.isSparksWindow(operator) || SparksSessions.of(operator).isPresent();
   }
 }

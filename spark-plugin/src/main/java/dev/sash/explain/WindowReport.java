@@ -6,6 +6,7 @@ import dev.sash.catalyst.plan.PhysicalPlans;
 import dev.sash.catalyst.plan.RunsWindows;
 import dev.sash.catalyst.shim.major.StatefulOperators;
 import dev.sash.over.call.Call;
+import dev.sash.over.totals.SashTotalsExec;
 import dev.sash.time.column.OverlappingWindows;
 import dev.sash.time.column.TumblingWindow;
 import dev.sash.time.slicing.SliceStart;
@@ -26,6 +27,7 @@ import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec;
 import org.jspecify.annotations.Nullable;
+import scala.collection.immutable.Seq;
 
 /** Lists each window of a query with whoever runs it, and then why Spark keeps any. */
 public final class WindowReport {
@@ -90,7 +92,12 @@ public final class WindowReport {
   }
 
   private static Stream<Expression> expressions(SparkPlan operator) {
-    return Scala.list(operator.expressions()).stream().flatMap(Columns::descendants);
+    // A look-up keeps only the results of its calls.
+    Seq<Expression> own =
+        operator instanceof SashTotalsExec && operator.logicalLink().isDefined()
+            ? operator.logicalLink().get().expressions()
+            : operator.expressions();
+    return Scala.list(own).stream().flatMap(Columns::descendants);
   }
 
   /** Sash also finds the windows of slices, which the user did not write. */
@@ -102,6 +109,7 @@ public final class WindowReport {
     if (runner instanceof RunsWindows sashs) {
       sashs.windows().forEach(window -> lines.add(line("Sash", window)));
     }
+    SparksSessions.of(operator).ifPresent(sessions -> lines.add(line("Spark", sessions)));
     for (Expression part : expressions(operator).toList()) {
       if (part instanceof WindowExpression window) {
         lines.add(

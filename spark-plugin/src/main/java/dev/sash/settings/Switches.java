@@ -32,6 +32,11 @@ public final class Switches {
           "Gives Sash the window() calls that Spark accepts too, so that a row is aggregated once"
               + " however many windows hold it. Calendar and cumulative windows need no flag.");
 
+  public static final Setting<Boolean> SESSION_WINDOW =
+      ALL.follower(
+          "spark.sash.sessionWindow.enabled",
+          "Runs a batch GROUP BY of session_window() on Sash's shuffle and sort.");
+
   public static final Setting<Boolean> RANKING =
       ALL.follower(
           "spark.sash.ranking.enabled",

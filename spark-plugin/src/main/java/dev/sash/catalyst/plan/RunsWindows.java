@@ -21,6 +21,10 @@ public interface RunsWindows {
         + (order.isEmpty() ? "" : order.mkString(" by ", ", ", ""));
   }
 
+  static String sessions(Seq<Expression> keys) {
+    return "the sessions" + over(keys, Scala.seqOf());
+  }
+
   static String text(Expression value) {
     return value
         .transform(

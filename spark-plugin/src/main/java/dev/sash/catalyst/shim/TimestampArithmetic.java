@@ -13,6 +13,10 @@ public final class TimestampArithmetic {
 
   private TimestampArithmetic() {}
 
+  public static boolean addsInterval(Expression expression) {
+    return expression.getClass().getName().equals(ADD_INTERVAL);
+  }
+
   public static Expression addInterval(
       Expression timestamp, Expression interval, Option<String> zone) {
     try {

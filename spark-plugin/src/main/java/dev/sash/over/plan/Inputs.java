@@ -69,6 +69,8 @@ public final class Inputs {
   public static Optional<String> whyNotReadTwice(LogicalPlan input) {
     if (input instanceof LogicalQueryStage stage) {
       return whyNotReadTwice(stage.logicalPlan());
+    } else if (input instanceof Window) {
+      return Optional.of("another window runs before it, and would have to run twice");
     } else if (input instanceof Filter filter && !choosesFiles(filter)) {
       return Optional.of("its input is filtered, so a second scan could cost more than it saves");
     } else if (input instanceof Project || input instanceof Filter || input instanceof Union) {
