@@ -41,7 +41,7 @@ final class PartialBuffers implements BatchSource {
   /** A round's table is too small to be worth spilling. It ends with the batch that fills it. */
   private static final long MOST_ROUND_BYTES = 4 << 20;
 
-  private static final int BUFFER_OVERHEAD_BYTES = 64;
+  private static final long BUFFER_OVERHEAD_BYTES = 64;
 
   /** After a round that does not halve its rows, so many times as many are not combined. */
   private static final int REST = 32;
