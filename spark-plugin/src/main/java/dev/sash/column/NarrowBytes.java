@@ -22,21 +22,20 @@ final class NarrowBytes {
 
   private final byte[] places = new byte[BYTE_VALUES];
   private final byte[] alphabet = new byte[BYTE_VALUES];
-  private byte[] wide = {};
+  private ByteBuffer wide = ByteBuffer.allocate(0);
 
   /**
    * Narrows the bytes that end at the buffer's position, where that pays. The byte at {@code
    * header} is left free for this, and they follow it. A word after them may be overwritten.
    */
   void narrow(ByteBuffer buffer, int header) {
-    byte[] bytes = buffer.array();
-    int start = buffer.arrayOffset() + header + 1;
-    int length = buffer.position() - header - 1;
+    int start = header + 1;
+    int length = buffer.position() - start;
     int letters =
         length >= SAMPLE_BYTES
                 && length <= MOST_BYTES
-                && findAlphabet(bytes, start, SAMPLE_BYTES) <= MOST_LETTERS
-            ? findAlphabet(bytes, start, length)
+                && findAlphabet(buffer, start, SAMPLE_BYTES) <= MOST_LETTERS
+            ? findAlphabet(buffer, start, length)
             : BYTE_VALUES;
     if (letters > MOST_LETTERS) {
       buffer.put(header, (byte) 0);
@@ -46,14 +45,14 @@ final class NarrowBytes {
     int bits = NarrowWords.bitsOf(letters - 1);
     int at = start;
     for (int from = start; from < start + length; from += Long.BYTES, at += bits) {
-      long word = (long) NarrowWords.WORD.get(bytes, from);
+      long word = NarrowWords.bitsAt(buffer, from);
       long packed = 0;
       for (int index = 0; index < Long.BYTES; index++) {
         packed |= (long) places[(int) (word >>> (index * Byte.SIZE)) & 0xFF] << (index * bits);
       }
-      NarrowWords.WORD.set(bytes, at, packed);
+      NarrowWords.putBits(buffer, at, packed);
     }
-    buffer.position(at - buffer.arrayOffset()).put(alphabet, 0, letters);
+    buffer.position(at).put(alphabet, 0, letters);
   }
 
   /**
@@ -68,31 +67,30 @@ final class NarrowBytes {
     }
     int bits = NarrowWords.bitsOf(letters - 1);
     int words = ByteValues.wordsFor(length);
-    byte[] bytes = source.array();
-    int at = source.arrayOffset() + source.position();
+    int at = source.position();
     source.position(source.position() + words * bits).get(alphabet, 0, letters);
-    if (wide.length < (words + 1) * Long.BYTES) {
-      wide = new byte[(words + words / 8 + 1) * Long.BYTES];
+    if (wide.capacity() < (words + 1) * Long.BYTES) {
+      wide = ByteBuffer.allocate((words + words / 8 + 1) * Long.BYTES).order(source.order());
     }
-    byte[] target = wide;
+    ByteBuffer target = wide;
     int mask = (1 << bits) - 1;
     for (int part = 0; part < words; part++, at += bits) {
-      long packed = (long) NarrowWords.WORD.get(bytes, at);
+      long packed = NarrowWords.bitsAt(source, at);
       long word = 0;
       for (int index = 0; index < Long.BYTES; index++) {
         word |= (alphabet[(int) (packed >>> (index * bits)) & mask] & 0xFFL) << (index * Byte.SIZE);
       }
-      NarrowWords.WORD.set(target, part * Long.BYTES, word);
+      NarrowWords.putBits(target, part * Long.BYTES, word);
     }
-    return ByteBuffer.wrap(target);
+    return target;
   }
 
   /** Returns the number of letters. A byte that is none of them has the first place. */
-  private int findAlphabet(byte[] bytes, int start, int length) {
+  private int findAlphabet(ByteBuffer bytes, int start, int length) {
     byte[] seen = places;
     Arrays.fill(seen, (byte) 0);
     for (int at = start; at < start + length; at++) {
-      seen[bytes[at] & 0xFF] = 1;
+      seen[bytes.get(at) & 0xFF] = 1;
     }
     int letters = 0;
     for (int value = 0; value < BYTE_VALUES; value++) {

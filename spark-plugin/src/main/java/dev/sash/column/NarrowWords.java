@@ -1,9 +1,6 @@
 package dev.sash.column;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.apache.commons.math3.util.ArithmeticUtils;
 import org.jspecify.annotations.Nullable;
@@ -13,9 +10,6 @@ import org.jspecify.annotations.Nullable;
  * The bytes are followed by at least a word of anything, since values are read by whole words.
  */
 final class NarrowWords {
-  /** Bits lie in the order of their bytes, so that a value can be read at any byte. */
-  static final VarHandle WORD =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   /** More would not fit in a word beside the seven bits that can come before them. */
   private static final int MOST_BITS = Long.SIZE - Byte.SIZE;
@@ -72,11 +66,10 @@ final class NarrowWords {
     } else {
       long least = source.getLong();
       long step = source.getLong();
-      byte[] bytes = source.array();
-      int start = source.arrayOffset() + source.position();
+      int start = source.position();
       long mask = (1L << bits) - 1;
       for (int row = 0, bit = 0; row < count; row++, bit += bits) {
-        long steps = (long) WORD.get(bytes, start + (bit >>> 3)) >>> (bit & 7) & mask;
+        long steps = bitsAt(source, start + (bit >>> 3)) >>> (bit & 7) & mask;
         words[row] = least + steps * step;
       }
     }
@@ -85,13 +78,12 @@ final class NarrowWords {
 
   private static void pack(
       long[] words, int count, long least, int shift, long inverse, int bits, ByteBuffer target) {
-    byte[] bytes = target.array();
-    int at = target.arrayOffset() + target.position();
+    int at = target.position();
     long mask = (1L << bits) - 1;
     long pending = 0;
     for (int row = 0, filled = 0; row < count; row++) {
       pending |= (((words[row] - least) >>> shift) * inverse & mask) << filled;
-      WORD.set(bytes, at, pending);
+      putBits(target, at, pending);
       filled += bits;
       at += filled >>> 3;
       pending >>>= filled & -Byte.SIZE;
@@ -132,6 +124,15 @@ final class NarrowWords {
       inverse *= 2 - odd * inverse;
     }
     return inverse;
+  }
+
+  /** Bits lie in the order of their bytes, so that a value can be read at any byte. */
+  static long bitsAt(ByteBuffer source, int at) {
+    return ByteValues.littleEndian(source.getLong(at));
+  }
+
+  static void putBits(ByteBuffer target, int at, long bits) {
+    target.putLong(at, ByteValues.littleEndian(bits));
   }
 
   static int bitsOf(long value) {
