@@ -128,6 +128,11 @@ SELECT pmod(id * 1000003, 800000) t, if(id % 5 > 0, 0, id % 1000) k, CAST(pmod(h
 -- view: ticks_8m_160
 SELECT pmod(id * 1000003, 8000000) t, if(id % 5 > 0, 0, id % 1000) k, CAST(pmod(hash(id), 1000000) AS INT) v FROM range(0, 8000000, 1, 160);
 
+-- table: random_keys
+SELECT id, xxhash64(id) k FROM range(0, 4000000, 1, 2);
+
+-- workload: random-number
+SELECT *, row_number() OVER (ORDER BY k) x FROM random_keys;
 -- workload: spread-total
 SELECT *, v / sum(v) OVER () x FROM ticks_8m;
 -- workload: spread-ranks

@@ -26,7 +26,8 @@ class DocumentationTest {
   private static final Path ROOT = Path.of("..");
   private static final Pattern BLOCK = Pattern.compile("(?ims)^ *```sql *$(.*?)^ *``` *$");
   private static final Pattern STATEMENT_END = Pattern.compile("; *(--.*)?$");
-  private static final Pattern RESULT = Pattern.compile("(-->|-- (error|plan|not in plan):) .*");
+  private static final Pattern RESULT =
+      Pattern.compile("(-->|-- (error|plan|not in plan|at most once in plan):) .*");
 
   @TempDir Path database;
 

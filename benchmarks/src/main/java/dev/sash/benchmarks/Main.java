@@ -15,6 +15,7 @@ public final class Main {
           new JobSuite(),
           new GrowthSuite(),
           new SpreadSuite(),
+          new SharingSuite(),
           new SeriesSuite(),
           new TpcdsSuite(),
           new TimeWindowSuite(),

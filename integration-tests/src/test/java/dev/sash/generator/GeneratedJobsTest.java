@@ -24,7 +24,7 @@ class GeneratedJobsTest {
   private static final boolean ON_ONE_MACHINE = !MASTER.startsWith("local-cluster");
 
   /** A job takes seconds. These few cover what is asserted below, and most have found a fault. */
-  private static final long[] USUAL = {4, 9, 11, 15, 18, 34, 37, 41, 60, 168};
+  private static final long[] USUAL = {4, 9, 10, 11, 15, 18, 34, 37, 41, 60, 168};
 
   /** From this many jobs on, chance cannot keep any of that out. */
   private static final int MANY = 300;

@@ -4,8 +4,8 @@ import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.plan.Fallbacks;
 import dev.sash.operator.ReadsBatches;
 import dev.sash.settings.Switches;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
 import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
 import org.apache.spark.sql.catalyst.plans.physical.SinglePartition$;
@@ -24,14 +24,14 @@ public final class PackExchanges extends Rule<SparkPlan> {
     if (!Switches.EXCHANGE.get(conf())) {
       return plan;
     }
-    Set<SparkPlan> wanted = new HashSet<>();
+    List<ShuffleExchangeExec> wanted = new ArrayList<>();
     plan.foreach(
         operator -> {
           if (operator instanceof ReadsBatches
               && !(operator instanceof SashExchangeExec)
               && operator.children().head() instanceof ShuffleExchangeExec exchange
               && pays(exchange)) {
-            wanted.add(exchange.canonicalized());
+            wanted.add(exchange);
           }
           return BoxedUnit.UNIT;
         });
@@ -42,9 +42,17 @@ public final class PackExchanges extends Rule<SparkPlan> {
             Scala.rule(
                 operator ->
                     operator instanceof ShuffleExchangeExec exchange
-                            && wanted.contains(exchange.canonicalized())
+                            && (wanted.stream().anyMatch(each -> each == exchange)
+                                || wanted.stream().anyMatch(each -> areEqual(each, exchange)))
                         ? packed(exchange)
                         : operator));
+  }
+
+  /** The canonical form is asked for last: it copies all that lies below, in each adaptive plan. */
+  private static boolean areEqual(ShuffleExchangeExec one, ShuffleExchangeExec other) {
+    return one.outputPartitioning().numPartitions() == other.outputPartitioning().numPartitions()
+        && one.output().size() == other.output().size()
+        && one.sameResult(other);
   }
 
   private static boolean pays(ShuffleExchangeExec exchange) {

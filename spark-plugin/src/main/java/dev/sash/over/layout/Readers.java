@@ -70,7 +70,7 @@ final class Readers {
     this.inOnePartition = InputLayout.mayBeOnePartition(window);
     this.last = window;
     addKeys(window.partitionSpec());
-    List<AttributeSet> twins = InputLayout.twins(window.child());
+    List<AttributeSet> twins = keys.isEmpty() ? List.of() : InputLayout.twins(window.child());
     for (int known = 0; known < keys.size(); ) {
       known = keys.size();
       twins.stream()

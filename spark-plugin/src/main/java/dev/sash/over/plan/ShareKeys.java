@@ -8,12 +8,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.PythonFuncExpression;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
-import org.apache.spark.sql.catalyst.expressions.WindowFunctionType$;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
@@ -54,10 +55,22 @@ final class ShareKeys {
         rebuilt(chain, repeated, rows));
   }
 
-  /** A subquery may name a key where it cannot be replaced. */
+  /**
+   * A subquery may name a key where it cannot be replaced. And some of Spark's rules give a new
+   * value the id of an input, or pass a column through a window's own list, which hides what a key
+   * is.
+   */
   private static boolean isLink(LogicalPlan operator) {
-    return (operator instanceof Project || operator instanceof Filter || operator instanceof Window)
-        && !operator.expressions().exists(SubqueryExpression::hasSubquery);
+    if (operator.expressions().exists(SubqueryExpression::hasSubquery)) {
+      return false;
+    } else if (operator instanceof Project project) {
+      return project
+          .projectList()
+          .forall(column -> column instanceof Attribute || !project.inputSet().contains(column));
+    } else if (operator instanceof Window window) {
+      return window.windowExpressions().forall(Alias.class::isInstance);
+    }
+    return operator instanceof Filter;
   }
 
   private static LogicalPlan rebuilt(
@@ -108,7 +121,7 @@ final class ShareKeys {
       return merged(window, project.child()).map(below -> new Project(columns, below));
     }
     Window below = (Window) rows;
-    if (!kindOf(window).equals(kindOf(below))) {
+    if (!specOf(window).equals(specOf(below)) || hasPython(window) || hasPython(below)) {
       return Optional.empty();
     }
     // The constructor differs between versions of Spark, but not in its first argument.
@@ -120,12 +133,14 @@ final class ShareKeys {
     return Optional.of(below.makeCopy(arguments));
   }
 
-  /** What the calls of one operator have in common. Python's run in an operator of their own. */
-  private static List<Object> kindOf(Window window) {
+  private static List<Object> specOf(Window window) {
     return List.of(
         Scala.mapped(window.partitionSpec(), Expression::canonicalized),
-        Scala.mapped(window.orderSpec(), Expression::canonicalized),
-        Scala.mapped(window.windowExpressions(), WindowFunctionType$.MODULE$::functionType)
-            .toSet());
+        Scala.mapped(window.orderSpec(), Expression::canonicalized));
+  }
+
+  /** Such calls need an operator of their own. */
+  private static boolean hasPython(Window window) {
+    return window.expressions().exists(root -> root.exists(PythonFuncExpression.class::isInstance));
   }
 }

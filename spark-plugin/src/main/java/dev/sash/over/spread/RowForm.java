@@ -87,7 +87,9 @@ record RowForm(
           long[] ties = new long[batch.size()];
           long first = next[0];
           long step = byPosition ? 1 : 0;
-          Arrays.setAll(ties, row -> first + step * row);
+          for (int row = 0; row < ties.length; row++) {
+            ties[row] = first + step * row;
+          }
           next[0] += step * ties.length;
           return batch.plus(new WordColumn(ties, null));
         });

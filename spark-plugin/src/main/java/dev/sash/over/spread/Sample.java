@@ -48,6 +48,13 @@ final class Sample {
     }
   }
 
+  /** How many keys a partition may hold. Few rows make few ranges, and so need few keys. */
+  private record Quota(long least, long most, int rangeRows) implements Serializable {
+    long after(long rows) {
+      return Math.min(most, Math.max(least, 2 * KEYS_PER_RANGE * rows / rangeRows));
+    }
+  }
+
   private record Weighted(UnsafeRow key, double rows) {}
 
   private final List<UnsafeRow> keys;
@@ -70,11 +77,17 @@ final class Sample {
     rows = parts.stream().mapToLong(Part::rows).sum();
   }
 
-  /** Runs a job over rows of the form's input. */
-  static Sample take(RDD<InternalRow> input, RowForm form, int ranges) {
+  /**
+   * Runs a job over rows of the form's input, for at most so many ranges of at least so many rows.
+   */
+  static Sample take(RDD<InternalRow> input, RowForm form, int ranges, int rangeRows) {
     int partitions = input.getNumPartitions();
     long wanted = Math.max(LEAST_KEYS, (long) KEYS_PER_RANGE * ranges);
-    int most = (int) Math.max(LEAST_KEYS_PER_PARTITION, wanted / Math.max(1, partitions));
+    Quota quota =
+        new Quota(
+            Math.max(LEAST_KEYS_PER_PARTITION, LEAST_KEYS / Math.max(1, partitions)),
+            Math.max(LEAST_KEYS_PER_PARTITION, wanted / Math.max(1, partitions)),
+            rangeRows);
     long mostBytes = MOST_BYTES / Math.max(1, partitions);
     return new Sample(
         Jobs.run(
@@ -86,7 +99,7 @@ final class Sample {
                 draw(
                     form.number(index, BatchSource.of(rows, BatchSchema.of(form.input()))),
                     form,
-                    most,
+                    quota,
                     mostBytes,
                     index)),
         ordering(form, form.cutOrder().size()));
@@ -141,7 +154,7 @@ final class Sample {
    * Takes each row with one chance, and halves that and the keys whenever they are too many or too
    * large.
    */
-  private static Part draw(BatchSource input, RowForm form, int most, long mostBytes, int seed) {
+  private static Part draw(BatchSource input, RowForm form, Quota quota, long mostBytes, int seed) {
     UnsafeProjection keyOf =
         UnsafeProjection.create(
             Scala.seq(form.cutOrder().stream().map(SortOrder::child).toList()), form.columns());
@@ -159,7 +172,7 @@ final class Sample {
           keys.add(drawn.copy());
           bytes += bytesOf(drawn);
         }
-        while (keys.size() > most || bytes > mostBytes) {
+        while (keys.size() > quota.after(next) || bytes > mostBytes) {
           keys.removeIf(key -> random.nextBoolean());
           bytes = keys.stream().mapToLong(Sample::bytesOf).sum();
           chance /= 2;

@@ -164,7 +164,8 @@ public final class SashSpreadExec extends JavaUnaryExec implements ReadsBatches 
     }
     RowForm form =
         RowForm.of(child.output(), partitionSpec, orderSpec, input == Repeatability.SAME_ORDER);
-    return new Spreading(this, form).run(parts, ranges -> sample(parts, form, ranges));
+    return new Spreading(this, form)
+        .run(parts, (ranges, rangeRows) -> sample(parts, form, ranges, rangeRows));
   }
 
   /**
@@ -245,14 +246,15 @@ public final class SashSpreadExec extends JavaUnaryExec implements ReadsBatches 
   }
 
   /** Files are sampled by their keys' columns alone. */
-  private Sample sample(RDD<InternalRow> rows, RowForm form, int ranges) {
+  private Sample sample(RDD<InternalRow> rows, RowForm form, int ranges, int rangeRows) {
     if (!staged
         && partitionSpec.isEmpty()
         && Scala.optional(logicalLink()).orElse(null) instanceof Window window) {
       RowForm narrow = form.narrowed();
-      return Sample.take(Inputs.read(inputOf(window), narrow.input(), session()), narrow, ranges);
+      return Sample.take(
+          Inputs.read(inputOf(window), narrow.input(), session()), narrow, ranges, rangeRows);
     }
-    return Sample.take(rows, form, ranges);
+    return Sample.take(rows, form, ranges, rangeRows);
   }
 
   /** What lies under the stack that ends in this operator. Files have no window. */

@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -23,6 +22,11 @@ import scala.collection.immutable.Seq;
 final class Spreading {
   /** A range has at least this share of {@code spark.sash.spread.minRows}. */
   private static final int RANGES_IN_MIN_ROWS = 8;
+
+  /** See {@link Sample#take}. */
+  interface Sampler {
+    Sample take(int ranges, int rangeRows);
+  }
 
   private final SashSpreadExec window;
   private final RowForm form;
@@ -38,16 +42,16 @@ final class Spreading {
     this.steps = new Steps(window.steps(), form);
   }
 
-  /** The sampler is given the number of ranges that are wanted. */
-  RDD<InternalRow> run(RDD<InternalRow> input, IntFunction<Sample> sampler) {
+  RDD<InternalRow> run(RDD<InternalRow> input, Sampler sampler) {
     return withoutShuffle(input).orElseGet(() -> byRanges(input, cuts(sampler)));
   }
 
-  private Cuts cuts(IntFunction<Sample> sampler) {
+  private Cuts cuts(Sampler sampler) {
     int minRows = Switches.SPREAD_MIN_ROWS.get(window.conf());
     int most = Math.min(window.conf().numShufflePartitions(), Sample.MOST_RANGES);
-    Sample sample = sampler.apply(most);
-    long ranges = sample.rows() / Math.max(1, minRows / RANGES_IN_MIN_ROWS);
+    int rangeRows = Math.max(1, minRows / RANGES_IN_MIN_ROWS);
+    Sample sample = sampler.take(most, rangeRows);
+    long ranges = sample.rows() / rangeRows;
     mostTasks = window.tasksFor(sample.rows());
     return sample.rows() < minRows || sample.size() == 0
         ? Cuts.none()

@@ -104,7 +104,10 @@ record Stack(Window bottom, Seq<Seq<NamedExpression>> steps) {
         List<ExprId> read =
             Scala.list(Scala.mapped(((Expression) column).references().toSeq(), Attribute::exprId));
         boolean readsRounded = read.stream().anyMatch(rounded::contains);
-        if (calls && readsRounded) {
+        // The steps keep all columns, so no id may stand for two values.
+        boolean isRedefined =
+            levels.containsKey(column.exprId()) || operators.get(0).inputSet().contains(column);
+        if ((calls && readsRounded) || isRedefined) {
           return Optional.empty();
         } else if (readsRounded || ((Expression) column).exists(Stack::rounds)) {
           rounded.add(column.exprId());

@@ -9,6 +9,9 @@
  *       segments that its frames reach (the halo), and what the rest add up to (the carry).
  *   <li>Each task runs the ordinary operator, on calls that were rewritten to start from its carry.
  * </ol>
+ *
+ * <p>A {@code Stack} of windows in one order shares the first step and the sort. {@code DividedKey}
+ * repeats the second and third for each window that reads an earlier one.
  */
 @NullMarked
 package dev.sash.over.spread;
