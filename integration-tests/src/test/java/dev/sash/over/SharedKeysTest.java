@@ -108,6 +108,20 @@ class SharedKeysTest {
   }
 
   @Test
+  void aKeyOfGroupsIsShared() {
+    String groups =
+        "SELECT min(id) id, card, shop, max(ts) ts, 1 a, 2 b FROM (%s) GROUP BY card, shop"
+            .formatted(PAYMENTS);
+    String window = "sum(id) OVER (PARTITION BY card + 1 ORDER BY bigint(ts) RANGE %d PRECEDING)";
+    Dataset<Row> query =
+        same(
+            session ->
+                with(session.sql(groups), window.formatted(9000), window.formatted(90000))
+                    .orderBy("id"));
+    assertThat(Plans.named("SashSort", query)).hasSize(1);
+  }
+
+  @Test
   void aTopAboveAndAKeyThatIsSelectedStay() {
     Dataset<Row> query =
         same(

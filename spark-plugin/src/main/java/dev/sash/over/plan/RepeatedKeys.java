@@ -15,11 +15,14 @@ import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.jspecify.annotations.Nullable;
+import scala.collection.immutable.Seq;
 
 /**
  * Finds the keys that a chain of windows computes again. Spark gives each key that is an expression
@@ -46,6 +49,10 @@ final class RepeatedKeys {
   private RepeatedKeys(List<LogicalPlan> chain, Set<ExprId> candidates) {
     this.chain = chain;
     this.candidates = candidates;
+    // Spark moves the first window's keys into an aggregation below it.
+    if (chain.get(0).children().head() instanceof Aggregate aggregate) {
+      define(aliases(aggregate.aggregateExpressions()));
+    }
     for (LogicalPlan operator : chain) {
       if (operator instanceof Project project) {
         read(project);
@@ -75,18 +82,25 @@ final class RepeatedKeys {
     }
   }
 
+  private static List<Alias> aliases(Seq<NamedExpression> columns) {
+    return Scala.list(columns).stream()
+        .filter(Alias.class::isInstance)
+        .map(Alias.class::cast)
+        .filter(Alias::deterministic)
+        .toList();
+  }
+
+  private void define(List<Alias> aliases) {
+    Map<ExprId, Expression> defined = new HashMap<>();
+    aliases.forEach(alias -> defined.put(alias.exprId(), valueOf(alias.child())));
+    defined.values().removeIf(value -> Columns.descendants(value).count() > MOST_PARTS);
+    values.putAll(defined);
+  }
+
   private void read(Project project) {
-    List<Alias> aliases =
-        Scala.list(project.projectList()).stream()
-            .filter(Alias.class::isInstance)
-            .map(Alias.class::cast)
-            .filter(Alias::deterministic)
-            .toList();
+    List<Alias> aliases = aliases(project.projectList());
+    define(aliases);
     for (Alias alias : aliases) {
-      Expression value = valueOf(alias.child());
-      if (Columns.descendants(value).count() <= MOST_PARTS) {
-        values.put(alias.exprId(), value);
-      }
       if (alias.child() instanceof Attribute column) {
         origins.put(alias.exprId(), origin(column));
       }
