@@ -12,10 +12,6 @@ WINDOW hour AS (PARTITION BY card ORDER BY ts RANGE INTERVAL 1 HOUR PRECEDING)""
 
 builder = SparkSession.builder.master("local[2]").config("spark.driver.host", "127.0.0.1")
 spark = sash.configure(builder.config("spark.sql.shuffle.partitions", 2)).getOrCreate()
-spark.conf.set(
-    "spark.sql.streaming.stateStore.providerClass",
-    "org.apache.spark.sql.execution.streaming.state.RocksDBStateStoreProvider",
-)
 
 table = spark.sql("""
 SELECT * FROM VALUES

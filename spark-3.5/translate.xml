@@ -52,6 +52,8 @@
         <exclude name="**/custom/St*Test.java"/>
         <exclude name="**/FilledStreamTest.java"/>
         <exclude name="**/NoLostRowsTest.java"/>
+        <exclude name="**/ChooseStateStoreTest.java"/>
+        <exclude name="**/StrayTimeTest.java"/>
         <exclude name="**/SurroundedOperatorsTest.java"/>
         <exclude name="**/RealTimeStreamTest.java"/>
         <exclude name="**/HiveCatalogTest.java"/>

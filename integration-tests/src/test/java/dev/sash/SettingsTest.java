@@ -3,6 +3,7 @@ package dev.sash;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sash.settings.Setting;
+import dev.sash.settings.StreamSettings;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
@@ -57,6 +58,8 @@ class SettingsTest {
   private static List<String> flagsThatAreOff() {
     return Setting.defined().stream()
         .filter(setting -> setting.defaultValue().equals("false"))
+        // It changes what a stream gives, and is for its user to ask for.
+        .filter(setting -> !setting.equals(StreamSettings.WARM_UP))
         .map(Setting::key)
         .toList();
   }

@@ -43,6 +43,9 @@ import dev.sash.stream.EndAvailableNow;
 import dev.sash.stream.FitKeysToEncoding;
 import dev.sash.stream.SeparateStores;
 import dev.sash.stream.SeparateWatermarks;
+import dev.sash.stream.SortByTime;
+import dev.sash.stream.stray.TakeBackWatermark;
+import dev.sash.stream.waiting.ReportWaitingRows;
 import dev.sash.syntax.SashParser;
 import dev.sash.time.FollowTimeWindowFlag;
 import dev.sash.time.TimeWindowManifest;
@@ -120,6 +123,7 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
       spark.injectCheckRule(CheckFilledStreams::new);
       spark.injectCheckRule(session -> new CheckWatermarks());
       spark.injectCheckRule(CheckOverStreams::new);
+      spark.injectCheckRule(TakeBackWatermark::new);
       spark.injectCheckRule(ChooseStateStore::new);
 
       spark.injectPlanNormalizationRule(FollowTimeWindowFlag::new);
@@ -154,8 +158,10 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
                   new DropIdlePartialTops(),
                   new SliceStreams(),
                   new SeparateWatermarks(),
+                  new SortByTime(),
                   new SeparateStores(),
                   new EndAvailableNow(),
+                  new ReportWaitingRows(),
                   new ReplaceSorts(),
                   new PackExchanges()),
               List.of(new WindowReport.Watch(), new ReadColumns()));

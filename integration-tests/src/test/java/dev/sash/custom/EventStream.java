@@ -1,5 +1,7 @@
 package dev.sash.custom;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.sash.testing.Sessions;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,6 +29,8 @@ public final class EventStream implements AutoCloseable {
   static final String ROCKS_DB =
       "org.apache.spark.sql.execution.streaming.state.RocksDBStateStoreProvider";
 
+  private static final String KILLED = "Killed before the commit.";
+
   public record Event(int k, long micros, String name, Integer n) {
     public static Event at(int minute, int key, String name, int n) {
       return new Event(key, TimeUnit.MINUTES.toMicros(minute), name, n);
@@ -41,6 +45,7 @@ public final class EventStream implements AutoCloseable {
   private final Map<Long, List<Row>> batches = new ConcurrentSkipListMap<>();
   private StreamingQuery query;
   private int files;
+  private volatile boolean failsAtCommit;
 
   public EventStream(Path folder, String watermarkDelay) throws IOException {
     this.folder = folder;
@@ -81,7 +86,14 @@ public final class EventStream implements AutoCloseable {
 
   void start(String sql, Trigger trigger) throws TimeoutException {
     close();
-    VoidFunction2<Dataset<Row>, Long> collect = (rows, id) -> batches.put(id, rows.collectAsList());
+    VoidFunction2<Dataset<Row>, Long> collect =
+        (rows, id) -> {
+          List<Row> output = rows.collectAsList();
+          if (failsAtCommit) {
+            throw new IOException(KILLED);
+          }
+          batches.put(id, output);
+        };
     query =
         spark
             .sql(sql)
@@ -107,6 +119,14 @@ public final class EventStream implements AutoCloseable {
     add(List.of(events));
     query.processAllAvailable();
     return output().stream().skip(before).map(row -> row.mkString("|")).toList();
+  }
+
+  /** Ends the query in the events' micro-batch, once it has written its state, as a kill could. */
+  public void killDuring(Event... events) throws IOException {
+    failsAtCommit = true;
+    add(List.of(events));
+    assertThatThrownBy(query::processAllAvailable).hasStackTraceContaining(KILLED);
+    failsAtCommit = false;
   }
 
   public List<Row> output() {

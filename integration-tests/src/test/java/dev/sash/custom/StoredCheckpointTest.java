@@ -61,7 +61,7 @@ class StoredCheckpointTest {
 
     assertResumes(checkpoint);
 
-    assertThat(checkpoint.resolve(MANIFEST)).content().contains("\"format\" : 3");
+    assertThat(checkpoint.resolve(MANIFEST)).content().contains("\"format\" : 4");
     StoredCheckpoints.putManifest("window-functions-3.json", checkpoint);
     assertThat(runOneBatch(checkpoint)).isNotEmpty();
     spark.conf().set("spark.sql.session.timeZone", "Asia/Tokyo");
@@ -110,7 +110,7 @@ class StoredCheckpointTest {
   @Test
   void refusesALaterFormatAndADamagedManifest(@TempDir Path checkpoint) throws Exception {
     StoredCheckpoints.unzip("window-function-1.zip", checkpoint);
-    for (String manifest : List.of("{\"format\": 4}", "{\"format\": 1}", "{\"form", "")) {
+    for (String manifest : List.of("{\"format\": 5}", "{\"format\": 1}", "{\"form", "")) {
       Files.writeString(checkpoint.resolve(MANIFEST), manifest);
       assertThatThrownBy(() -> runOneBatch(checkpoint))
           .hasMessageContaining("cannot read its sash/window-functions.json");

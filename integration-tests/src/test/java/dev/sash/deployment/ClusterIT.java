@@ -61,7 +61,10 @@ class ClusterIT {
   private static final List<String> REFLECTION_FROM_4_0 =
       List.of(
           "dev.sash.custom.StreamQueryTest#processingTimeEndsWithTheAvailableDataAndResumes",
-          "dev.sash.stream.SurroundedOperatorsTest#aWindowFunctionFollowsSessionsOfTheSameKey");
+          "dev.sash.stream.SurroundedOperatorsTest#aWindowFunctionFollowsSessionsOfTheSameKey",
+          "dev.sash.stream.ChooseStateStoreTest#onlyAStreamWithSashsStateGetsRocksDb",
+          "dev.sash.stream.StrayTimeTest#timersStopAndARestartLosesNoRow",
+          "dev.sash.over.stream.StoredOverCheckpointTest#changesTheQueryOfAnEarlierRelease");
 
   /** Spark 3.5 has its own test, and the version of the build runs these with all the others. */
   @ParameterizedTest

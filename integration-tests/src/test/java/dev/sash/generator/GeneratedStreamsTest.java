@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.Callable;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.junit.jupiter.api.Tag;
@@ -37,7 +38,7 @@ class GeneratedStreamsTest {
           "sash.fuzz.faults",
           System.getProperty("sash.fuzz.faults") == null ? 1 : Integer.MAX_VALUE);
 
-  /** One seed in so many is a window of many calls, and the others are chains. */
+  /** One seed in so many is a window of many calls, one a changing query, and the rest chains. */
   private static final int CALLS_EVERY = 4;
 
   private final Map<String, Integer> operators = new TreeMap<>();
@@ -51,7 +52,12 @@ class GeneratedStreamsTest {
     while (streams < STREAMS && faults.size() < MOST_FAULTS && Instant.now().isBefore(deadline)) {
       long seed = FIRST_SEED + streams++;
       Path own = folder.resolve(String.valueOf(seed));
-      Optional<Fault> fault = seed % CALLS_EVERY == 0 ? runCalls(seed, own) : runChain(seed, own);
+      Optional<Fault> fault =
+          switch (Math.floorMod(seed, CALLS_EVERY)) {
+            case 0 -> run("OVER with many calls", () -> StreamCalls.assertTheTablesRows(seed, own));
+            case 2 -> run("OVER with changes", () -> StreamChanges.assertTheTablesRows(seed, own));
+            default -> runChain(seed, own);
+          };
       if (fault.isPresent()) {
         faults.put(seed, fault.get().kind());
         System.out.printf(
@@ -77,10 +83,10 @@ class GeneratedStreamsTest {
     return fault;
   }
 
-  private Optional<Fault> runCalls(long seed, Path folder) {
-    operators.merge("OVER with many calls", 1, Integer::sum);
+  private Optional<Fault> run(String name, Callable<Integer> stream) {
+    operators.merge(name, 1, Integer::sum);
     try {
-      rows += StreamCalls.assertTheTablesRows(seed, folder);
+      rows += stream.call();
       return Optional.empty();
     } catch (Exception | AssertionError failure) {
       Throwable cause = ExceptionUtils.getRootCause(failure);

@@ -46,9 +46,11 @@ record StreamChain(
     boolean probed = dice.chance(40);
     List<StreamStep> steps = new ArrayList<>();
     for (Kind kind : kinds) {
-      // A frame that ends after its row is refused between two other stateful operators.
+      // A frame that ends after its row is refused between two other stateful operators. Such a
+      // call may join the operator of an OVER just before it, which is then not the last.
+      boolean followsOver = !steps.isEmpty() && steps.get(steps.size() - 1).kind() == Kind.OVER;
       boolean mayLookAhead =
-          (steps.size() == kinds.size() - 1 && !probed)
+          (steps.size() == kinds.size() - 1 && !probed && !followsOver)
               || steps.stream().allMatch(step -> step.kind() == Kind.OVER);
       steps.add(StreamStep.of(kind, dice.part("step" + steps.size()), timeout, mayLookAhead));
     }

@@ -105,9 +105,9 @@ class NoLostRowsTest {
     Path manifest = stream.checkpoint.resolve("sash/over-windows.json");
     Files.deleteIfExists(manifest.resolveSibling(".over-windows.json.crc"));
     Files.writeString(
-        manifest, Files.readString(manifest).replace("\"format\" : 2", "\"format\" : 1"));
+        manifest, Files.readString(manifest).replace("\"format\" : 3", "\"format\" : 1"));
     stream.start(SUMS);
-    assertThat(manifest).content().contains("\"format\" : 2", "\"closedTime\" : 60000000");
+    assertThat(manifest).content().contains("\"format\" : 3", "\"closedTime\" : 60000000");
 
     stream.start(SUMS);
     stream.process(at(1, 1, "", 100), at(2, 1, "", 2));

@@ -84,7 +84,6 @@ class FilledStreamTest {
     StoredCheckpoints.unzip("gap-fill-1.zip", folder);
     assertRefused(counts(STORED.replace("4 days", "5 days")), "max_gap 120 hours");
     assertRefused(counts("GROUP BY k, window(ts, '1 day')"), "Cannot resume");
-    assertRefused(counts(STORED.replace("')", "', fill_to => '2030-01-01')")), "fill_to 2030");
 
     String sql = counts(STORED.replace("'4 days'", "INTERVAL 96 HOURS"));
     runOneBatch(sql);
@@ -93,6 +92,10 @@ class FilledStreamTest {
     assertRefused(sql.replace("'1 day'", "'1 day', '1 day', '1 hour'"), "startTime 1 hour");
     assertRefused(sql.replace("k,", "tinyint(value),"), "the keys");
     assertClosedWindows(sql, watermarkAfter(1), watermark(runOneBatch(sql)));
+
+    // A range may only narrow.
+    runOneBatch(counts(STORED.replace("')", "', fill_to => '2030-01-01')")));
+    assertRefused(counts(STORED.replace("')", "', fill_to => '2031-01-01')")), "fill_to 2031");
   }
 
   @Test

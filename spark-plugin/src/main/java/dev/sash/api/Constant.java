@@ -17,9 +17,15 @@ public final class Constant<T> implements Parameter {
   private final Class<?> type;
   private final Function<Object, T> conversion;
   private final @Nullable T defaultValue;
+  private final boolean pinned;
 
   private Constant(
-      String name, Class<?> type, Function<Object, T> conversion, @Nullable T defaultValue) {
+      String name,
+      Class<?> type,
+      Function<Object, T> conversion,
+      @Nullable T defaultValue,
+      boolean pinned) {
+    this.pinned = pinned;
     this.name = name;
     this.type = type;
     this.conversion = conversion;
@@ -28,7 +34,7 @@ public final class Constant<T> implements Parameter {
 
   public static <T> Constant<T> of(String name, Class<T> type) {
     Class<T> boxed = Boxes.boxed(type);
-    return new Constant<>(name, boxed, boxed::cast, null);
+    return new Constant<>(name, boxed, boxed::cast, null, false);
   }
 
   /** A length of time that must be positive. */
@@ -47,18 +53,30 @@ public final class Constant<T> implements Parameter {
               }
               return value;
             });
-    return new Constant<>(name, type, checked, defaultValue);
+    return new Constant<>(name, type, checked, defaultValue, pinned);
   }
 
   /** Parses the value before the first row. An exception from the parser refuses the call. */
   public <U> Constant<U> map(Function<? super T, ? extends U> parser) {
     U parsedDefault = defaultValue == null ? null : parser.apply(defaultValue);
-    return new Constant<>(name, type, conversion.andThen(parser), parsedDefault);
+    return new Constant<>(name, type, conversion.andThen(parser), parsedDefault, pinned);
   }
 
   /** Lets a call leave the argument out. */
   public Constant<T> orElse(T value) {
-    return new Constant<>(name, type, conversion, requireNonNull(value));
+    return new Constant<>(name, type, conversion, requireNonNull(value), pinned);
+  }
+
+  /**
+   * Says that open windows mean something else under another value. A stream then refuses to resume
+   * if the value, after any {@link #map}, has another {@code toString()}.
+   */
+  public Constant<T> pinned() {
+    return new Constant<>(name, type, conversion, defaultValue, true);
+  }
+
+  public boolean isPinned() {
+    return pinned;
   }
 
   /** What the function reads when a call passes this instance of {@link #type()}. */

@@ -38,11 +38,13 @@ public final class ShiftWindowFunction
   private static final Constant<List<LocalTime>> STARTS =
       Constant.of("starts", String.class)
           .map(ShiftWindowFunction::parse)
-          .require(starts -> Set.copyOf(starts).size() == starts.size(), "free of repeats");
+          .require(starts -> Set.copyOf(starts).size() == starts.size(), "free of repeats")
+          .pinned();
   private static final Constant<Optional<ZoneId>> ZONE =
       Constant.of("zone", String.class)
           .map(id -> Optional.of(ZoneId.of(id.strip())))
-          .orElse(Optional.empty());
+          .orElse(Optional.empty())
+          .pinned();
 
   @Override
   public Signature<State, Result> signature() {

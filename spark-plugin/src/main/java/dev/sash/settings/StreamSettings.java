@@ -6,7 +6,7 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.unsafe.types.CalendarInterval;
 import org.apache.spark.unsafe.types.UTF8String;
 
-/** The settings of OVER on a stream, which are read when it starts. */
+/** The settings of streams, which are read when one starts. */
 public final class StreamSettings {
   private static final String OFF = "off";
 
@@ -18,6 +18,20 @@ public final class StreamSettings {
           "Use off, or a positive duration without months, such as '30 minutes' or '7 days'.",
           "The event time without a row after which a key's partition ends, for OVER on a stream:"
               + " its waiting rows come out, and its state goes. It never shortens a frame that a time bounds.");
+
+  public static final Setting<Boolean> WARM_UP =
+      Setting.flag(
+          "spark.sash.stream.warmUp",
+          false,
+          "Lets a restart add a call or a column that the stored rows cannot answer, for OVER on a stream."
+              + " It is null until its whole frame lies after the restart.");
+
+  public static final Setting<Integer> MAX_FUTURE_FIRINGS =
+      Setting.positive(
+          "spark.sash.stream.maxFutureFirings",
+          10_000,
+          "The most timers or empty windows in a row that one key may have in a micro-batch at times"
+              + " later than the wall clock. More are taken for the work of a stray time.");
 
   private StreamSettings() {}
 

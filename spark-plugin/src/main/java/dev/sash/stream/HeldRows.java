@@ -35,7 +35,7 @@ public final class HeldRows {
 
   private final StoredPages store;
   private final Comparator<InternalRow> order;
-  private final PriorityQueue<InternalRow> rows;
+  private final RowQueue rows;
   private final PriorityQueue<Page> pages =
       new PriorityQueue<>(Comparator.comparingLong(Page::firstTime));
 
@@ -54,7 +54,7 @@ public final class HeldRows {
   public HeldRows(Comparator<InternalRow> order, StoredPages store) {
     this.store = store;
     this.order = order;
-    this.rows = new PriorityQueue<>(order);
+    this.rows = new RowQueue(order);
     this.runs = new PriorityQueue<>(Comparator.comparing(Run::first, order));
   }
 
@@ -96,6 +96,11 @@ public final class HeldRows {
     StoredRows.in(key, ordinal + 1).forEach(this::add);
   }
 
+  /** How many rows a key that was just restored holds. It reads their pages. */
+  public long count() {
+    return rows.size() + pages.stream().mapToLong(page -> read(page).size()).sum();
+  }
+
   /** The time of the earliest row, or {@link KeyAlarm#NEVER}. */
   public long nextTime() {
     long inMemory = rows.isEmpty() ? KeyAlarm.NEVER : rows.element().getLong(0);
@@ -128,7 +133,7 @@ public final class HeldRows {
     }
     key.update(
         ordinal, StoredRows.array(pages, page -> StoredRows.row(page.id(), page.firstTime())));
-    key.update(ordinal + 1, StoredRows.array(rows, row -> row));
+    key.update(ordinal + 1, StoredRows.array(rows.all(), row -> row));
   }
 
   private boolean hasPageAt(long time) {

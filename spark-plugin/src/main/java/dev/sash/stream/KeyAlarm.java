@@ -18,9 +18,14 @@ public final class KeyAlarm {
     return millis;
   }
 
-  /** Starts on a key. Spark deletes a timer that it fires, so after that pass {@link #NEVER}. */
+  /** Starts on a key that has new rows. */
   void restore(long storedMillis) {
     millis = storedMillis;
+  }
+
+  /** The stored timer if it is still to come, which it is when another one woke the key. */
+  void restoreAfterWake(long storedMillis, long nowMicros) {
+    millis = storedMillis > nowMicros / 1000 ? storedMillis : NEVER;
   }
 
   /** Has Spark call again once its clock reaches the event, or sooner. */

@@ -63,8 +63,10 @@ public final class KeyLoop implements RowProcessor.Task {
 
   @Override
   public Iterator<InternalRow> onWake(InternalRow key, Clocks clocks) {
-    alarm.restore(KeyAlarm.NEVER);
-    return output(key, keys.get(), noRows(), clocks);
+    InternalRow stored = keys.get();
+    alarm.restoreAfterWake(
+        stored == null ? KeyAlarm.NEVER : stored.getLong(alarmField), clocks.now());
+    return output(key, stored, noRows(), clocks);
   }
 
   private Iterator<InternalRow> output(

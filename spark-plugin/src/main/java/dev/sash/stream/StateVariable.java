@@ -32,7 +32,7 @@ public record StateVariable(String name, int version, StructType type, boolean n
     return store.pages(storedName(), StateEncoders.forRunningStream(nullsInCollections).of(type));
   }
 
-  private String storedName() {
+  public String storedName() {
     return name + "_v" + version;
   }
 }

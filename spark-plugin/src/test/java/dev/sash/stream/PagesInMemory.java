@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sash.catalyst.state.StoredPages;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.InternalRow;
 
@@ -35,6 +36,11 @@ public final class PagesInMemory implements StoredPages {
   @Override
   public void remove(long number) {
     bytes -= RowSizes.of(requireNonNull(pages.remove(number)));
+  }
+
+  @Override
+  public List<Long> numbers() {
+    return List.copyOf(pages.keySet());
   }
 
   @Override

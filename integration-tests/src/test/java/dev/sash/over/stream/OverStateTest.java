@@ -95,15 +95,18 @@ class OverStateTest {
                 Sessions.withoutSashLike(stream.spark).sql(query).where("n < 2").collectAsList()));
   }
 
-  /** A checkpoint that was written with no limit must not gain one. */
+  /** A checkpoint that was written with no limit may gain one, but not lose it. */
   @Test
   void onlyPlainComparisonsLimitTheRowsOfAKey() throws Exception {
     String numbered =
         "SELECT n FROM (SELECT *, row_number() OVER (PARTITION BY k ORDER BY ts) place FROM events) WHERE ";
     stream.start(numbered + "place IN (1, 2) AND place <=> 1 AND (place = 1 OR place = 2)");
     stream.process(Event.at(5, 1, "", 5));
-    assertThatThrownBy(() -> stream.start(numbered + "n > 0 AND 3 > place"))
-        .hasMessageContaining("row limit 2, but the checkpoint was written with none");
+    stream.start(numbered + "n > 0 AND 3 > place");
+    stream.process(Event.at(6, 1, "", 6));
+
+    assertThatThrownBy(() -> stream.start(numbered + "place IN (1, 2)"))
+        .hasMessageContaining("all but the first 2 rows");
   }
 
   @Test
@@ -162,13 +165,11 @@ class OverStateTest {
 
     Map.of(
             HOUR.replace("1 HOUR", "2 HOURS"),
-            "has the calls",
-            HOUR.replace("sum(n)", "sum(n + 1)"),
-            "has the calls Sum((n + 1))",
+            "is new",
             HOUR.replace("BY k", "BY k % 2"),
             "has the PARTITION BY [(k % 2)], but the checkpoint was written with [k]",
             HOUR.replace("SELECT n", "SELECT text, n"),
-            "has the row",
+            "The column text is new",
             "SELECT n FROM events",
             "calls the OVER windows []")
         .forEach(
@@ -185,7 +186,7 @@ class OverStateTest {
     stream.start(sql);
     stream.process(Event.at(1, 1, "", 1));
     for (String changed : List.of(sql.replace("0.5", "0.4"), sql.replace("1 hour", "2 hours"))) {
-      assertThatThrownBy(() -> stream.start(changed)).hasMessageContaining("has the calls");
+      assertThatThrownBy(() -> stream.start(changed)).hasMessageContaining("is new");
     }
   }
 

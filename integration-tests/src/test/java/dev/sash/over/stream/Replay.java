@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sash.custom.EventStream;
 import dev.sash.custom.EventStream.Event;
+import dev.sash.testing.Sessions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 
 /** Gives a query's events to it as a stream, in disorder and in parts, and then as a table. */
 public final class Replay {
@@ -40,16 +42,20 @@ public final class Replay {
         .toList();
   }
 
+  /** In disorder, but none is late. */
+  public static List<Event> inOrderOfArrival(List<Event> events, Random random) {
+    return events.stream()
+        .map(event -> Map.entry(event.micros() + random.nextLong(30 * MINUTE), event))
+        .sorted(Map.Entry.comparingByKey())
+        .map(Map.Entry::getValue)
+        .toList();
+  }
+
   /** All that the query emits by the time that the watermark is years past the events. */
   public static List<Row> streamed(
       EventStream stream, String sql, List<Event> events, Random random, int batches, int restarts)
       throws Exception {
-    List<Event> arrivals =
-        events.stream()
-            .map(event -> Map.entry(event.micros() + random.nextLong(30 * MINUTE), event))
-            .sorted(Map.Entry.comparingByKey())
-            .map(Map.Entry::getValue)
-            .toList();
+    List<Event> arrivals = inOrderOfArrival(events, random);
     int[] cuts = random.ints(batches - 1, 1, arrivals.size()).sorted().toArray();
     Set<Integer> restartAfter =
         random.ints(restarts, 0, batches).boxed().collect(Collectors.toSet());
@@ -81,6 +87,15 @@ public final class Replay {
   /** Makes {@code events} the table of what was streamed, without the rows that ended it. */
   public static void asTable(EventStream stream) {
     stream.table().where("k >= 0").createOrReplaceTempView("events");
+  }
+
+  /** What Spark without Sash gives for every event so far. */
+  public static List<Row> onTable(EventStream stream, String sql) {
+    SparkSession baseline = Sessions.withoutSashLike(stream.spark);
+    baseline
+        .createDataFrame(stream.table().collectAsList(), stream.table().schema())
+        .createOrReplaceTempView("events");
+    return baseline.sql(sql).collectAsList();
   }
 
   static List<String> lines(List<Row> rows) {

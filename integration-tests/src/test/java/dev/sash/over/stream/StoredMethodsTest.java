@@ -1,8 +1,8 @@
 package dev.sash.over.stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.sash.custom.EventStream;
 import dev.sash.custom.EventStream.Event;
 import dev.sash.over.ModularProduct;
@@ -38,9 +38,11 @@ class StoredMethodsTest {
       stream.start(QUERY);
       stream.process(events(60, 121));
 
-      assertThat(stream.checkpoint.resolve("sash/over-windows.json"))
-          .content()
-          .contains("[" + method + ", BLOCKS]");
+      assertThat(
+              new ObjectMapper()
+                  .readTree(stream.checkpoint.resolve("sash/over-windows.json").toFile())
+                  .findValuesAsText("method"))
+          .containsExactly(method, "BLOCKS");
       Replay.assertWindows(stream, 1);
       Replay.asTable(stream);
       SparkSession baseline =
@@ -51,16 +53,21 @@ class StoredMethodsTest {
   }
 
   @Test
-  void aStoredMethodThatCannotTakeItsCallIsRefused() throws Exception {
+  void aCallThatItsStoredMethodCannotTakeStartsAgainFromTheRows() throws Exception {
     try (EventStream stream = new EventStream(folder, "0 seconds")) {
       ModularProduct.register(stream.spark, true);
       stream.start(QUERY);
       stream.process(events(0, 3));
 
       ModularProduct.register(stream.spark, false);
-      assertThatThrownBy(() -> stream.start(QUERY))
-          .hasMessageContaining(
-              "the methods [RESCAN, BLOCKS], but the checkpoint was written with [BLOCKS, BLOCKS]");
+      stream.start(QUERY);
+      stream.process(events(3, 9));
+
+      Replay.asTable(stream);
+      SparkSession baseline =
+          ModularProduct.register(Sessions.withoutSashLike(stream.spark), false);
+      assertThat(Replay.lines(stream.output()))
+          .isEqualTo(Replay.lines(baseline.sql(QUERY).where("n < 8").collectAsList()));
     }
   }
 

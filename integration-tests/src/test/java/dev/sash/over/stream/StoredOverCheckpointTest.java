@@ -13,15 +13,18 @@ import org.apache.spark.api.java.function.VoidFunction2;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.streaming.DataStreamWriter;
 import org.apache.spark.sql.streaming.Trigger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Every release must resume {@code over-1.zip}, {@code over-series-1.zip}, {@code
- * over-large-rows-2.zip} and {@code distinct-counts-1.zip}. Never write them again: for a new
- * format, zip what {@link #main} writes on the oldest Spark.
+ * over-large-rows-2.zip}, {@code over-changed-3.zip} and {@code distinct-counts-1.zip}. Never write
+ * them again: for a new format, zip what {@link #main} writes on the oldest Spark.
  */
 class StoredOverCheckpointTest {
   private static final int ROWS_PER_BATCH = 400;
@@ -41,6 +44,18 @@ class StoredOverCheckpointTest {
         rank() OVER o, lag(n, 2) IGNORE NULLS OVER o, lead(n) IGNORE NULLS OVER o
       FROM events WINDOW o AS (PARTITION BY k ORDER BY ts),
         w AS (PARTITION BY k ORDER BY ts RANGE INTERVAL 5 HOURS PRECEDING)""";
+
+  /** The calls in another order, without some, and with two that the stored rows answer. */
+  private static final String CHANGED =
+      """
+      SELECT ts, lag(n, 2) IGNORE NULLS OVER o, rank() OVER o, max(n + 1) OVER w, n,
+        stddev(n) OVER (PARTITION BY k ORDER BY ts) > 28, median(n) OVER w, lag(n) OVER o %s
+      FROM events
+      WINDOW o AS (PARTITION BY k ORDER BY ts),
+        w AS (PARTITION BY k ORDER BY ts RANGE INTERVAL 5 HOURS PRECEDING)""";
+
+  private static final String WARMING_UP =
+      ", count(n) OVER (PARTITION BY k ORDER BY ts RANGE INTERVAL 9 HOURS PRECEDING) warming";
 
   private static final String SERIES =
       """
@@ -69,7 +84,55 @@ class StoredOverCheckpointTest {
       writer.runOneBatch(LARGE_ROWS, Path.of(arguments[0], "large"));
       writer.runOneBatch(DISTINCT, Path.of(arguments[0], "distinct"));
     }
+    StoredCheckpoints.unzip("over-1.zip", Path.of(arguments[0], "changed"));
+    writer.spark.conf().set("spark.sash.stream.warmUp", true);
+    writer.runOneBatch(CHANGED.formatted(WARMING_UP), Path.of(arguments[0], "changed"));
     writer.spark.stop();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void changesTheQueryOfAnEarlierRelease(int format, @TempDir Path folder) throws Exception {
+    StoredCheckpoints.unzip("over-1.zip", folder);
+    if (format == 2) {
+      StoredCheckpoints.putManifest("over-windows-2.json", folder);
+    }
+    assertThatThrownBy(() -> runOneBatch(CHANGED.formatted(WARMING_UP), folder))
+        .hasMessageContaining("The call count(n) RANGE");
+
+    List<String> rows = runOneBatch(CHANGED.formatted(""), folder);
+
+    asTable();
+    assertThat(rows)
+        .hasSizeGreaterThanOrEqualTo(ROWS_PER_BATCH - 1)
+        .isSubsetOf(Replay.lines(spark.sql(CHANGED.formatted("")).collectAsList()));
+  }
+
+  /** It has a closed time, a second layout, and a call that is still warming up. */
+  @Test
+  void resumesAChangedQuery(@TempDir Path folder) throws Exception {
+    // The version that wrote it.
+    SparkVersion.assumeAtLeast("4.2");
+    StoredCheckpoints.unzip("over-changed-3.zip", folder);
+    String sql = CHANGED.formatted(WARMING_UP);
+
+    List<String> rows = runOneBatch(sql, folder);
+
+    assertThat(folder.resolve("sash/over-windows.json"))
+        .content()
+        .contains("\"closedTime\" : 22200000000");
+    asTable();
+    Dataset<Row> table = spark.sql(sql);
+    // The last row before the change was that of minute 800, and of key 0.
+    String warm =
+        "ts > timestamp_seconds(60 * (800 + 540)) OR (ts > timestamp_seconds(60 * (761 + 540)) AND unix_seconds(ts) % 2400 = 60)";
+    assertThat(rows)
+        .hasSize(ROWS_PER_BATCH)
+        .isSubsetOf(
+            Replay.lines(
+                table
+                    .withColumn("warming", functions.expr("IF(" + warm + ", warming, NULL)"))
+                    .collectAsList()));
   }
 
   @Test
@@ -81,11 +144,7 @@ class StoredOverCheckpointTest {
     List<String> rows = runOneBatch(QUERY, folder.resolve("over"));
     List<String> counts = runOneBatch(DISTINCT, folder.resolve("distinct"));
     StoredCheckpoints.putManifest("over-windows-2.json", folder.resolve("over"));
-    assertThatThrownBy(
-            () ->
-                runOneBatch(
-                    QUERY.replace("lead(n) IGNORE NULLS", "lead(n)"), folder.resolve("over")))
-        .hasMessageContaining("option ignoreNulls of Lead false");
+
     assertThat(runOneBatch(QUERY, folder.resolve("over"))).isNotEmpty();
 
     asTable();

@@ -43,12 +43,16 @@ class ManifestTest {
         FROM (SELECT *, date(ts) day FROM events) WINDOW w AS (PARTITION BY day ORDER BY ts)""";
     run(sql);
     Map.of(
-            sql.replace("lead(n)", "lead(n) IGNORE NULLS"), "ignoreNulls of Lead true",
-            sql.replace("lag(n)", "lag(n) IGNORE NULLS"), "Cannot resume",
-            sql.replace("(n, 2)", "(n, 2) IGNORE NULLS"), "(n, 2) ignore nulls",
-            sql.replace("BY n)", "BY n DESC)"), "reverseOpt of Mode",
-            sql.replace("BY k)", "BY k DESC)"), "reverse of PercentileDisc",
-            sql.replace("sum(", "try_sum("), "evalMode of Sum TRY")
+            sql.replace("lag(n)", "lag(n) IGNORE NULLS"),
+            "The call lag(n",
+            sql.replace("(n, 2)", "(n, 2) IGNORE NULLS"),
+            "The call nth_value(n, 2)",
+            sql.replace("BY n)", "BY n DESC)"),
+            "The call mode(",
+            sql.replace("BY k)", "BY k DESC)"),
+            "The call percentile_disc(",
+            sql.replace("sum(", "try_sum("),
+            "The call try_sum(n)")
         .forEach(this::assertRefused);
     stream.spark.conf().set(ZONE, "Asia/Tokyo");
     assertRefused(sql, "timeZoneId of Cast Asia/Tokyo");

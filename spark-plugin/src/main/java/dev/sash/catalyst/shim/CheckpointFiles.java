@@ -16,13 +16,26 @@ public final class CheckpointFiles {
   /** Writes as Spark writes its own logs. It fails if the file exists. */
   public static void createAtomically(SparkSession session, Path file, byte[] content)
       throws IOException {
+    write(session, file, content, false);
+  }
+
+  /**
+   * Likewise, but over the file. Where that cannot be done in one step, the file stays as it is.
+   */
+  public static void replaceIfPossible(SparkSession session, Path file, byte[] content)
+      throws IOException {
+    write(session, file, content, true);
+  }
+
+  private static void write(SparkSession session, Path file, byte[] content, boolean replaces)
+      throws IOException {
     try {
       Object manager =
           MethodUtils.invokeMethod(
               factory(), "create", file.getParent(), session.sessionState().newHadoopConf());
       MethodUtils.invokeMethod(manager, "mkdirs", file.getParent());
       OutputStream out =
-          (OutputStream) MethodUtils.invokeMethod(manager, "createAtomic", file, false);
+          (OutputStream) MethodUtils.invokeMethod(manager, "createAtomic", file, replaces);
       try {
         out.write(content);
         out.close();

@@ -31,6 +31,14 @@ public final class RunningStream {
         .map(RunningStream::new);
   }
 
+  public static boolean isAnyOn(SparkSession session, String checkpoint) {
+    Map<UUID, ?> running = session.sharedState().activeStreamingQueries();
+    return running.values().stream()
+        .map(StreamingQuery.class::cast)
+        .anyMatch(
+            query -> query.isActive() && new RunningStream(query).checkpoint().equals(checkpoint));
+  }
+
   public Trigger trigger() {
     return (Trigger) read("trigger");
   }

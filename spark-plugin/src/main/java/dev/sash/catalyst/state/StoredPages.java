@@ -1,5 +1,6 @@
 package dev.sash.catalyst.state;
 
+import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 
 /** Any number of rows for each key, each read and written on its own. */
@@ -12,4 +13,7 @@ public interface StoredPages {
   void remove(long number);
 
   void clear();
+
+  /** Those that have a row. */
+  List<Long> numbers();
 }

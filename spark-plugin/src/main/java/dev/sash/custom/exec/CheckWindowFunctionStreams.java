@@ -1,5 +1,6 @@
 package dev.sash.custom.exec;
 
+import dev.sash.api.Arguments;
 import dev.sash.api.Constant;
 import dev.sash.api.Parameter;
 import dev.sash.custom.codec.FunctionClass;
@@ -9,6 +10,7 @@ import dev.sash.stream.manifest.ManifestOptions;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
@@ -17,7 +19,10 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
  * checkpoint.
  */
 public final class CheckWindowFunctionStreams extends ManifestCheck {
-  private static final int FORMAT = 3;
+  private static final int FORMAT = 4;
+
+  /** What the part of a pinned constant starts with. Those came with format 4. */
+  private static final String CONSTANT = "constant ";
 
   /** The format that added each part, apart from the options of functions, which came with 3. */
   private static final Map<String, Integer> ADDED_IN =
@@ -49,6 +54,17 @@ public final class CheckWindowFunctionStreams extends ManifestCheck {
     // Nothing tells whether a function reads it.
     meaning.put("session time zone", ManifestOptions.zone(program.invocation().zone()));
     meaning.putAll(query.options());
+    Arguments arguments = program.invocation().bind(function);
+    for (Parameter parameter : function.signature().parameters()) {
+      if (parameter instanceof Constant<?> constant && constant.isPinned()) {
+        Object value = arguments.get(constant);
+        meaning.put(
+            CONSTANT + constant.name(),
+            value instanceof Optional<?> given
+                ? given.map(String::valueOf).orElse("none")
+                : value.toString());
+      }
+    }
     return new ManifestEntry(function.name(), meaning);
   }
 
@@ -61,6 +77,13 @@ public final class CheckWindowFunctionStreams extends ManifestCheck {
   @Override
   protected boolean records(int storedFormat, String part) {
     return storedFormat >= ADDED_IN.getOrDefault(part, 1);
+  }
+
+  @Override
+  protected boolean mayChange(String part, String before, String now) {
+    // A release, or a class's author, may pin a constant or set it free.
+    return part.startsWith(CONSTANT)
+        && (before.equals(ManifestEntry.NONE) || now.equals(ManifestEntry.NONE));
   }
 
   @Override

@@ -22,7 +22,7 @@ final class StateFormat {
   private static final int VERSION = 1;
 
   static final int WAKE_AT = 0;
-  private static final int HELD = 1;
+  static final int HELD = 1;
   private static final int WINDOWS = 3;
 
   private StateFormat() {}

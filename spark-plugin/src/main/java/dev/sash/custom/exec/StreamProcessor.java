@@ -6,25 +6,31 @@ import dev.sash.catalyst.state.KeyStore;
 import dev.sash.catalyst.state.RowProcessor;
 import dev.sash.catalyst.state.StoredPages;
 import dev.sash.catalyst.state.StoredValue;
+import dev.sash.catalyst.state.WholeStore;
 import dev.sash.custom.codec.FunctionClass;
 import dev.sash.stream.HeldRows;
+import dev.sash.stream.KeyAlarm;
 import dev.sash.stream.KeyLoop;
 import dev.sash.stream.StateVariable;
 import dev.sash.stream.manifest.ManifestEntry;
+import dev.sash.stream.stray.StrayTimes;
+import dev.sash.stream.waiting.WaitingRows;
 import java.util.List;
+import java.util.Objects;
 import org.apache.spark.TaskContext;
 import org.apache.spark.scheduler.Task;
 import org.apache.spark.sql.classic.SparkSession;
 import org.jspecify.annotations.Nullable;
 
 /** A user-defined window as Spark's stateful operator calls it. Each task has its own copy. */
-public final class StreamProcessor implements RowProcessor, RunsWindows {
+public final class StreamProcessor implements RowProcessor, RunsWindows, WaitingRows.Source {
   private static final long serialVersionUID = 1L;
 
   final Program program;
   final ManifestEntry manifestEntry;
   private final StateVariable keyVariable;
 
+  private final WaitingRows waitingRows = WaitingRows.create();
   private transient @Nullable StreamTask task;
 
   public StreamProcessor(Program program, QueryText query) {
@@ -49,11 +55,33 @@ public final class StreamProcessor implements RowProcessor, RunsWindows {
           SparkSession.active(), program.invocation().load().function().getClass());
     }
     task = null;
+    store
+        .whole()
+        .filter(waitingRows::open)
+        .filter(whole -> usesEventTime())
+        .ifPresent(whole -> countWaitingRows(whole, keys, pages));
+    StrayTimes stray = new StrayTimes(store, "timers of " + subject(), program.position().origin());
     return new KeyLoop(
         store,
         keys,
         StateFormat.WAKE_AT,
-        (key, stored, rows, clocks) -> task(pages, clocks).start(key, stored, rows, clocks));
+        (key, stored, rows, clocks) -> task(pages, stray, clocks).start(key, stored, rows, clocks));
+  }
+
+  private void countWaitingRows(WholeStore whole, StoredValue keys, StoredPages pages) {
+    HeldRows held = new HeldRows(program.row(), pages);
+    whole.forEachKey(
+        keyVariable.storedName(),
+        key -> {
+          held.clear();
+          held.restore(Objects.requireNonNull(keys.get()), StateFormat.HELD);
+          waitingRows.change(held.count(), KeyAlarm.NEVER, held.nextTime());
+        });
+  }
+
+  @Override
+  public WaitingRows waitingRows() {
+    return waitingRows;
   }
 
   @Override
@@ -62,9 +90,9 @@ public final class StreamProcessor implements RowProcessor, RunsWindows {
   }
 
   /** The micro-batch's time is not known before its first key. */
-  private StreamTask task(StoredPages pages, Clocks clocks) {
+  private StreamTask task(StoredPages pages, StrayTimes stray, Clocks clocks) {
     if (task == null) {
-      task = new StreamTask(program.at(clocks.processingTime()), pages);
+      task = new StreamTask(program.at(clocks.processingTime()), pages, stray, waitingRows);
     }
     return task;
   }

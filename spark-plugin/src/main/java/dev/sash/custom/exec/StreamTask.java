@@ -6,6 +6,8 @@ import dev.sash.catalyst.state.StoredPages;
 import dev.sash.stream.HeldRows;
 import dev.sash.stream.KeyAlarm;
 import dev.sash.stream.KeyLoop;
+import dev.sash.stream.stray.StrayTimes;
+import dev.sash.stream.waiting.WaitingRows;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 import scala.collection.Iterator;
@@ -16,7 +18,12 @@ final class StreamTask {
   private final HeldRows held;
   private final boolean holdsRows;
 
-  StreamTask(Program program, StoredPages pages) {
+  private final StrayTimes stray;
+  private final WaitingRows waitingRows;
+
+  StreamTask(Program program, StoredPages pages, StrayTimes stray, WaitingRows waitingRows) {
+    this.stray = stray;
+    this.waitingRows = waitingRows;
     this.evaluator = new Evaluator(program, false);
     this.held = new HeldRows(program.row(), pages);
     this.holdsRows = program.clock() == Clock.EVENT_TIME;
@@ -29,15 +36,21 @@ final class StreamTask {
     if (stored != null) {
       StateFormat.read(stored, held, evaluator);
     }
+    stray.reset();
+    Firings firings = new Firings(rows, clocks);
     while (holdsRows && rows.hasNext()) {
       held.add(rows.next());
+      firings.moreRows++;
     }
-    return new Firings(rows, clocks);
+    return firings;
   }
 
   private final class Firings implements KeyLoop.Visit {
     private final Iterator<InternalRow> rows;
     private final Clocks clocks;
+
+    private final long oldestBefore = held.nextTime();
+    long moreRows;
 
     Firings(Iterator<InternalRow> rows, Clocks clocks) {
       this.rows = rows;
@@ -46,16 +59,24 @@ final class StreamTask {
 
     @Override
     public @Nullable InternalRow next() {
-      return evaluator.next(this::step);
+      InternalRow firing = evaluator.next(this::step);
+      if (firing == null) {
+        waitingRows.change(moreRows, oldestBefore, held.nextTime());
+      }
+      return firing;
     }
 
     private boolean step() {
       long rowTime = held.nextTime();
-      if (evaluator.windows.fireNext(Math.min(rowTime, clocks.now()))) {
-        return true;
+      long timer = evaluator.windows.nextTimer();
+      if (timer <= Math.min(rowTime, clocks.now())) {
+        stray.fire(timer, clocks);
+        return evaluator.windows.fireNext(timer);
       } else if (!holdsRows && rows.hasNext()) {
         evaluator.onRow(rows.next(), clocks.now());
       } else if (due(rowTime) <= clocks.now()) {
+        stray.reset();
+        moreRows--;
         evaluator.onRow(held.removeNext(), rowTime);
       } else {
         return false;

@@ -21,7 +21,7 @@ public final class AdmitStreamWindows extends Rule<LogicalPlan> {
     if (plan instanceof WriteToStream query) {
       return query.mapChildren(
           child ->
-              PlanStreamWindows.in(child, query.outputMode(), () -> manifest.storedCalls(query)));
+              PlanStreamWindows.in(child, query.outputMode(), () -> manifest.resumption(query)));
     }
     return plan.resolveOperatorsUp(Scala.rule(AdmitStreamWindows::admit));
   }

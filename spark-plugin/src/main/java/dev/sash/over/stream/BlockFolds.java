@@ -40,6 +40,11 @@ final class BlockFolds implements StreamFunction, Cell {
 
   private int used = 1;
 
+  /** The last frame that was merged, whose results the rows of one time share. */
+  private long lastStart = -1;
+
+  private long lastEnd;
+
   BlockFolds(List<StreamCall> calls, PagedLog rows, KeyState state) {
     folds = new Regrouping(calls);
     driver = folds.driver;
@@ -52,12 +57,19 @@ final class BlockFolds implements StreamFunction, Cell {
 
   @Override
   public void evaluate(long row, long start, long end, @Nullable Object[] output) {
+    if (start == lastStart && end == lastEnd) {
+      folds.writeAgain(output);
+      return;
+    }
+    lastStart = start;
+    lastEnd = end;
     long firstWhole = start;
     for (int depth = 1; depth < used; depth++) {
       firstWhole = (firstWhole + BLOCK - 1) / BLOCK;
       levels.get(depth).items.releaseBefore(firstWhole);
     }
     if (!folds.writeIfSound(() -> levels.get(0).fold(start, end), output)) {
+      lastStart = -1;
       levels.forEach(Level::forget);
       inRowOrder.evaluate(row, start, end, output);
     }
@@ -82,6 +94,7 @@ final class BlockFolds implements StreamFunction, Cell {
   public void load(@Nullable Object stored) {
     levels.forEach(Level::forget);
     used = 1;
+    lastStart = -1;
     if (stored != null) {
       for (Object log : ((ArrayData) stored).array()) {
         level(used).items.load(log);

@@ -15,6 +15,7 @@ class CallBuffers {
   final AggregateDriver driver;
   private final int[] columns;
   private final DataType[] types;
+  private InternalRow lastResults = InternalRow.empty();
 
   /** The further aggregates follow the calls in the buffer, and are not written. */
   CallBuffers(List<StreamCall> calls, List<FilteredAggregate> further) {
@@ -40,7 +41,13 @@ class CallBuffers {
 
   /** May use up a buffer that holds objects. */
   final void write(InternalRow buffer, @Nullable Object[] output) {
-    copy(driver.evaluate(buffer), output);
+    lastResults = driver.evaluate(buffer);
+    copy(lastResults, output);
+  }
+
+  /** What {@link #write} last wrote. */
+  final void writeAgain(@Nullable Object[] output) {
+    copy(lastResults, output);
   }
 
   final void copy(InternalRow results, @Nullable Object[] output) {

@@ -85,7 +85,7 @@ final class Extents {
     return bound instanceof CurrentRow$ ? 0 : -Extent.UNBOUNDED;
   }
 
-  private static Extent.Edge edge(Expression bound, long unit, boolean byPeers) {
+  static Extent.Edge edge(Expression bound, long unit, boolean byPeers) {
     if (!(bound instanceof Literal literal)) {
       return new Extent.Edge(0, 0, null, byPeers);
     }

@@ -6,17 +6,28 @@ import dev.sash.stream.paged.Counter;
 import dev.sash.stream.paged.KeyState;
 import dev.sash.stream.paged.PagedLog;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.LongFunction;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.BaseOrdering;
 import org.jspecify.annotations.Nullable;
 
 /** The current key's rows that the watermark has put in order, and their window functions. */
 final class KeyPartition {
-  private record Evaluation(StreamFraming framing, StreamFunction function) {}
+  private record Evaluation(
+      StreamFraming framing,
+      StreamFunction function,
+      List<OverProgram.Framed> calls,
+      @Nullable WarmUp warmUp) {}
+
+  static final String EMITTED = "rows_emitted";
+  static final String LAST_TIME = "last_time";
+  static final String WAITING = "waiting_rows";
+  static final String FRAMED = "frame_rows";
 
   private final OverProgram program;
   private final int[] copied;
@@ -28,43 +39,96 @@ final class KeyPartition {
   private final PagedLog framed;
   private final Counter emitted;
   private final Counter lastTime;
-  private final List<StreamFraming> framings;
-  private final List<Evaluation> evaluations = new ArrayList<>();
+  private final StreamFraming[] framings;
+  private final Evaluation[] evaluations;
+  private final Map<Integer, WarmUp> warmUps = new TreeMap<>();
+
   private long dueTime = KeyAlarm.NEVER;
+
+  /** Of the current key's periods. */
+  private long periodStart;
+
+  private long periodEnd;
 
   KeyPartition(OverProgram program, KeyState state) {
     this.program = program;
     silence = program.silence();
     copied = program.copied().stream().mapToInt(Integer::intValue).toArray();
-    emitted = state.counter("rows_emitted");
-    lastTime = state.counter("last_time");
-    waiting = state.log("waiting_rows", program.row());
-    framed = state.log("frame_rows", program.framedRow());
+    emitted = state.counter(EMITTED);
+    lastTime = state.counter(LAST_TIME);
+    waiting = state.log(WAITING, program.row());
+    framed = state.log(FRAMED, program.framedRow());
+    new TreeMap<>(program.warmUps().since())
+        .forEach((layout, since) -> warmUps.put(layout, new WarmUp(layout, since, state)));
+
+    List<Place> places = Place.of(program.calls());
+    Map<String, List<Integer>> groups = new LinkedHashMap<>();
+    for (int call = 0; call < places.size(); call++) {
+      groups.computeIfAbsent(places.get(call).function(), absent -> new ArrayList<>()).add(call);
+    }
     BaseOrdering order = program.peerOrder();
-    Map<Extent, StreamFraming> shared = new LinkedHashMap<>();
-    for (List<OverProgram.Framed> group : groups(program.calls())) {
+    Map<String, StreamFraming> shared = new LinkedHashMap<>();
+    List<Evaluation> all = new ArrayList<>();
+    for (List<Integer> members : groups.values()) {
+      Place place = places.get(members.get(0));
+      List<OverProgram.Framed> group = members.stream().map(program.calls()::get).toList();
       StreamFraming framing =
           shared.computeIfAbsent(
-              group.get(0).extent(),
-              extent ->
-                  StreamFraming.of(extent, framed, order, state.within("frame" + shared.size())));
+              place.frame(),
+              name -> StreamFraming.of(group.get(0).extent(), framed, order, state.within(name)));
       List<StreamCall> calls = group.stream().map(OverProgram.Framed::call).toList();
-      KeyState own = state.within("function" + evaluations.size());
-      evaluations.add(
-          new Evaluation(framing, calls.get(0).method().newFunction(calls, framed, own)));
+      StreamFunction function =
+          calls.get(0).method().newFunction(calls, framed, state.within(place.function()));
+      all.add(new Evaluation(framing, function, group, warmUps.get(group.get(0).warmUp())));
     }
-    framings = List.copyOf(shared.values());
+    framings = shared.values().toArray(StreamFraming[]::new);
+    evaluations = all.toArray(Evaluation[]::new);
   }
 
-  private static Collection<List<OverProgram.Framed>> groups(List<OverProgram.Framed> calls) {
-    Map<Object, List<OverProgram.Framed>> groups = new LinkedHashMap<>();
-    for (OverProgram.Framed each : calls) {
-      StreamMethod method = each.call().method();
-      Object key =
-          method.sharesBuffers() && !each.call().distinct() ? List.of(each.extent(), method) : each;
-      groups.computeIfAbsent(key, absent -> new ArrayList<>()).add(each);
+  void startKey(InternalRow key) {
+    periodStart = -Extent.UNBOUNDED;
+    periodEnd = KeyAlarm.NEVER;
+    for (KeyPeriod period : program.periods()) {
+      periodStart = Math.max(periodStart, period.start(key));
+      periodEnd = Math.min(periodEnd, period.lastMoment(key));
     }
-    return groups.values();
+  }
+
+  /**
+   * Takes over the rows of another layout, in a key without state.
+   *
+   * @param rows by position, from the first to the end
+   * @param lastOfKey the time of the key's last row, which may still wait for the watermark
+   */
+  void takeOver(
+      long first,
+      long emittedRows,
+      long end,
+      LongFunction<InternalRow> rows,
+      long last,
+      long lastOfKey) {
+    framed.releaseBefore(first);
+    waiting.releaseBefore(emittedRows);
+    for (long position = first; position < end; position++) {
+      InternalRow row = rows.apply(position);
+      framed.add(row);
+      if (position >= emittedRows) {
+        waiting.add(row);
+      }
+    }
+    emitted.value = emittedRows;
+    lastTime.value = last;
+    Arrays.stream(framings).forEach(framing -> framing.catchUp(emittedRows));
+    warmUps.values().forEach(warmUp -> warmUp.begin(lastOfKey, end));
+  }
+
+  long waitingRows() {
+    return size() - emitted.value;
+  }
+
+  /** The time of the first row that has not come out, or {@link KeyAlarm#NEVER}. */
+  long oldestWaiting() {
+    return waitingRows() == 0 ? KeyAlarm.NEVER : waiting.get(emitted.value).getLong(0);
   }
 
   /** How many rows the partition has had. */
@@ -78,7 +142,10 @@ final class KeyPartition {
   }
 
   private long afterLastRow(long wait) {
-    return size() == 0 || wait == Extent.UNBOUNDED ? KeyAlarm.NEVER : lastTime.value + wait;
+    if (size() == 0) {
+      return KeyAlarm.NEVER;
+    }
+    return wait == Extent.UNBOUNDED ? periodEnd : Math.min(periodEnd, lastTime.value + wait);
   }
 
   /** After {@link #emit} gave no row: the earliest horizon at which it may, with no new row. */
@@ -87,9 +154,15 @@ final class KeyPartition {
   }
 
   void add(InternalRow row) {
+    long time = row.getLong(0);
+    if (!warmUps.isEmpty()) {
+      long forgotten = program.warmUps().forgottenUntil();
+      boolean startsAnew = time > forgotten + silence || periodStart > forgotten;
+      warmUps.values().forEach(warmUp -> warmUp.add(size(), time, startsAnew));
+    }
     waiting.add(row);
     framed.add(row);
-    lastTime.value = row.getLong(0);
+    lastTime.value = time;
   }
 
   /** The next row of the output, if its frames are known. */
@@ -110,11 +183,30 @@ final class KeyPartition {
     }
     @Nullable Object[] output = copy(key, waiting.get(position));
     for (Evaluation each : evaluations) {
-      each.function.evaluate(position, each.framing.start.value, each.framing.end.value, output);
+      if (each.warmUp == null) {
+        each.function.evaluate(position, each.framing.start.value, each.framing.end.value, output);
+      } else {
+        evaluateIfWarm(each, each.warmUp, position, output);
+      }
     }
     waiting.releaseBefore(++emitted.value);
     framed.releaseBefore(needed);
     return StoredRows.row(output);
+  }
+
+  /** A sliding function follows the rows that there are, so that it is ready when they suffice. */
+  private void evaluateIfWarm(
+      Evaluation each, WarmUp warmUp, long position, @Nullable Object[] output) {
+    OverProgram.Framed first = each.calls.get(0);
+    if (Reach.needsHistory(first.extent(), first.call().method()) && !warmUp.hasWholePartition()) {
+      return;
+    }
+    long start =
+        first.extent().onlyGrows() ? 0 : Math.max(each.framing.start.value, framed.start());
+    each.function.evaluate(position, start, Math.max(start, each.framing.end.value), output);
+    if (!warmUp.isOver(first.extent(), position, framed.get(position), start)) {
+      each.calls.forEach(cold -> output[cold.call().column()] = null);
+    }
   }
 
   private @Nullable Object[] copy(InternalRow key, InternalRow row) {

@@ -6,10 +6,11 @@ import dev.sash.catalyst.expression.Orderings;
 import dev.sash.stream.Packing;
 import dev.sash.stream.StoredRows;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.BaseOrdering;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
@@ -33,6 +34,8 @@ import org.apache.spark.sql.types.StructType;
  * @param idleTimeout the time without a row that ends what would else wait or stay for ever
  * @param headStart how far its clock runs ahead of Spark's watermark
  * @param firstRows if positive, only so many rows of each key are wanted
+ * @param periods the keys that end a partition by themselves
+ * @param layout the number of its {@link StateLayout}
  */
 record OverProgram(
     StructType row,
@@ -43,19 +46,48 @@ record OverProgram(
     List<Framed> calls,
     long idleTimeout,
     long headStart,
-    int firstRows)
+    int firstRows,
+    List<KeyPeriod> periods,
+    int layout,
+    WarmUps warmUps)
     implements Serializable {
-
-  public record Framed(Extent extent, StreamCall call) implements Serializable {}
-
-  /** The same, with these methods for its calls. */
-  public OverProgram with(List<StreamMethod> methods) {
-    List<Framed> changed = new ArrayList<>();
-    for (Framed each : calls) {
-      changed.add(new Framed(each.extent, each.call.with(methods.get(changed.size()))));
+  /** A call with a {@code warmUp} other than 0 is null until that {@link WarmUp} is over. */
+  public record Framed(Extent extent, StreamCall call, int warmUp) implements Serializable {
+    Reach reach() {
+      return Reach.of(extent, call.method());
     }
+
+    /** The fields of a row that it reads. */
+    List<Integer> fields() {
+      Expression framing =
+          extent instanceof Extent.ValuesAhead ahead
+              ? ahead.value()
+              : extent instanceof Extent.Neighbours neighbours ? neighbours.value() : null;
+      return Stream.of(call.function(), call.filter(), framing)
+          .filter(Objects::nonNull)
+          .flatMap(Columns::descendants)
+          .filter(BoundReference.class::isInstance)
+          .map(field -> ((BoundReference) field).ordinal())
+          .distinct()
+          .toList();
+    }
+  }
+
+  /** The same, as it goes on from a checkpoint. */
+  OverProgram resumed(List<Framed> resumedCalls, int resumedLayout, WarmUps lacking) {
     return new OverProgram(
-        row, framedFields, order, ties, copied, changed, idleTimeout, headStart, firstRows);
+        row,
+        framedFields,
+        order,
+        ties,
+        copied,
+        resumedCalls,
+        idleTimeout,
+        headStart,
+        firstRows,
+        periods,
+        resumedLayout,
+        lacking);
   }
 
   public static boolean holdsCollections(DataType type) {
@@ -76,7 +108,7 @@ record OverProgram(
         .map(Framed::extent)
         .mapToLong(extent -> Math.max(extent.boundedReach(), extent.isBounded() ? 0 : idleTimeout))
         .max()
-        .orElseThrow();
+        .orElse(0);
   }
 
   StructType framedRow() {

@@ -6,9 +6,10 @@ import dev.sash.catalyst.state.StoredValue;
 import dev.sash.stream.HeldRows;
 import dev.sash.stream.KeyAlarm;
 import dev.sash.stream.KeyLoop;
-import dev.sash.stream.StateVariable;
 import dev.sash.stream.paged.KeyState;
+import dev.sash.stream.waiting.WaitingRows;
 import java.util.Comparator;
+import java.util.Objects;
 import java.util.PriorityQueue;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataTypes;
@@ -19,10 +20,10 @@ import scala.collection.Iterator;
 /** Evaluates the rows of one key after another, as far as the watermark has passed them. */
 final class OverTask {
   /** A key's row has the alarm and the two fields of the held rows before its cells. */
-  private static final int WAKE_AT = 0;
+  static final int WAKE_AT = 0;
 
-  private static final int HELD_ROWS = 1;
-  private static final int FIRST_CELL = 3;
+  static final int HELD_ROWS = 1;
+  static final int FIRST_CELL = 3;
 
   private final OverProgram program;
   private final Comparator<InternalRow> order;
@@ -31,50 +32,100 @@ final class OverTask {
   private final KeyState cells;
   private final KeyPartition partition;
 
-  private OverTask(OverProgram program, KeyStore store) {
-    this.program = program;
-    order = program.rowOrder();
+  private final WaitingRows waitingRows;
 
-    boolean hasCollections = program.hasCollections();
-    StateVariable pages = HeldRows.pageVariable(program.row());
-    held = new HeldRows(order, pages.withNullsInCollections(hasCollections).numbered(store));
-    cells = new KeyState(store, hasCollections);
+  private OverTask(OverProgram program, KeyStore store, WaitingRows waitingRows) {
+    this.program = program;
+    this.waitingRows = waitingRows;
+    order = program.rowOrder();
+    cells = new KeyState(store, program.hasCollections(), program.layout());
+    held = new HeldRows(order, cells.heldPages(program.row()));
     partition = new KeyPartition(program, cells);
   }
 
-  static KeyLoop open(OverProgram program, KeyStore store) {
-    OverTask task = new OverTask(program, store);
-    StructType first = new StructType().add("wake_at", DataTypes.LongType);
-    StoredValue keys = task.cells.variable(HeldRows.addFields(first, program.row()));
+  /** The type of a key's row. */
+  static StructType keyType(OverProgram program) {
+    KeyState cells = new KeyState(null, program.hasCollections(), program.layout());
+    Objects.requireNonNull(new KeyPartition(program, cells));
+    return cells.type(firstFields(program));
+  }
+
+  private static StructType firstFields(OverProgram program) {
+    return HeldRows.addFields(new StructType().add("wake_at", DataTypes.LongType), program.row());
+  }
+
+  static KeyLoop open(
+      OverProgram program, @Nullable Restart restart, KeyStore store, WaitingRows waitingRows) {
+    OverTask task = new OverTask(program, store, waitingRows);
+    StoredValue keys = task.cells.variable(firstFields(program));
+    String variable = task.cells.storedName("keys");
+    // The driver declares what the run's first micro-batch will.
+    if (restart != null
+        && store.whole().map(whole -> whole.batch() == restart.batch()).orElse(true)) {
+      if (restart.move() != null) {
+        new KeyMover(
+                restart.move(),
+                store,
+                task.cells,
+                task.held,
+                task.partition,
+                task.cells.type(firstFields(program)))
+            .moveAll(keys);
+      }
+      // Every key then finds out what is due under the new query, and sets its timer.
+      store.whole().ifPresent(whole -> whole.forEachKey(variable, key -> store.registerTimer(0)));
+    }
+    store
+        .whole()
+        .filter(waitingRows::open)
+        .ifPresent(whole -> whole.forEachKey(variable, key -> task.count(keys.get())));
     return new KeyLoop(store, keys, WAKE_AT, task::start);
   }
 
-  private @Nullable Output start(
-      InternalRow key, @Nullable InternalRow stored, Iterator<InternalRow> rows, Clocks clocks) {
+  private void load(@Nullable InternalRow stored) {
     held.clear();
     cells.load(stored);
     if (stored != null) {
       held.restore(stored, HELD_ROWS);
     }
+  }
+
+  private void count(@Nullable InternalRow stored) {
+    load(stored);
+    waitingRows.change(held.count() + partition.waitingRows(), KeyAlarm.NEVER, oldestWaiting());
+  }
+
+  private long oldestWaiting() {
+    return Math.min(partition.oldestWaiting(), held.nextTime());
+  }
+
+  private @Nullable Output start(
+      InternalRow key, @Nullable InternalRow stored, Iterator<InternalRow> rows, Clocks clocks) {
+    load(stored);
+    partition.startKey(key);
+    Output output = new Output(key, clocks);
     if (program.firstRows() == 0) {
       while (rows.hasNext()) {
         held.add(withTrueTime(rows.next()));
+        output.moreRows++;
       }
     } else if (rows.hasNext()) {
       long room = program.firstRows() - partition.size();
       if (room <= 0) {
         return null;
       }
-      holdFirst(rows, room);
+      output.moreRows = holdFirst(rows, room);
     }
-    return new Output(key, clocks);
+    return output;
   }
 
-  private void holdFirst(Iterator<InternalRow> rows, long room) {
+  /** Returns how many more rows it then holds. */
+  private long holdFirst(Iterator<InternalRow> rows, long room) {
     PriorityQueue<InternalRow> best = new PriorityQueue<>(order.reversed());
     while (held.nextTime() != KeyAlarm.NEVER) {
       best.add(held.removeNext());
     }
+    int before = best.size();
     while (rows.hasNext()) {
       best.add(withTrueTime(rows.next()));
       if (best.size() > room) {
@@ -82,6 +133,7 @@ final class OverTask {
       }
     }
     best.forEach(held::add);
+    return best.size() - before;
   }
 
   private InternalRow withTrueTime(InternalRow row) {
@@ -100,6 +152,9 @@ final class OverTask {
     /** Every row up to this time has come. */
     private final long clock;
 
+    private final long oldestBefore = oldestWaiting();
+    long moreRows;
+
     Output(InternalRow key, Clocks clocks) {
       this.key = key;
       this.lead = program.headStart() - clocks.grace();
@@ -114,12 +169,14 @@ final class OverTask {
         long horizon = Math.min(clock, rowTime - 1);
         InternalRow row = partition.emit(key, horizon);
         if (row != null) {
+          moreRows--;
           return row;
         } else if (horizon >= partition.endTime()) {
           cells.erase();
         } else if (rowTime <= clock) {
           partition.add(held.removeNext());
         } else {
+          waitingRows.change(moreRows, oldestBefore, oldestWaiting());
           return null;
         }
       }

@@ -3,8 +3,7 @@ package dev.sash.over.stream;
 import dev.sash.catalyst.error.Errors;
 import dev.sash.catalyst.shim.CommonTables;
 import dev.sash.stream.StatefulNodes;
-import dev.sash.stream.manifest.ManifestEntry;
-import java.util.List;
+import dev.sash.stream.manifest.Resumption;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
@@ -24,10 +23,10 @@ import org.apache.spark.sql.streaming.OutputMode;
  * runs its own clock that much ahead: it drops and emits the same rows, and the watermark is true.
  */
 public final class PlanStreamWindows {
-  private final StoredMethods stored;
+  private final StoredWindows stored;
   private long longestHeadStart;
 
-  private PlanStreamWindows(StoredMethods stored) {
+  private PlanStreamWindows(StoredWindows stored) {
     this.stored = stored;
   }
 
@@ -36,13 +35,12 @@ public final class PlanStreamWindows {
     return new Rule<>() {
       @Override
       public LogicalPlan apply(LogicalPlan plan) {
-        return plan.isStreaming() ? in(plan, OutputMode.Append(), List::of) : plan;
+        return plan.isStreaming() ? in(plan, OutputMode.Append(), () -> Resumption.NONE) : plan;
       }
     };
   }
 
-  static LogicalPlan in(
-      LogicalPlan query, OutputMode mode, Supplier<List<ManifestEntry>> manifest) {
+  static LogicalPlan in(LogicalPlan query, OutputMode mode, Supplier<Resumption> manifest) {
     if (!hasWindows(query)) {
       return query;
     } else if (!mode.equals(OutputMode.Append())) {
@@ -53,7 +51,8 @@ public final class PlanStreamWindows {
     return AnalysisHelper.allowInvokingTransformsInAnalyzer(
         () -> {
           LogicalPlan inlined = CommonTables.inlined(query);
-          PlanStreamWindows planner = new PlanStreamWindows(new StoredMethods(manifest.get()));
+          PlanStreamWindows planner =
+              new PlanStreamWindows(new StoredWindows(manifest.get(), inlined));
           LogicalPlan planned = planner.plan(inlined, Readers.ofAll(inlined, false));
           return planner.longestHeadStart > 0
               ? StatefulNodes.delayedBy(planner.longestHeadStart, planned)

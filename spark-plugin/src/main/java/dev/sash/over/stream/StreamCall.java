@@ -1,14 +1,17 @@
 package dev.sash.over.stream;
 
+import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.function.Traits;
 import dev.sash.function.aggregate.FilteredAggregate;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +45,15 @@ record StreamCall(
 
   boolean passes(InternalRow row) {
     return filter == null || Boolean.TRUE.equals(filter.eval(row));
+  }
+
+  /** Those of its stored buffer, if it is an aggregate. */
+  List<DataType> bufferTypes() {
+    return function instanceof AggregateFunction aggregate
+        ? Scala.list(aggregate.aggBufferAttributes()).stream()
+            .map(AttributeReference::dataType)
+            .toList()
+        : List.of();
   }
 
   /** The fields that its arguments read. */

@@ -50,6 +50,15 @@ abstract class StreamFraming {
     return KeyAlarm.NEVER;
   }
 
+  /** Finds its place in rows that it has not seen, by finding the frames of those that came out. */
+  void catchUp(long emitted) {
+    start.value = onlyGrows ? 0 : rows.start();
+    end.value = rows.start();
+    for (long row = rows.start(); row < emitted; row++) {
+      find(row, KeyAlarm.NEVER, true);
+    }
+  }
+
   /** The first row that this or its functions may read again. */
   final long firstNeeded() {
     return onlyGrows ? end.value : start.value;
@@ -143,6 +152,12 @@ abstract class StreamFraming {
       boolean found = count.value == ahead.count();
       start.value = found ? end.value - 1 : end.value;
       return found || complete;
+    }
+
+    @Override
+    void catchUp(long emitted) {
+      from.value = emitted;
+      end.value = emitted;
     }
 
     private int weight(long position) {

@@ -5,6 +5,7 @@ import dev.sash.catalyst.error.Condition;
 import dev.sash.catalyst.error.Errors;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.expression.Constants;
+import dev.sash.catalyst.expression.Watermarks;
 import dev.sash.function.Kind;
 import dev.sash.function.aggregate.GroupingKeys;
 import dev.sash.over.call.Call;
@@ -12,32 +13,28 @@ import dev.sash.over.call.Calls;
 import dev.sash.settings.StreamSettings;
 import dev.sash.stream.Packing;
 import dev.sash.stream.StatefulPlan;
-import dev.sash.stream.manifest.ManifestEntry;
 import dev.sash.stream.manifest.ManifestOptions;
-import dev.sash.stream.manifest.ManifestText;
 import dev.sash.stream.time.Definitions;
 import dev.sash.stream.time.EventOrder;
+import dev.sash.stream.time.WindowOrder;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.spark.sql.catalyst.expressions.AggregateWindowFunction;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.expressions.NthValue;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
-import org.apache.spark.sql.catalyst.expressions.WindowFunction;
-import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.sql.catalyst.optimizer.DecimalAggregates;
 import org.apache.spark.sql.catalyst.optimizer.ReplaceExpressions;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -50,31 +47,100 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.unsafe.types.CalendarInterval;
 
 /** Calls that share their keys and order, which one stateful operator evaluates. */
 final class StreamWindow {
   /** Rows beyond a filter's limit are dropped as they arrive, if the rest fit in the key's row. */
   private static final int MOST_FIRST_ROWS = 128;
 
-  private final Window window;
+  private final List<Expression> partitionSpec;
+  private final List<SortOrder> orderSpec;
   private final List<Alias> written;
   private final Definitions definitions;
+  private final Wording wording;
   private final EventOrder order;
   private final List<NamedExpression> columns;
   private final List<Call> calls;
   private final long idleTimeout =
       Math.min(StreamSettings.idleKeyTimeout(SQLConf.get()), Extent.UNBOUNDED);
+  private final List<KeyPeriod> periods;
 
   /** Refuses what cannot run. */
-  StreamWindow(Window window, List<Alias> written, Definitions definitions) {
-    this.window = window;
+  static StreamWindow of(Window window, Alias column, Definitions definitions, Wording wording) {
+    Optional<WindowOrder> byWindow =
+        CurrentOrigin.withOrigin(
+            window.origin(),
+            () ->
+                Scala.optional(window.orderSpec().headOption())
+                    .flatMap(key -> WindowOrder.of(key, definitions, window.child())));
+    EventOrder order =
+        byWindow
+            .map(WindowOrder::asEventOrder)
+            .orElseGet(
+                () ->
+                    CurrentOrigin.withOrigin(
+                        window.origin(), () -> EventOrder.of(window, definitions)));
+    List<Expression> keys = Scala.list(window.partitionSpec());
+    StreamWindow call =
+        new StreamWindow(
+            keys,
+            Scala.list(window.orderSpec()),
+            order,
+            KeyPeriod.among(keys, order, window.child()),
+            List.of(column),
+            definitions,
+            wording);
+    call.checkCalls();
+    byWindow.ifPresent(call::checkDistances);
+    return call;
+  }
+
+  /** One with no call. It stands for a stored window, whose waiting rows must still come out. */
+  static StreamWindow retired(
+      List<Expression> keys, Attribute time, Definitions definitions, Wording wording) {
+    return new StreamWindow(
+        keys,
+        List.of(Columns.ascending(time)),
+        new EventOrder(time, 1),
+        List.of(),
+        List.of(),
+        definitions,
+        wording);
+  }
+
+  private StreamWindow(
+      List<Expression> partitionSpec,
+      List<SortOrder> orderSpec,
+      EventOrder order,
+      List<KeyPeriod> periods,
+      List<Alias> written,
+      Definitions definitions,
+      Wording wording) {
+    this.partitionSpec = partitionSpec;
+    this.orderSpec = orderSpec;
+    this.order = order;
+    this.periods = periods;
     this.written = written;
     this.definitions = definitions;
-    this.order =
-        CurrentOrigin.withOrigin(window.origin(), () -> EventOrder.of(window, definitions));
+    this.wording = wording;
     this.columns = asInBatch(written);
     this.calls = Call.in(columns);
+  }
+
+  private void checkDistances(WindowOrder byWindow) {
+    if (extents()
+        .anyMatch(
+            extent ->
+                extent.followsCalendar()
+                    || (extent.boundedReach() > 0 && !byWindow.keepsDistances()))) {
+      throw refusal(
+          ("On a stream, %s cannot measure a time between windows or days of different lengths."
+                  + " Order by window_time(window), or use a ROWS frame.")
+              .formatted(text()));
+    }
+  }
+
+  private void checkCalls() {
     for (Call call : calls) {
       Optional<String> problem = Extents.refusal(call);
       if (problem.isEmpty() && StreamMethod.accepting(call).isEmpty()) {
@@ -89,7 +155,14 @@ final class StreamWindow {
   static StreamWindow merged(List<StreamWindow> alike) {
     StreamWindow first = alike.get(0);
     List<Alias> columns = alike.stream().flatMap(each -> each.written.stream()).toList();
-    return new StreamWindow(first.window, columns, first.definitions);
+    return new StreamWindow(
+        first.partitionSpec,
+        first.orderSpec,
+        first.order,
+        first.periods,
+        columns,
+        first.definitions,
+        first.wording);
   }
 
   /** The optimiser cannot reach into the operator, so this does what decides a call's values. */
@@ -101,25 +174,46 @@ final class StreamWindow {
         .toList();
   }
 
-  private static Expression folded(Expression part) {
+  static Expression folded(Expression part) {
     return part.foldable() && !part.containsPattern(TreePattern.CURRENT_LIKE())
         ? Constants.fold(part)
         : part.mapChildren(StreamWindow::folded);
   }
 
   boolean isAlike(StreamWindow other) {
-    return specification().equals(other.specification());
+    return canonicalKeys().equals(other.canonicalKeys());
   }
 
-  private List<Expression> specification() {
-    return Stream.<Expression>concat(
-            Scala.list(window.partitionSpec()).stream(), Scala.list(window.orderSpec()).stream())
-        .map(part -> definitions.written(part).canonicalized())
-        .toList();
+  private List<Expression> canonicalKeys() {
+    return keysAndOrder().stream().map(part -> definitions.written(part).canonicalized()).toList();
+  }
+
+  private List<Expression> keysAndOrder() {
+    return Scala.list(Columns.<Expression>concat(partitionSpec, orderSpec));
+  }
+
+  /** Its keys and its order, in the words of a manifest. */
+  List<String> specification() {
+    return List.of(wording.written(partitionSpec), wording.written(orderSpec));
+  }
+
+  /** Its first call, for a message. */
+  String describe() {
+    return wording.describe(Call.in(written).get(0));
+  }
+
+  /** Whether it can take each row of the window before it as soon as that comes out. */
+  boolean keepsPaceWith(StreamWindow earlier) {
+    return order.unit() == 1
+        && earlier.order.unit() == 1
+        && definitions
+            .origin(order.time())
+            .semanticEquals(definitions.origin(earlier.order.time()));
   }
 
   AttributeSet references() {
-    return AttributeSet.apply(Scala.<Expression>seq(written)).$plus(order.time());
+    return AttributeSet.apply(Columns.<Expression>concat(written, partitionSpec))
+        .$plus(order.time());
   }
 
   AttributeSet results() {
@@ -136,7 +230,11 @@ final class StreamWindow {
   }
 
   long longestWait() {
-    return extents().mapToLong(extent -> extent.longestWait(idleTimeout)).max().orElseThrow();
+    return longestWait(idleTimeout);
+  }
+
+  private long longestWait(long silence) {
+    return extents().mapToLong(extent -> extent.longestWait(silence)).max().orElse(0);
   }
 
   private Stream<Extent> extents() {
@@ -145,15 +243,16 @@ final class StreamWindow {
 
   /** How far its clock must run ahead for the readers' to be true, in whole milliseconds. */
   long headStart(Readers readers) {
+    long wait = periods.stream().mapToLong(KeyPeriod::longest).reduce(longestWait(), Math::min);
     if (!readers.stateful()) {
       return 0;
-    } else if (waitsForRows()) {
+    } else if (wait == Extent.UNBOUNDED) {
       throw refusal(
           ("On a stream, %s may wait for ever for a later row, so no stateful operator can follow"
                   + " it. Move it to the end of the query, or set %s and do not ignore nulls.")
               .formatted(text(), StreamSettings.IDLE_KEY_TIMEOUT.key()));
     }
-    return readers.headStart() - 1000 * Math.floorDiv(-(longestWait() + order.unit() - 1), 1000);
+    return readers.headStart() - 1000 * Math.floorDiv(-(wait + order.unit() - 1), 1000);
   }
 
   /** Rows are held by one time, so a watermark on another would no longer be true. */
@@ -169,17 +268,28 @@ final class StreamWindow {
     }
   }
 
+  /**
+   * How a window lies in its query and its checkpoint.
+   *
+   * @param passesRowsOn see {@link WantedWindow}
+   */
+  record Surroundings(
+      Readers readers,
+      long headStart,
+      boolean passesRowsOn,
+      Optional<StoredWindow> stored,
+      StoredWindows checkpoint) {}
+
   /** The operator, which gives the kept columns of its input and of its results. */
-  LogicalPlan plan(LogicalPlan input, AttributeSet kept, Readers readers, StoredMethods stored) {
-    List<Expression> keys =
-        Scala.list(window.partitionSpec()).stream().map(StreamWindow::storedKey).toList();
+  LogicalPlan plan(LogicalPlan input, AttributeSet kept, Surroundings around) {
+    List<Expression> keys = partitionSpec.stream().map(StreamWindow::storedKey).toList();
     List<Attribute> copied =
         Scala.list(input.output()).stream().filter(kept::contains).distinct().toList();
     OperatorRow row = new OperatorRow(order.lastMoment());
-    OverProgram program = program(row, keys, input, copied, readers);
+    OverProgram program = program(row, keys, input, copied, around);
 
     Alias lateness =
-        Columns.alias(order.lateness(program.headStart()), "time", order.time().metadata());
+        Columns.alias(order.lateness(program.headStart()), "time", Watermarks.markOf(order.time()));
     List<NamedExpression> projection = new ArrayList<>(List.of(lateness));
     for (Expression value : row.values().subList(1, row.size())) {
       projection.add(
@@ -194,21 +304,38 @@ final class StreamWindow {
       keyType = keyType.add("key" + keyType.size(), key.dataType());
     }
 
-    OverProgram resumed = program.with(stored.of(calls, manifestEntry(program, row, keyType)));
+    WantedWindow wanted =
+        wanted(program, row, keys, keyType, around, around.checkpoint.coldIn(input));
+    WantedWindow.Planned planned =
+        around.stored.map(stored -> WindowChange.resume(wanted, stored)).orElseGet(wanted::started);
 
     List<Attribute> produced =
         new ArrayList<>(List.of(Columns.fresh("time", DataTypes.TimestampType, true)));
     List<NamedExpression> output = new ArrayList<>();
-    copied.forEach(column -> output.add(Columns.standingFor(column, produce(column, produced))));
-    output.addAll(Calls.replaced(Scala.seq(columns), call -> produce(call.window(), produced)));
+    UnaryOperator<Expression> produce =
+        value -> {
+          Warmth warmth = planned.columns().get(produced.size());
+          Attribute column =
+              Columns.fresh(
+                  "output" + produced.size(),
+                  value.dataType(),
+                  value.nullable() || warmth != Warmth.WHOLE);
+          produced.add(column);
+          if (warmth == Warmth.COLD) {
+            around.checkpoint.addCold(column);
+          }
+          return column;
+        };
+    copied.forEach(column -> output.add(Columns.standingFor(column, produce.apply(column))));
+    output.addAll(Calls.replaced(Scala.seq(columns), call -> produce.apply(call.window())));
     return new Project(
         Scala.seq(output),
         StatefulPlan.of(
-            new OverProcessor(resumed, manifestEntry(resumed, row, keyType)),
+            planned.processor(),
             new Project(Scala.seq(projection), input),
             keyType,
             produced,
-            readers.stateful() ? Optional.of(produced.get(0)) : Optional.empty()));
+            around.readers.stateful() ? Optional.of(produced.get(0)) : Optional.empty()));
   }
 
   /** The store compares keys byte for byte, and in Avro cannot write a null in an array. */
@@ -219,22 +346,15 @@ final class StreamWindow {
         : key;
   }
 
-  private static Attribute produce(Expression value, List<Attribute> produced) {
-    produced.add(Columns.fresh("output" + produced.size(), value.dataType(), value.nullable()));
-    return produced.get(produced.size() - 1);
-  }
-
   private OverProgram program(
       OperatorRow row,
       List<Expression> keys,
       LogicalPlan input,
       List<Attribute> copied,
-      Readers readers) {
+      Surroundings around) {
     List<SortOrder> sort =
         new ArrayList<>(List.of(Columns.ascending(row.field(order.lastMoment()))));
-    Scala.list(window.orderSpec()).stream()
-        .skip(1)
-        .forEach(key -> sort.add((SortOrder) row.argument(key)));
+    orderSpec.stream().skip(1).forEach(key -> sort.add((SortOrder) row.argument(key)));
     List<OverProgram.Framed> framed = new ArrayList<>();
     for (Call call : calls) {
       StreamCall bound =
@@ -244,7 +364,7 @@ final class StreamWindow {
               call.filter().map(row::argument).orElse(null),
               call.distinct(),
               1 + copied.size() + framed.size());
-      framed.add(new OverProgram.Framed(Extents.of(call, order.unit(), row::argument), bound));
+      framed.add(new OverProgram.Framed(Extents.of(call, order.unit(), row::argument), bound, 0));
     }
     int framedFields = row.size();
     Predicate<Attribute> isKey = column -> keys.stream().anyMatch(column::semanticEquals);
@@ -267,6 +387,8 @@ final class StreamWindow {
                       .orElseThrow()
               : row.field(column).ordinal());
     }
+    // With a timeout, a row that is dropped would still have kept its key from being idle.
+    int firstRows = idleTimeout == Extent.UNBOUNDED ? rowLimit(around.readers) : 0;
     return new OverProgram(
         row.type(),
         framedFields,
@@ -275,85 +397,83 @@ final class StreamWindow {
         sources,
         framed,
         idleTimeout,
-        headStart(readers),
-        firstRows(readers));
+        around.headStart,
+        firstRows,
+        periods,
+        1,
+        WarmUps.NONE);
   }
 
   private static boolean isHeld(Attribute column, List<Attribute> copied, OperatorRow row) {
     return copied.contains(column) || row.values().stream().anyMatch(column::semanticEquals);
   }
 
-  /** With a timeout, a row that is dropped would still have kept its key from being idle. */
-  private int firstRows(Readers readers) {
-    Alias only = written.get(0);
-    if (written.size() > 1
-        || idleTimeout != Extent.UNBOUNDED
-        || !(only.child() instanceof WindowExpression call
+  private int rowLimit(Readers readers) {
+    if (written.size() != 1
+        || !(written.get(0).child() instanceof WindowExpression call
             && Call.of(call).kind() == Kind.ROW_NUMBER)) {
       return 0;
     }
+    Alias only = written.get(0);
     long limit =
         readers.limitOf(column -> definitions.origin(column).semanticEquals(only.toAttribute()));
     return limit > 0 && limit <= MOST_FIRST_ROWS ? (int) limit : 0;
   }
 
-  private ManifestEntry manifestEntry(OverProgram program, OperatorRow row, StructType key) {
-    Map<String, String> meaning = new LinkedHashMap<>();
-    meaning.put("PARTITION BY", texts(Scala.list(window.partitionSpec())));
-    meaning.put("ORDER BY", texts(Scala.list(window.orderSpec())));
-    meaning.put("calls", text());
-    meaning.put("key", key.catalogString());
-    meaning.put("row", program.row().catalogString());
-    meaning.put(
-        "columns", texts(row.values().stream().filter(Attribute.class::isInstance).toList()));
-    meaning.put(
-        StoredMethods.PART,
-        program.calls().stream().map(each -> each.call().method()).toList().toString());
-    meaning.put(
-        "idle key timeout", idleTimeout == Extent.UNBOUNDED ? "off" : duration(idleTimeout));
-    meaning.put("delay for later operators", duration(program.headStart()));
-    meaning.put(
-        "row limit", program.firstRows() == 0 ? "none" : String.valueOf(program.firstRows()));
-    if (extents().anyMatch(Extent::followsCalendar)) {
-      meaning.put("time zone", SQLConf.get().sessionLocalTimeZone());
+  private WantedWindow wanted(
+      OverProgram program,
+      OperatorRow row,
+      List<Expression> keys,
+      StructType key,
+      Surroundings around,
+      AttributeSet cold) {
+    List<String> specification =
+        written.isEmpty() ? around.stored.orElseThrow().specification() : specification();
+    Map<String, String> parts = new LinkedHashMap<>();
+    parts.put(StoredWindow.PARTITION_BY, specification.get(0));
+    parts.put(StoredWindow.ORDER_BY, specification.get(1));
+    parts.put(StoredWindow.KEY, key.catalogString());
+    return new WantedWindow(
+        program,
+        row.values(),
+        keys,
+        wording.ofKeys(keysAndOrder()),
+        calls,
+        callsAsWritten(),
+        rowLimit(around.readers),
+        text(),
+        parts,
+        ManifestOptions.of(definitions.behind(results(), Columns.set(Scala.seqOf()))),
+        around.passesRowsOn,
+        order.unit(),
+        Watermarks.delayOf(order.time()).microseconds,
+        cold,
+        definitions,
+        wording);
+  }
+
+  private List<Call> callsAsWritten() {
+    Map<Expression, Call> sources = new HashMap<>();
+    for (int column = 0; column < written.size(); column++) {
+      List<Call> before = Call.in(List.of(written.get(column)));
+      List<Call> after = Call.in(List.of(columns.get(column)));
+      for (int call = 0; before.size() == after.size() && call < after.size(); call++) {
+        sources.putIfAbsent(Call.identity(after.get(call).window()), before.get(call));
+      }
     }
-    meaning.putAll(ManifestOptions.of(definitions.behind(results(), Columns.set(Scala.seqOf()))));
-    return new ManifestEntry(text(), meaning);
-  }
-
-  private static String duration(long micros) {
-    return new CalendarInterval(0, 0, micros).toString();
-  }
-
-  private String texts(List<? extends Expression> parts) {
-    return ManifestText.of(parts.stream().map(definitions::written).toList());
+    return calls.stream()
+        .map(call -> sources.getOrDefault(Call.identity(call.window()), call))
+        .toList();
   }
 
   private String text() {
-    return Call.in(written).stream().map(this::text).collect(Collectors.joining(", "));
-  }
-
-  private String text(Call call) {
-    Expression function = call.function();
-    String text;
-    if (function instanceof AggregateFunction aggregate
-        && !(function instanceof AggregateWindowFunction)) {
-      text =
-          ManifestText.of(
-              definitions.written(
-                  aggregate.toAggregateExpression(call.distinct(), Scala.option(call.filter()))));
-    } else {
-      // A rank's arguments are the ORDER BY keys, which its SQL leaves out.
-      text = ManifestText.of(definitions.written(function));
-    }
-    boolean hasFrame = function instanceof NthValue || !(function instanceof WindowFunction);
-    return hasFrame
-            && call.window().windowSpec().frameSpecification() instanceof SpecifiedWindowFrame frame
-        ? text + " " + Call.describe((SpecifiedWindowFrame) folded(frame))
-        : text;
+    return Call.in(written).stream().map(wording::written).collect(Collectors.joining(", "));
   }
 
   private RuntimeException refusal(String message) {
-    return Errors.analysis(Condition.INVALID_QUERY, message, written.get(0).child().origin());
+    return Errors.analysis(
+        Condition.INVALID_QUERY,
+        message,
+        written.isEmpty() ? CurrentOrigin.get() : written.get(0).child().origin());
   }
 }

@@ -14,10 +14,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
+import org.apache.spark.sql.catalyst.analysis.UpdateAttributeNullability;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
@@ -58,9 +62,25 @@ final class WindowChain {
     for (; isLink(input); input = input.children().head()) {
       operators.addFirst(input);
     }
-    return operators.stream().anyMatch(StreamFence.class::isInstance)
-        ? Optional.of(new WindowChain(top, operators, input))
-        : Optional.empty();
+    if (operators.stream().noneMatch(StreamFence.class::isInstance)) {
+      return Optional.empty();
+    }
+    WindowChain chain = new WindowChain(top, operators, input);
+    if (input instanceof Aggregate aggregate
+        && chain.orderKeys().stream().anyMatch(key -> WindowBounds.isBoundIn(aggregate, key))) {
+      Project lifted = WindowBounds.liftedFrom(aggregate);
+      operators.addFirst(lifted);
+      return Optional.of(new WindowChain(top, operators, lifted.child()));
+    }
+    return Optional.of(chain);
+  }
+
+  /** The first of each window. */
+  private List<Expression> orderKeys() {
+    return windows.values().stream()
+        .flatMap(window -> Scala.optional(window.orderSpec().headOption()).stream())
+        .map(key -> definitions.defined(key.child()))
+        .toList();
   }
 
   static boolean onlyNames(LogicalPlan operator) {
@@ -80,17 +100,28 @@ final class WindowChain {
 
   LogicalPlan plan(
       Readers readers,
-      StoredMethods stored,
+      StoredWindows stored,
       BiFunction<LogicalPlan, Readers, LogicalPlan> planInput) {
+    // The rows of an earlier release's windows stay as they are.
+    boolean narrows = stored.remaining().stream().noneMatch(StoredWindow::predatesLayouts);
+    if (narrows) {
+      definitions.extract(
+          SmallParts::isOne,
+          column -> !windows.containsKey(column.exprId()) && !given.contains(column));
+    }
     AttributeSet wanted = top.outputSet().intersect(readers.columns());
-    List<StreamWindow> stages = stages(wanted);
+    Wording wording = new Wording(definitions, Scala.list(input.output()), given);
+    List<Stage> stages =
+        new StageOrder(stored, definitions, wording, given.$plus$plus(input.outputSet()))
+            .of(rank -> stages(wanted, wording, rank), stored.areAllBetween(top, input));
     Readers next = readers;
     Readers[] above = new Readers[stages.size()];
+    long[] headStarts = new long[stages.size()];
     for (int index = stages.size() - 1; index >= 0; index--) {
-      StreamWindow stage = stages.get(index);
       above[index] = next;
-      AttributeSet columns = next.columns().$plus$plus(stage.references());
-      next = new Readers(columns, List.of(), true, stage.headStart(next));
+      headStarts[index] = stages.get(index).headStart(next);
+      AttributeSet columns = next.columns().$plus$plus(stages.get(index).window().references());
+      next = new Readers(columns, List.of(), true, headStarts[index]);
     }
     AttributeSet all = next.columns();
     Readers ofInput =
@@ -102,8 +133,15 @@ final class WindowChain {
     LogicalPlan plan = planInput.apply(input, ofInput);
     plan = definitions.provide(definitions.inputs(all, given), plan);
     for (int index = 0; index < stages.size(); index++) {
-      StreamWindow stage = stages.get(index);
+      StreamWindow stage = stages.get(index).window();
       plan = definitions.provide(stage.references(), plan);
+      if (narrows) {
+        plan =
+            definitions.provide(
+                SmallParts.worthTaking(
+                    definitions, above[index].columns(), plan.outputSet(), stage),
+                plan);
+      }
       AttributeSet known = plan.outputSet().$plus$plus(stage.results());
       AttributeSet kept = definitions.inputs(above[index].columns(), known);
       if (readers.stateful()) {
@@ -111,9 +149,24 @@ final class WindowChain {
       } else {
         stages
             .subList(index + 1, stages.size())
-            .forEach(later -> stage.checkOtherTimes(later.time()));
+            .forEach(later -> stage.checkOtherTimes(later.window().time()));
       }
-      plan = stage.plan(plan, kept, above[index], stored);
+      boolean passesRowsOn =
+          index > 0
+              && headStarts[index] == headStarts[index - 1]
+              && stage.keepsPaceWith(stages.get(index - 1).window());
+      // A column that warms up may be null, whatever the analyser said of it.
+      plan = stored.isEmpty() ? plan : UpdateAttributeNullability.apply(plan);
+      plan =
+          stage.plan(
+              plan,
+              kept,
+              new StreamWindow.Surroundings(
+                  above[index],
+                  headStarts[index],
+                  passesRowsOn,
+                  stages.get(index).stored(),
+                  stored));
     }
     // The optimiser removes the nulls, with the projections that only passed them on.
     return new Project(
@@ -126,12 +179,14 @@ final class WindowChain {
         definitions.provide(wanted, plan));
   }
 
-  private List<StreamWindow> stages(AttributeSet wanted) {
+  /** From the bottom up. Of two that could come next, the one with the lower rank does. */
+  private List<StreamWindow> stages(
+      AttributeSet wanted, Wording wording, ToIntFunction<StreamWindow> rank) {
     List<StreamWindow> pending = new ArrayList<>();
     for (Alias column : definitions.behind(wanted, input.outputSet())) {
       Window window = windows.get(column.exprId());
       if (window != null) {
-        pending.add(new StreamWindow(window, List.of(column), definitions));
+        pending.add(StreamWindow.of(window, column, definitions, wording));
       }
     }
     List<StreamWindow> stages = new ArrayList<>();
@@ -144,6 +199,7 @@ final class WindowChain {
               ready,
               Comparator.comparing(StreamWindow::waitsForRows)
                   .thenComparing(hasLaterAlike::test)
+                  .thenComparingInt(rank)
                   .thenComparingLong(StreamWindow::longestWait));
       List<StreamWindow> alike = ready.stream().filter(first::isAlike).toList();
       // Nothing can follow a call that waits for rows, so it joins only the last operator.

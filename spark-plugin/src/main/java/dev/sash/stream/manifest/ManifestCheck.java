@@ -2,6 +2,7 @@ package dev.sash.stream.manifest;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.error.Errors;
+import dev.sash.catalyst.shim.RunningStream;
 import dev.sash.catalyst.shim.major.StatefulOperators;
 import java.io.IOException;
 import java.util.List;
@@ -70,6 +71,11 @@ public abstract class ManifestCheck implements Function1<LogicalPlan, BoxedUnit>
     return true;
   }
 
+  /** Whether the stored state is still right if a part changes in this way. */
+  protected boolean mayChange(String part, String before, String now) {
+    return false;
+  }
+
   /** Whether the release that wrote this format let a row go when the watermark reached it. */
   protected boolean releasedRowsAtWatermark(int storedFormat) {
     return false;
@@ -117,9 +123,19 @@ public abstract class ManifestCheck implements Function1<LogicalPlan, BoxedUnit>
 
   /** The calls whose state the query's checkpoint holds. */
   public final List<ManifestEntry> storedCalls(WriteToStream query) {
+    return resumption(query).calls();
+  }
+
+  public final Resumption resumption(WriteToStream query) {
     try {
       ManifestFile file = fileOf(query);
-      return file.exists() && file.hasState() ? file.read(format).calls() : List.of();
+      return file.exists() && file.hasState()
+          ? new Resumption(
+              query.resolvedCheckpointLocation(),
+              file.read(format).calls(),
+              file.lastBatch() + 1,
+              file.watermark())
+          : Resumption.NONE;
     } catch (IOException failure) {
       throw Errors.unchecked(failure);
     }
@@ -171,11 +187,24 @@ public abstract class ManifestCheck implements Function1<LogicalPlan, BoxedUnit>
       refuse(file, problemSince(stored.format(), plan));
       if (stored.equals(content)) {
         return;
+      } else if (!withoutNames(stored).equals(withoutNames(content))) {
+        // Spark would stop that run only later, when it may have committed more micro-batches.
+        if (RunningStream.isAnyOn(session, query.resolvedCheckpointLocation())) {
+          throw file.refusal(
+              "The query has changed, and its earlier form still runs. Stop that first.");
+        }
+        file.discardUnfinishedState();
       }
     } else {
       refuse(file, problemSince(NO_MANIFEST, plan));
     }
     file.write(content);
+  }
+
+  private static List<ManifestEntry> withoutNames(ManifestFile.Content content) {
+    return content.calls().stream()
+        .map(call -> new ManifestEntry("", call.meaning(), call.layouts()))
+        .toList();
   }
 
   private static List<ManifestEntry> meaningful(List<ManifestEntry> calls) {
@@ -190,7 +219,12 @@ public abstract class ManifestCheck implements Function1<LogicalPlan, BoxedUnit>
     for (int index = 0; index < calls.size(); index++) {
       ManifestEntry call = calls.get(index);
       ManifestEntry before = storedCalls.get(index);
-      Optional<String> part = call.firstChangeSince(before, name -> records(stored.format(), name));
+      Optional<String> part =
+          call.firstChangeSince(
+              before,
+              name ->
+                  records(stored.format(), name)
+                      && !mayChange(name, before.valueOf(name), call.valueOf(name)));
       if (part.isPresent()) {
         return Optional.of(
             "%s has the %s %s, but the checkpoint was written with %s."

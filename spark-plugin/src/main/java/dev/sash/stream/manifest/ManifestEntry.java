@@ -1,6 +1,11 @@
 package dev.sash.stream.manifest;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.Serializable;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -11,8 +16,21 @@ import java.util.stream.Stream;
  *
  * @param function the call's name, for messages alone
  * @param meaning each part under a name that fits "has the NAME value". Checkpoints keep both.
+ * @param layouts for an operator that can move its state to a changed query: how that state lies
  */
-public record ManifestEntry(String function, Map<String, String> meaning) implements Serializable {
+public record ManifestEntry(
+    String function,
+    Map<String, String> meaning,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<JsonNode> layouts)
+    implements Serializable {
+  /** The value of a part that an entry lacks. */
+  public static final String NONE = "(none)";
+
+  public ManifestEntry(String function, Map<String, String> meaning) {
+    this(function, meaning, List.of());
+  }
+
   public boolean isSameApartFrom(String part, ManifestEntry stored) {
     return firstChangeSince(stored, name -> !name.equals(part)).isEmpty();
   }
@@ -31,6 +49,6 @@ public record ManifestEntry(String function, Map<String, String> meaning) implem
   }
 
   public String valueOf(String part) {
-    return meaning.getOrDefault(part, "(none)");
+    return meaning.getOrDefault(part, NONE);
   }
 }

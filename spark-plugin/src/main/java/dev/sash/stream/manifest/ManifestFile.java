@@ -1,7 +1,5 @@
 package dev.sash.stream.manifest;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -12,10 +10,7 @@ import dev.sash.catalyst.error.Errors;
 import dev.sash.catalyst.shim.CheckpointFiles;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Arrays;
 import java.util.List;
-import java.util.OptionalLong;
-import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
@@ -32,6 +27,7 @@ final class ManifestFile {
       new ObjectMapper().enable(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES);
 
   private final SparkSession session;
+  private final CheckpointLogs logs;
   private final FileSystem files;
   private final Path checkpoint;
   private final String name;
@@ -42,7 +38,8 @@ final class ManifestFile {
 
   ManifestFile(SparkSession session, Path checkpoint, String kind) throws IOException {
     this.session = session;
-    this.files = checkpoint.getFileSystem(session.sessionState().newHadoopConf());
+    this.logs = CheckpointLogs.of(session, checkpoint);
+    this.files = logs.files();
     this.checkpoint = checkpoint;
     this.name = "sash/" + kind + ".json";
     this.path = new Path(checkpoint, name);
@@ -51,27 +48,20 @@ final class ManifestFile {
 
   /** Until a micro-batch commits there is no state, and the query may change freely. */
   boolean hasState() throws IOException {
-    return lastBatch().isPresent();
+    return logs.lastBatch().isPresent();
   }
 
   /** That of the last micro-batch that committed, in microseconds. */
   long watermark() throws IOException {
-    Path offsets = new Path(checkpoint, "offsets/" + lastBatch().orElseThrow());
-    try (InputStream in = files.open(offsets)) {
-      // The first line is the log's version.
-      String metadata = new String(in.readAllBytes(), UTF_8).lines().toList().get(1);
-      return TimeUnit.MILLISECONDS.toMicros(
-          JSON.readTree(metadata).path("batchWatermarkMs").asLong());
-    }
+    return logs.watermark(lastBatch());
   }
 
-  private OptionalLong lastBatch() throws IOException {
-    Path commits = new Path(checkpoint, "commits");
-    return files.exists(commits)
-        ? Arrays.stream(files.listStatus(commits, file -> file.getName().matches("\\d+")))
-            .mapToLong(file -> Long.parseLong(file.getPath().getName()))
-            .max()
-        : OptionalLong.empty();
+  long lastBatch() throws IOException {
+    return logs.lastBatch().orElseThrow();
+  }
+
+  void discardUnfinishedState() throws IOException {
+    logs.discardUnfinishedState();
   }
 
   boolean exists() throws IOException {
@@ -109,6 +99,10 @@ final class ManifestFile {
   }
 
   RuntimeException refusal(String problem) {
+    return refusal(checkpoint, problem);
+  }
+
+  static RuntimeException refusal(Object checkpoint, String problem) {
     return Errors.analysis(
         Condition.CHECKPOINT_MISMATCH,
         "Cannot resume from %s. %s The checkpoint is unchanged: undo the change, or use a new one."

@@ -61,7 +61,7 @@ public final class ManifestOptions {
     return plain.equals(ZoneOffset.UTC) ? "UTC" : plain.toString();
   }
 
-  static boolean isOption(String part) {
+  public static boolean isOption(String part) {
     return part.startsWith(PREFIX);
   }
 

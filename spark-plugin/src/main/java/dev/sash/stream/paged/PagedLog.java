@@ -59,6 +59,11 @@ public final class PagedLog implements Cell {
     this.firstPageId = firstPageId;
   }
 
+  /** The position of the first row that it still has. */
+  public long start() {
+    return pagedFrom;
+  }
+
   /** The position of the next row. */
   public long end() {
     return pagedTo + newest.size() - released;

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.catalyst.expressions.Alias;
@@ -22,12 +23,15 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.types.Metadata;
 import scala.collection.immutable.Seq;
 
 /** The columns that a run of projections and windows computes, free of the order they came in. */
 public final class Definitions {
   /** The analyser's names for the arguments and keys that it takes out of a window. */
   private static final Pattern EXTRACTED = Pattern.compile("_w\\d+");
+
+  private static final String PART = "_w00";
 
   private final Map<ExprId, Alias> aliases = new LinkedHashMap<>();
 
@@ -40,10 +44,44 @@ public final class Definitions {
     }
   }
 
-  Optional<Expression> of(Expression column) {
+  public Optional<Expression> of(Expression column) {
     return column instanceof Attribute named
         ? Optional.ofNullable(aliases.get(named.exprId())).map(Alias::child)
         : Optional.empty();
+  }
+
+  /** What a column computes, past any that only rename it. Any other expression is itself. */
+  public Expression defined(Expression value) {
+    return of(value).map(this::defined).orElse(value);
+  }
+
+  /**
+   * Gives a column of its own to each part of a definition that passes the test, so that it can be
+   * computed sooner than the rest. Such a column is {@linkplain #written written} as its value.
+   */
+  public void extract(Predicate<Expression> isPart, Predicate<Alias> within) {
+    List<Alias> all = List.copyOf(aliases.values());
+    aliases.clear();
+    for (Alias alias : all) {
+      Alias rest =
+          within.test(alias) && !isPart.test(alias.child())
+              ? (Alias) alias.mapChildren(value -> extracted(value, isPart))
+              : alias;
+      aliases.put(rest.exprId(), rest);
+    }
+  }
+
+  private Expression extracted(Expression value, Predicate<Expression> isPart) {
+    if (!isPart.test(value)) {
+      return value.mapChildren(child -> extracted(child, isPart));
+    }
+    Alias part =
+        aliases.values().stream()
+            .filter(known -> known.name().equals(PART) && known.child().semanticEquals(value))
+            .findFirst()
+            .orElseGet(() -> Columns.alias(value, PART, Metadata.empty()));
+    aliases.put(part.exprId(), part);
+    return part.toAttribute();
   }
 
   /** The column that this one only renames, or itself. */

@@ -2,6 +2,7 @@ package dev.sash.stream.time;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.error.Errors;
+import dev.sash.catalyst.expression.Structs;
 import dev.sash.catalyst.expression.Watermarks;
 import dev.sash.stream.manifest.ManifestText;
 import java.util.Optional;
@@ -30,7 +31,7 @@ import org.apache.spark.sql.types.TimestampType;
 /**
  * The first ORDER BY key of a window on a stream.
  *
- * @param time the watermarked column
+ * @param time the watermarked column, or a {@linkplain WindowOrder window} of it
  * @param unit the key counts whole units of so many microseconds, or is the column itself
  */
 public record EventOrder(Attribute time, long unit) {
@@ -90,7 +91,7 @@ public record EventOrder(Attribute time, long unit) {
   /** The last moment of a row's unit, after which the row can get no more peers. */
   public Expression lastMoment() {
     if (unit == 1) {
-      return time;
+      return moment();
     }
     Expression micros = new UnixMicros(time);
     return shifted(new Subtract(micros, new Pmod(micros, number(unit))), unit - 1);
@@ -101,13 +102,22 @@ public record EventOrder(Attribute time, long unit) {
    * time is late. Spark's watermark starts at 0, and a head start must make no row late for that.
    */
   public Expression lateness(long headStart) {
+    Expression moment = moment();
     Expression known =
-        time.nullable() ? new Coalesce(Scala.seqOf(time, new Literal(-1L, time.dataType()))) : time;
+        moment.nullable()
+            ? new Coalesce(Scala.seqOf(moment, new Literal(-1L, moment.dataType())))
+            : moment;
     if (headStart == 0) {
       return known;
     }
-    Expression floor = new Least(Scala.seqOf(known, new Literal(1L, time.dataType())));
+    Expression floor = new Least(Scala.seqOf(known, new Literal(1L, moment.dataType())));
     return new Greatest(Scala.seqOf(shifted(new UnixMicros(known), -headStart), floor));
+  }
+
+  private Expression moment() {
+    return time.dataType() instanceof TimestampType
+        ? time
+        : shifted(new UnixMicros(Structs.field(time, 1)), -1);
   }
 
   private static Expression shifted(Expression micros, long by) {

@@ -2,7 +2,9 @@ package dev.sash.time.column;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
+import dev.sash.grid.FixedGrid;
 import dev.sash.grid.Grid;
+import dev.sash.stream.time.MakesWindows;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -16,7 +18,7 @@ import scala.collection.immutable.Seq;
  * A function of a time and its row's grid, which the subclass's method {@code of} takes second. A
  * null zone counts as a null time.
  */
-public abstract class GridExpression extends TimeExpression {
+public abstract class GridExpression extends TimeExpression implements MakesWindows {
 
   private final Grids grids;
   private transient @Nullable ByZone<Grid> byZone;
@@ -28,6 +30,17 @@ public abstract class GridExpression extends TimeExpression {
 
   public final Grids grids() {
     return grids;
+  }
+
+  @Override
+  public final boolean startsFollowEnds() {
+    return hasOneLength()
+        || (grids.model().tumbling() && (grids.zone() == null || grids.zone().foldable()));
+  }
+
+  @Override
+  public final boolean hasOneLength() {
+    return grids.zone() == null && grids.model() instanceof FixedGrid;
   }
 
   public abstract Expression with(Expression newTime, Grids newGrids);

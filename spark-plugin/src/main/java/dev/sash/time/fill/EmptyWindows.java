@@ -105,10 +105,9 @@ final class EmptyWindows {
     last = Math.min(last, first - 1);
   }
 
-  /** Refuses too long a run before any of it is made. */
-  void checkLength() {
+  boolean isTooLong() {
     if (window > last || Long.compareUnsigned(last - window, MOST_IN_A_ROW) < 0) {
-      return;
+      return false;
     }
     long count = 0;
     try {
@@ -118,7 +117,12 @@ final class EmptyWindows {
     } catch (ArithmeticException | DateTimeException beyondAllTimes) {
       count = Long.MAX_VALUE;
     }
-    if (count > MOST_IN_A_ROW) {
+    return count > MOST_IN_A_ROW;
+  }
+
+  /** Refuses too long a run before any of it is made. */
+  void checkLength() {
+    if (isTooLong()) {
       throw Errors.badValue(
           Condition.INVALID_ARGUMENT,
           String.format(

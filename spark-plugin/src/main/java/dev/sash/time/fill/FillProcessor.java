@@ -11,6 +11,7 @@ import dev.sash.catalyst.state.RowProcessor;
 import dev.sash.stream.KeyLoop;
 import dev.sash.stream.StatefulNodes;
 import dev.sash.stream.StatefulPlan;
+import dev.sash.stream.stray.StrayTimes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -113,12 +114,13 @@ final class FillProcessor implements RowProcessor, RunsWindows {
   @Override
   public Task open(KeyStore store) {
     Function<InternalRow, EmptyWindows> emptiesOf = fill.reader(keys);
+    StrayTimes stray = new StrayTimes(store, "empty windows", fill.origin());
     return new KeyLoop(
         store,
         FilledKey.SILENCE.value(store),
         FilledKey.WAKE_AT,
         (key, stored, rows, clocks) ->
-            new FilledKey(key, stored, rows, clocks.now(), emptiesOf.apply(key), rowWidth));
+            new FilledKey(key, stored, rows, clocks, stray, emptiesOf.apply(key), rowWidth));
   }
 
   @Override

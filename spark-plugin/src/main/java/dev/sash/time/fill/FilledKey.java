@@ -2,10 +2,12 @@ package dev.sash.time.fill;
 
 import static dev.sash.time.fill.EmptyWindows.NONE;
 
+import dev.sash.catalyst.state.RowProcessor.Clocks;
 import dev.sash.stream.KeyAlarm;
 import dev.sash.stream.KeyLoop;
 import dev.sash.stream.StateVariable;
 import dev.sash.stream.StoredRows;
+import dev.sash.stream.stray.StrayTimes;
 import java.util.PrimitiveIterator;
 import java.util.stream.LongStream;
 import org.apache.spark.TaskContext;
@@ -43,6 +45,8 @@ final class FilledKey implements KeyLoop.Visit {
 
   private final InternalRow key;
   private final Iterator<InternalRow> rows;
+  private final Clocks clocks;
+  private final StrayTimes stray;
   private final long watermark;
   private final EmptyWindows empties;
   private final int rowWidth;
@@ -60,12 +64,15 @@ final class FilledKey implements KeyLoop.Visit {
       InternalRow key,
       @Nullable InternalRow stored,
       Iterator<InternalRow> rows,
-      long watermark,
+      Clocks clocks,
+      StrayTimes stray,
       EmptyWindows empties,
       int rowWidth) {
     this.key = key;
     this.rows = rows;
-    this.watermark = watermark;
+    this.clocks = clocks;
+    this.stray = stray;
+    this.watermark = clocks.now();
     this.empties = empties;
     this.rowWidth = rowWidth;
     if (stored != null) {
@@ -91,6 +98,7 @@ final class FilledKey implements KeyLoop.Visit {
       walkTo(ahead.hasNext() ? ahead.nextLong() : NONE);
     }
     TaskContext.get().killTaskIfInterrupted();
+    stray.fire(empties.end(), clocks);
     InternalRow row = new GenericInternalRow(rowWidth);
     row.setLong(START, empties.start());
     row.setLong(END, empties.end());
@@ -115,7 +123,11 @@ final class FilledKey implements KeyLoop.Visit {
     } else {
       previous = next;
     }
+    if (trailing && watermark > clocks.processingTime() && empties.isTooLong()) {
+      throw stray.failure(clocks);
+    }
     empties.checkLength();
+    stray.reset();
     walking = true;
   }
 

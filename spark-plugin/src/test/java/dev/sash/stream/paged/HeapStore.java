@@ -7,6 +7,7 @@ import dev.sash.catalyst.state.RowEncoding;
 import dev.sash.catalyst.state.StoredPages;
 import dev.sash.catalyst.state.StoredValue;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.catalyst.InternalRow;
 
@@ -39,6 +40,11 @@ final class HeapStore implements KeyStore, StoredPages {
   @Override
   public void remove(long number) {
     pages.remove(number);
+  }
+
+  @Override
+  public List<Long> numbers() {
+    return List.copyOf(pages.keySet());
   }
 
   @Override

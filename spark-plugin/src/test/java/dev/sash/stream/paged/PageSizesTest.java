@@ -19,7 +19,7 @@ class PageSizesTest {
   void keepsRowsOfAnySizeInSmallPages(int percentLarge) {
     Random random = new Random(percentLarge);
     PagesInMemory store = new PagesInMemory();
-    PagedLog log = new PagedLog(new StructType(), new Pager(store), 1L << 56);
+    PagedLog log = new PagedLog(new StructType(), new Pager(store, new StructType()), 1L << 56);
     long first = 0;
     for (int step = 0; step < 2000; step++) {
       for (int count = random.nextInt(100); count > 0; count--) {

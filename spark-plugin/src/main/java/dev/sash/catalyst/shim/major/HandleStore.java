@@ -1,9 +1,15 @@
 package dev.sash.catalyst.shim.major;
 
+import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.state.KeyStore;
 import dev.sash.catalyst.state.RowEncoding;
 import dev.sash.catalyst.state.StoredPages;
 import dev.sash.catalyst.state.StoredValue;
+import dev.sash.catalyst.state.WholeStore;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.Encoder;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.encoders.AgnosticEncoder;
@@ -16,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@link KeyStore} on the handle that Spark gives a processor. */
 record HandleStore(StatefulProcessorHandle handle) implements KeyStore {
+  private static final Encoder<Long> NUMBERS = BoundEncoder.of(Encoders.LONG());
+
   private record Value(ValueState<InternalRow> state) implements StoredValue {
     @Override
     public @Nullable InternalRow get() {
@@ -50,6 +58,11 @@ record HandleStore(StatefulProcessorHandle handle) implements KeyStore {
     }
 
     @Override
+    public List<Long> numbers() {
+      return Scala.list(state.keys().toList());
+    }
+
+    @Override
     public void clear() {
       state.clear();
     }
@@ -58,7 +71,7 @@ record HandleStore(StatefulProcessorHandle handle) implements KeyStore {
   @SuppressWarnings("unchecked") // Only the two expressions ever touch an object.
   static ExpressionEncoder<InternalRow> encoder(RowEncoding encoding) {
     AgnosticEncoder<?> description = ExpressionEncoder.apply(encoding.stored()).encoder();
-    return new ExpressionEncoder<>(
+    return new BoundEncoder<>(
         (AgnosticEncoder<InternalRow>) description, encoding.writer(), encoding.reader());
   }
 
@@ -69,8 +82,7 @@ record HandleStore(StatefulProcessorHandle handle) implements KeyStore {
 
   @Override
   public StoredPages pages(String name, RowEncoding encoding) {
-    return new Pages(
-        handle.getMapState(name, Encoders.LONG(), encoder(encoding), TTLConfig.NONE()));
+    return new Pages(handle.getMapState(name, NUMBERS, encoder(encoding), TTLConfig.NONE()));
   }
 
   @Override
@@ -81,5 +93,10 @@ record HandleStore(StatefulProcessorHandle handle) implements KeyStore {
   @Override
   public void deleteTimer(long millis) {
     handle.deleteTimer(millis);
+  }
+
+  @Override
+  public Optional<WholeStore> whole() {
+    return TaskContext.get() == null ? Optional.empty() : Optional.of(new HandlePartition(handle));
   }
 }

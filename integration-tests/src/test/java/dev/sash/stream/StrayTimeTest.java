@@ -1,0 +1,97 @@
+package dev.sash.stream;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sash.custom.EventStream;
+import dev.sash.custom.EventStream.Event;
+import dev.sash.testing.StoredCheckpoints;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** One row from the far future must not end a stream. */
+class StrayTimeTest {
+  private static final Event STRAY = new Event(9, TimeUnit.DAYS.toMicros(365 * 329), "show", 0);
+  private static final String TOTALS =
+      "SELECT ad_sum_value, minute(ad_current_time) FROM events GROUP BY k, ad('start', n, INTERVAL 1 HOUR)";
+
+  @TempDir Path folder;
+  private EventStream stream;
+
+  @BeforeEach
+  void open() throws Exception {
+    stream = new EventStream(folder, "10 minutes");
+  }
+
+  @AfterEach
+  void close() throws Exception {
+    stream.close();
+  }
+
+  @Test
+  void timersStopAndARestartLosesNoRow() throws Exception {
+    // Rows of the present, so that no timer of the past is due.
+    int now = (int) TimeUnit.MILLISECONDS.toHours(System.currentTimeMillis()) * 60;
+    stream.start(TOTALS);
+    stream.process(Event.at(now + 1, 1, "start", 1), Event.at(now + 15, 1, "show", 2));
+    assertThatThrownBy(() -> stream.process(STRAY, Event.at(now + 16, 1, "show", 4)))
+        .hasMessageContaining("The watermark has jumped to 2298")
+        .hasMessageContaining("more than 10,000 timers");
+    assertThat(stream.checkpoint.resolve("sash/stray-time-1/3-10000")).exists();
+
+    filterStrays();
+    stream.start(TOTALS);
+    stream.process(STRAY, Event.at(now + 20, 1, "show", 8), Event.at(now + 80, 2, "show", 0));
+
+    assertThat(stream.output())
+        .extracting(row -> row.mkString("|"))
+        .containsExactly("1|1", "3|15", "7|16", "15|20", "15|1");
+  }
+
+  @Test
+  void aFillStopsAndGoesOn() throws Exception {
+    String all =
+        "SELECT minute(window.start), count(*) FROM events GROUP BY k, window(ts, '1 minute', max_gap => '36500 days')";
+    stream.start(all);
+    stream.process(Event.at(1, 1, "", 1));
+    assertThatThrownBy(() -> stream.process(STRAY))
+        .hasMessageContaining("empty windows in a row after the present");
+
+    assertThatThrownBy(() -> stream.start(all.replace("36500", "36600")))
+        .hasMessageContaining("max_gap");
+    filterStrays();
+    stream.start(all.replace("36500 days", "2 minutes"));
+
+    assertThat(stream.process(Event.at(7, 1, "", 1), Event.at(19, 1, "", 1)))
+        .containsExactlyInAnyOrder("1|1", "2|0", "3|0", "7|1", "8|0");
+  }
+
+  @Test
+  void aShiftKeepsItsZoneAndItsStarts() throws Exception {
+    String sql = "SELECT count(*) FROM events GROUP BY shift('06:00, 18:00', 'Asia/Tokyo')";
+    stream.start(sql);
+    stream.process(Event.at(1, 1, "", 1));
+    StoredCheckpoints.putManifest("window-functions-4.json", stream.checkpoint);
+
+    assertThatThrownBy(() -> stream.start(sql.replace("Asia/Tokyo", "UTC")))
+        .hasMessageContaining(
+            "has the constant zone UTC, but the checkpoint was written with Asia/Tokyo");
+    assertThatThrownBy(() -> stream.start(sql.replace("18:00", "19:00")))
+        .hasMessageContaining("constant starts");
+    stream.start(sql.replace("06:00, ", "6:00,"));
+    assertThat(stream.process(Event.at(24 * 60, 1, "", 1))).containsExactly("1");
+  }
+
+  private void filterStrays() {
+    stream
+        .spark
+        .table("unmarked")
+        .where("ts < '2200-01-01'")
+        .withWatermark("ts", "10 minutes")
+        .createOrReplaceTempView("events");
+  }
+}

@@ -1,0 +1,82 @@
+package dev.sash.stream.stray;
+
+import dev.sash.catalyst.error.Condition;
+import dev.sash.catalyst.error.Errors;
+import dev.sash.catalyst.state.KeyStore;
+import dev.sash.catalyst.state.RowProcessor.Clocks;
+import dev.sash.catalyst.state.WholeStore;
+import dev.sash.settings.StreamSettings;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.Optional;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.deploy.SparkHadoopUtil;
+import org.apache.spark.sql.catalyst.trees.Origin;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.internal.SQLConf;
+
+/** Bounds what one task's keys do, with no row, at times that the wall clock has not reached. */
+public final class StrayTimes {
+  private final Optional<WholeStore> store;
+  private final String subject;
+  private final Origin place;
+  private final int limit = StreamSettings.MAX_FUTURE_FIRINGS.get(SQLConf.get());
+
+  private int firings;
+  private long lastTime;
+
+  /** The subject is a plural, such as "empty windows". */
+  public StrayTimes(KeyStore store, String subject, Origin place) {
+    this.store = store.whole();
+    this.subject = subject;
+    this.place = place;
+  }
+
+  /** An empty file, so that tasks cannot spoil one another's. Its name is a stored format. */
+  static Path mark(Path checkpoint, long batch, int limit) {
+    return new Path(checkpoint, "sash/stray-time-1/" + batch + "-" + limit);
+  }
+
+  /** Call it for each new key, and for each of its rows. */
+  public void reset() {
+    firings = 0;
+  }
+
+  /** The key is about to fire at this time. */
+  public void fire(long time, Clocks clocks) {
+    if (time > clocks.processingTime() && time != lastTime && ++firings > limit) {
+      throw failure(clocks);
+    }
+    lastTime = time;
+  }
+
+  /** Fails the micro-batch, and has the next start take its watermark back. */
+  public RuntimeException failure(Clocks clocks) {
+    RuntimeException failure =
+        Errors.badValue(
+            Condition.INVALID_ARGUMENT,
+            String.format(
+                Locale.ROOT,
+                "The watermark has jumped to %s, which gives one key more than %,d %s in a row after the"
+                    + " present. A row probably has a stray time. Filter such rows out before withWatermark and"
+                    + " restart, which takes the watermark back. If the time is right, raise %s.",
+                DateTimeUtils.microsToInstant(clocks.now()),
+                limit,
+                subject,
+                StreamSettings.MAX_FUTURE_FIRINGS.key()),
+            place);
+    try {
+      WholeStore whole = store.orElseThrow();
+      Path mark = mark(whole.checkpoint(), whole.batch(), limit);
+      // The state store has opened this file system, with the stream's settings.
+      FileSystem files =
+          mark.getFileSystem(SparkHadoopUtil.get().newConfiguration(SparkEnv.get().conf()));
+      files.create(mark, true).close();
+    } catch (IOException unwritten) {
+      failure.addSuppressed(unwritten);
+    }
+    return failure;
+  }
+}
