@@ -17,15 +17,13 @@ final class Inputs {
 
   /** A new session with the engine's settings. */
   static SparkSession session(Engine engine) {
+    // Not on the builder, which would also set them in the session of the job before.
     SparkSession spark =
-        SparkSession.builder()
-            .config("spark.ui.enabled", false)
-            .config("spark.sql.shuffle.partitions", 2)
-            .config("spark.sql.session.timeZone", "UTC")
-            .config("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS")
-            .getOrCreate()
-            .newSession();
+        SparkSession.builder().config("spark.ui.enabled", false).getOrCreate().newSession();
     SparkSession.setActiveSession(spark);
+    spark.conf().set("spark.sql.shuffle.partitions", 2);
+    spark.conf().set("spark.sql.session.timeZone", "UTC");
+    spark.conf().set("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS");
     spark.conf().set(Engine.SWITCH, false);
     engine.settings().forEach(spark.conf()::set);
     return spark;
