@@ -13,15 +13,19 @@ import java.util.Arrays;
  * partition. Rows keep their order. A block's last column is its partition.
  */
 final class PartitionedRows implements Rounds.Round {
-  /** The most that one task holds, whatever the number of partitions. */
+  /** The most that the rows of one task take, whatever the number of partitions. */
   static final long MOST_BYTES = 32 << 20;
 
   /** A row's old and new address, and the word that moves. Its partition took no more before. */
   private static final int BYTES_PER_ROW = 2 * Integer.BYTES + Long.BYTES;
 
+  /** The objects around one column of one block. All blocks are made at once. */
+  private static final int BYTES_PER_PIECE = 64;
+
   private final RowPartitions rowPartitions;
   private final BatchList held;
   private final long wantedRows;
+  private final int width;
 
   /** Where each partition's rows end among the addresses. */
   private final int[] ends;
@@ -35,6 +39,7 @@ final class PartitionedRows implements Rounds.Round {
     this.rowPartitions = rowPartitions;
     this.held = new BatchList(schema);
     this.wantedRows = (count == 1 ? 1L : 3L * count) * schema.mostRows() / 2;
+    this.width = schema.width();
     this.ends = new int[count];
   }
 
@@ -51,12 +56,16 @@ final class PartitionedRows implements Rounds.Round {
 
   @Override
   public long bytes() {
+    return rowBytes() + (long) Math.min(held.rows(), ends.length) * width * BYTES_PER_PIECE;
+  }
+
+  private long rowBytes() {
     return held.bytes() + (long) held.rows() * BYTES_PER_ROW;
   }
 
   @Override
   public boolean isFull() {
-    return held.rows() >= wantedRows || bytes() >= MOST_BYTES;
+    return held.rows() >= wantedRows || rowBytes() >= MOST_BYTES;
   }
 
   @Override
