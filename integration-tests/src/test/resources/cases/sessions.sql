@@ -39,6 +39,24 @@ SELECT sum(n) FROM (SELECT /*+ COALESCE(1) */ * FROM VALUES (0, 9223372036854775
 GROUP BY session_window(timestamp_seconds(t), '1 minute');
 --> 9223372036854775807
 
+-- case: a moment that overflows is merged once more, as on Spark
+-- plan: SashSessions
+SELECT isnan(var_pop(x)) FROM VALUES (0, 1d), (1, 1e200d) v(t, x)
+GROUP BY session_window(timestamp_seconds(t), '1 minute');
+--> true
+
+-- case: first does not evaluate its value for a later row of the same time
+-- plan: SashSessions
+SELECT first(1 DIV (id - 99999)) FROM range(0, 100000, 1, 1)
+GROUP BY session_window(timestamp_seconds(least(id, 99998)), '1 minute');
+--> 0
+
+-- case: nor does max_by for a row that loses
+-- plan: SashSessions
+SELECT max_by(1 DIV (id - 99999), -id) FROM range(0, 100000, 1, 1)
+GROUP BY session_window(timestamp_seconds(least(id, 99998)), '1 minute');
+--> 0
+
 -- case: a session that may be null stays Spark's
 -- not in plan: SashSession
 SELECT count(*) FROM (SELECT session_window(timestamp_seconds(id), '1 second') s FROM range(3)) a

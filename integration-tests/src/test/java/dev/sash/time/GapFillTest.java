@@ -149,6 +149,19 @@ class GapFillTest {
 
   /** But for one, which in Spark fails for no rows. */
   @Test
+  void aTypedAggregatorHasItsValueForNoRows() {
+    Dataset<Row> filled =
+        spark
+            .sql("SELECT id, timestamp_seconds(id) ts FROM range(1, 4, 2)")
+            .groupBy(expr("window(ts, '1 second', fill => true)"))
+            .agg(new SessionWindowTest.Total().toColumn().name("total"))
+            .select("total");
+    assertThat(filled.collectAsList())
+        .extracting(row -> row.getLong(0))
+        .containsExactlyInAnyOrder(1L, 0L, 3L);
+  }
+
+  @Test
   void everyAggregateInTheRegistryHasItsValueForNoRows() {
     AggregateCalls.register(spark);
     String select =

@@ -10,7 +10,10 @@ import dev.sash.testing.Sessions;
 import dev.sash.testing.SparkVersion;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.TaskContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoder;
 import org.apache.spark.sql.Encoders;
@@ -24,6 +27,7 @@ import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -52,7 +56,7 @@ class SessionWindowTest {
           """
           count(*), max(v), sum(v), avg(v), first(v), last(v, true) | k, name, session_window(ts, '3 hours')
           min_by(id, v), count(v) FILTER (WHERE v > (SELECT 50 FROM range(1))) | session_window(ts, '10 minutes')
-          sum(id), approx_count_distinct(v), round(stddev(v), 5) | session_window(ts, '1 day'), k, v % 9
+          sum(id), approx_count_distinct(v), stddev(v), kurtosis(v) | session_window(ts, '1 day'), k, v % 9
           collect_list(id), first(name), joined(name), percentile_approx(v, 0.5) | session_window(ts, '1 hour'), k
           max(name), sum(decimal(v) / 7) | session_window(ts, make_interval(0, 0, 0, 0, v % 4 - 1)), k
           count(*), max(ts) | v, session_window(timestamp_ntz, '1 month -29 days')
@@ -86,6 +90,57 @@ class SessionWindowTest {
             + " sum(CAST(v AS DECIMAL(20, 2))) FILTER (WHERE v > 9), sum(v), max(odd)";
     String sql = query(calls, "k, session_window(ts, '1 hour')");
     assertThat(same(sql, 200_000, 140_000, Map.of())).contains("SashSessionBuffers");
+  }
+
+  @Test
+  void manyAggregatesTakeShorterBatches() {
+    String calls =
+        IntStream.range(0, 40).mapToObj("avg(v + %d)"::formatted).collect(Collectors.joining(", "));
+    assertThat(same(query(calls, PLAIN), 3000, 16_000, Map.of())).contains("SashSessionBuffers");
+  }
+
+  @Test
+  void theBuffersAreAccounted() {
+    Dataset<Row> query =
+        withEvents(Sessions.flagsOn(), 200_000, 40_000, Map.of()).sql(query("count(*)", PLAIN));
+    query.collect();
+    List<Long> granted =
+        Plans.named("SashSessionBuffers", query)
+            .get(0)
+            .execute()
+            .toJavaRDD()
+            .map(row -> TaskContext.get().taskMemoryManager().getMemoryConsumptionForThisTask())
+            .take(1);
+    assertThat(granted.get(0)).isGreaterThan(1 << 20);
+  }
+
+  @Test
+  @Timeout(60)
+  void aCachedInputIsPlannedOnce() {
+    String sql = query("count(*), max(v)", PLAIN);
+    List<Row> expected =
+        withEvents(Sessions.withoutSash(), 300, 300, Map.of()).sql(sql).collectAsList();
+    SparkSession spark = withEvents(Sessions.flagsOn(), 300, 300, Map.of());
+    spark.catalog().cacheTable("events");
+    try {
+      Dataset<Row> query = spark.sql(sql);
+      assertThat(query.collectAsList()).isEqualTo(expected);
+      assertThat(Plans.last(query)).contains("SashSessionBuffers", "In-memory table events");
+    } finally {
+      spark.catalog().uncacheTable("events");
+    }
+  }
+
+  @Test
+  void aTypedAggregatorKeepsItsBuffer() {
+    Dataset<Row> query =
+        Sessions.flagsOn()
+            .sql("SELECT id, timestamp_seconds(id * id) ts FROM range(5)")
+            .groupBy(functions.session_window(functions.col("ts"), "3 seconds"))
+            .agg(new Total().toColumn().name("total"))
+            .select("total");
+    assertThat(query.collectAsList()).extracting(row -> row.getLong(0)).containsExactly(3L, 3L, 4L);
+    assertThat(Plans.last(query)).contains("SashSessions ");
   }
 
   @Test
@@ -166,6 +221,40 @@ class SessionWindowTest {
         .createOrReplaceTempView("events");
     spark.udf().register("joined", functions.udaf(new Joined(), Encoders.STRING()));
     return spark;
+  }
+
+  /** Its buffer is a primitive, which Spark makes an attribute among the function's children. */
+  @SuppressWarnings("serial")
+  public static final class Total extends Aggregator<Row, Object, Object> {
+    @Override
+    public Object zero() {
+      return 0L;
+    }
+
+    @Override
+    public Object reduce(Object buffer, Row row) {
+      return merge(buffer, row.getLong(0));
+    }
+
+    @Override
+    public Object merge(Object earlier, Object later) {
+      return (Long) earlier + (Long) later;
+    }
+
+    @Override
+    public Object finish(Object buffer) {
+      return buffer;
+    }
+
+    @Override
+    public Encoder<Object> bufferEncoder() {
+      return Encoders.scalaLong();
+    }
+
+    @Override
+    public Encoder<Object> outputEncoder() {
+      return Encoders.scalaLong();
+    }
   }
 
   /** Its result shows every update and merge. */

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -47,6 +48,13 @@ public final class AggregateDriver {
   private @Nullable UnsafeProjection packing;
 
   public AggregateDriver(List<FilteredAggregate> aggregates, Seq<Attribute> input) {
+    this(aggregates, input, BufferLayout::merge);
+  }
+
+  private AggregateDriver(
+      List<FilteredAggregate> aggregates,
+      Seq<Attribute> input,
+      Function<BufferLayout, List<Expression>> merge) {
     layout = new BufferLayout(aggregates, input);
     types = Scala.seq(layout.types());
     resultTypes =
@@ -63,7 +71,7 @@ public final class AggregateDriver {
             .toArray(ObjectSteps[]::new);
     initial = new Assignments(layout::initial);
     updates = new Assignments(layout::update);
-    merges = new Assignments(layout::merge);
+    merges = new Assignments(() -> merge.apply(layout));
     copies = new Assignments(layout::restore);
     ownResults = new SpecificInternalRow(resultTypes);
     ownFields = results(0);
@@ -73,6 +81,14 @@ public final class AggregateDriver {
   public static AggregateDriver merging(List<? extends AggregateFunction> functions) {
     return new AggregateDriver(
         functions.stream().map(FilteredAggregate::of).toList(), Scala.seqOf());
+  }
+
+  /** The same for one that makes just the merges that Spark makes, and so gets its very moments. */
+  public static AggregateDriver mergingAsSpark(List<? extends AggregateFunction> functions) {
+    return new AggregateDriver(
+        functions.stream().map(FilteredAggregate::of).toList(),
+        Scala.seqOf(),
+        BufferLayout::sparksMerge);
   }
 
   public BufferLayout layout() {

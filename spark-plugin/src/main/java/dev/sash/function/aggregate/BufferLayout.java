@@ -79,14 +79,24 @@ public final class BufferLayout {
     return byField(index -> merge(index, offset(index)));
   }
 
+  /** The same without the care that {@link Merges} takes of empty buffers. */
+  List<Expression> sparksMerge() {
+    return byField(
+        index ->
+            bindMerge(Scala.list(declarative(index).mergeExpressions()), index, offset(index)));
+  }
+
   /**
    * One declarative aggregate's merge. It reads two joined buffers in which the aggregate's fields
    * start at {@code offset}, so with 0 it is the same for all calls of a function.
    */
   public List<Expression> merge(int aggregate, int offset) {
-    DeclarativeAggregate function = declarative(aggregate);
-    List<AttributeReference> later = Scala.list(function.inputAggBufferAttributes());
-    return Merges.of(function).stream()
+    return bindMerge(Merges.of(declarative(aggregate)), aggregate, offset);
+  }
+
+  private List<Expression> bindMerge(List<Expression> merges, int aggregate, int offset) {
+    List<AttributeReference> later = Scala.list(declarative(aggregate).inputAggBufferAttributes());
+    return merges.stream()
         .map(merge -> bind(merge, fields(aggregate), offset, later, types.size() + offset))
         .toList();
   }

@@ -48,7 +48,8 @@ public final class ResultOfNoRows extends JavaExpression {
       return Optional.empty();
     }
     AggregateFunction prepared = (AggregateFunction) function.mapChildren(ResultOfNoRows::prepared);
-    return Optional.of(new ResultOfNoRows(DetachedFunctions.of(prepared, column -> true)));
+    return Optional.of(
+        new ResultOfNoRows(DetachedFunctions.of(prepared, prepared.references()::contains)));
   }
 
   /** The optimiser never sees these arguments, and the constants may shape the result. */

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 import scala.collection.Iterator;
 import scala.collection.immutable.Seq;
 
-/** One task's sessions. It holds one buffer, and the batches of that session's two bounds. */
+/** One task's sessions. It holds one session's buffer, and the batches of its two bounds. */
 final class MergedSessions {
   /** See {@link SashSessionsExec}. */
   record Shape(
@@ -60,6 +60,7 @@ final class MergedSessions {
   private final BatchOrdering keys;
   private final AggregateDriver driver;
   private final InternalRow buffer;
+  private final InternalRow finalBuffer;
   private final BatchRow stored;
   private final BatchRow opening;
   private final BatchRow closing;
@@ -86,8 +87,9 @@ final class MergedSessions {
             Scala.list(Scala.mapped(shape.input(), Columns::ascending)),
             IntStream.range(0, shape.keys()).toArray(),
             schema);
-    driver = AggregateDriver.merging(Scala.list(shape.functions()));
+    driver = AggregateDriver.mergingAsSpark(Scala.list(shape.functions()));
     buffer = driver.newBuffer();
+    finalBuffer = driver.newBuffer();
     stored = new BatchRow(schema.select(bufferColumns));
     opening = new BatchRow(schema);
     closing = new BatchRow(schema);
@@ -115,8 +117,14 @@ final class MergedSessions {
       driver.merge(buffer, stored.at(buffers, row++));
     } while (hasRow() && joins(start, end) && keys.compare(firstBatch, first, batch, row) == 0);
     sessions.add(1);
-    return output.apply(
-        joined.apply(bounds, evaluates ? driver.evaluate(buffer) : driver.store(buffer)));
+    return output.apply(joined.apply(bounds, evaluates ? results() : driver.store(buffer)));
+  }
+
+  /** Spark's last step merges the session into an empty buffer, which a huge moment can tell. */
+  private InternalRow results() {
+    driver.initialize(finalBuffer);
+    driver.merge(finalBuffer, driver.store(buffer));
+    return driver.evaluate(finalBuffer);
   }
 
   /** Spark lets a gap such as '-1 day 1 second' through, and then groups only equal sessions. */

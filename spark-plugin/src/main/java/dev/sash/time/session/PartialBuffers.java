@@ -12,8 +12,12 @@ import dev.sash.column.WordColumn;
 import dev.sash.function.aggregate.AggregateDriver;
 import dev.sash.function.aggregate.BatchAggregation;
 import dev.sash.function.aggregate.FilteredAggregate;
+import dev.sash.memory.Rounds;
+import dev.sash.memory.TaskPages;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,15 +34,14 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.aggregate.DeclarativeAggregate;
 import org.apache.spark.sql.types.DataType;
-import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
 /**
  * Turns rows into groups with buffers. Times seldom repeat, and then each row gets a buffer of its
  * own with no look-up. Now and then a round of rows is combined, and that goes on while it pays.
  */
-final class PartialBuffers implements BatchSource {
-  /** A round's table is too small to be worth spilling. It ends with the batch that fills it. */
+final class PartialBuffers {
+  /** A round ends with the batch that fills it, or when memory is short. */
   private static final long MOST_ROUND_BYTES = 4 << 20;
 
   private static final long BUFFER_OVERHEAD_BYTES = 64;
@@ -48,24 +51,21 @@ final class PartialBuffers implements BatchSource {
 
   private final List<FilteredAggregate> aggregates;
   private final Seq<Attribute> input;
-  private final BatchSource rows;
+
   private final KeyColumns groups;
   private final BatchSchema groupSchema;
   private final KeyColumns alone;
+  private final BatchSchema schema;
   private final AggregateDriver driver;
   private final int[] numbers = new int[ColumnBatch.MOST_ROWS];
 
-  private BatchSource combined = () -> null;
   private long rowsToRest;
 
   PartialBuffers(
-      List<Expression> groups,
-      List<FilteredAggregate> aggregates,
-      Seq<Attribute> input,
-      BatchSource rows) {
+      List<Expression> groups, List<FilteredAggregate> aggregates, Seq<Attribute> input) {
     this.aggregates = aggregates;
     this.input = input;
-    this.rows = rows;
+
     this.groups = new KeyColumns(groups, input);
     this.groupSchema = this.groups.schema().select(this.groups.ordinals());
     this.alone =
@@ -73,48 +73,26 @@ final class PartialBuffers implements BatchSource {
             Stream.concat(groups.stream(), aggregates.stream().flatMap(PartialBuffers::ofOneRow))
                 .toList(),
             input);
+    this.schema = alone.schema().select(alone.ordinals());
     this.driver = new AggregateDriver(aggregates, input);
   }
 
-  @Override
-  public @Nullable ColumnBatch nextBatch() {
-    ColumnBatch batch = combined.nextBatch();
-    if (batch != null) {
-      return batch;
-    }
-    batch = rows.nextBatch();
-    if (batch == null) {
-      return null;
-    } else if (rowsToRest > 0) {
-      rowsToRest -= batch.size();
-      return alone.addTo(batch).select(alone.ordinals());
-    }
-    combined = combine(BatchSource.once(batch).then(rows));
-    return combined.nextBatch();
+  BatchSource of(BatchSource rows, TaskPages memory) {
+    return new Rounds(
+        inParts(rows), () -> rowsToRest > 0 ? new Resting() : new Combining(), schema, memory);
   }
 
-  private BatchSource combine(BatchSource source) {
-    KeyTable table = new KeyTable(groupSchema);
-    BatchAggregation aggregation = new BatchAggregation(aggregates, input);
-    UnsafeRow empty = (UnsafeRow) driver.newBuffer();
-    long bufferBytes = BUFFER_OVERHEAD_BYTES + empty.getSizeInBytes();
-    List<InternalRow> buffers = new ArrayList<>();
-    long taken = 0;
-    while (table.bytes() + bufferBytes * buffers.size() < MOST_ROUND_BYTES || taken == 0) {
-      ColumnBatch batch = source.nextBatch();
-      if (batch == null) {
-        break;
+  /** The buffers of many aggregates are wider than their rows, so a batch holds fewer of them. */
+  private BatchSource inParts(BatchSource rows) {
+    Deque<ColumnBatch> parts = new ArrayDeque<>();
+    return () -> {
+      ColumnBatch batch = parts.isEmpty() ? rows.nextBatch() : null;
+      for (int from = 0; batch != null && from < batch.size(); from += schema.mostRows()) {
+        int to = Math.min(batch.size(), from + schema.mostRows());
+        parts.add(batch.slice(from, to, alone.input()));
       }
-      table.number(groups.addTo(batch).select(groups.ordinals()), 0, batch.size(), numbers);
-      while (buffers.size() < table.size()) {
-        buffers.add(empty.copy());
-      }
-      aggregation.add(batch, numbers, buffers);
-      taken += batch.size();
-    }
-    aggregation.finish(buffers);
-    rowsToRest = taken < 2L * buffers.size() ? REST * taken : 0;
-    return batchesOf(table, buffers);
+      return parts.poll();
+    };
   }
 
   private BatchSource batchesOf(KeyTable table, List<InternalRow> buffers) {
@@ -123,7 +101,6 @@ final class PartialBuffers implements BatchSource {
     ColumnBatch all = new ColumnBatch(table.size(), keys);
     BatchRow group = new BatchRow(groupSchema);
     JoinedRow joined = new JoinedRow();
-    BatchSchema schema = alone.schema().select(alone.ordinals());
     UnsafeProjection pack =
         UnsafeProjection.create(
             IntStream.range(0, schema.width()).mapToObj(schema::type).toArray(DataType[]::new));
@@ -156,5 +133,67 @@ final class PartialBuffers implements BatchSource {
                   Substitution.in(function.updateExpressions().apply(field), empty);
               return filter == null ? updated : new If(filter, updated, initial.apply(field));
             });
+  }
+
+  /** One batch, with a buffer for each row. */
+  private final class Resting implements Rounds.Round {
+    private ColumnBatch buffers = new ColumnBatch(0);
+
+    @Override
+    public void add(ColumnBatch batch) {
+      rowsToRest -= batch.size();
+      buffers = alone.addTo(batch).select(alone.ordinals());
+    }
+
+    @Override
+    public long bytes() {
+      return buffers.bytes();
+    }
+
+    @Override
+    public boolean isFull() {
+      return true;
+    }
+
+    @Override
+    public BatchSource finish() {
+      return BatchSource.once(buffers);
+    }
+  }
+
+  /** A buffer for each key and time. */
+  private final class Combining implements Rounds.Round {
+    private final KeyTable table = new KeyTable(groupSchema);
+    private final BatchAggregation aggregation = new BatchAggregation(aggregates, input);
+    private final UnsafeRow empty = (UnsafeRow) driver.newBuffer();
+    private final List<InternalRow> buffers = new ArrayList<>();
+    private long taken;
+
+    @Override
+    public void add(ColumnBatch batch) {
+      table.number(groups.addTo(batch).select(groups.ordinals()), 0, batch.size(), numbers);
+      while (buffers.size() < table.size()) {
+        buffers.add(empty.copy());
+      }
+      aggregation.add(batch, numbers, buffers);
+      taken += batch.size();
+    }
+
+    @Override
+    public long bytes() {
+      return table.bytes() + (BUFFER_OVERHEAD_BYTES + empty.getSizeInBytes()) * buffers.size();
+    }
+
+    @Override
+    public boolean isFull() {
+      return bytes() >= MOST_ROUND_BYTES;
+    }
+
+    @Override
+    public BatchSource finish() {
+      aggregation.finish(buffers);
+      rowsToRest = taken < 2L * buffers.size() ? REST * taken : 0;
+      return batchesOf(table, buffers);
+    }
   }
 }

@@ -61,7 +61,7 @@ public final class PlanSessions extends SparkStrategy {
     if (sparks instanceof BaseAggregateExec last
         && last.child() instanceof MergingSessionsExec merging
         && merging.child() instanceof BaseAggregateExec first) {
-      return Optional.of(new SessionSteps(first, merging, last).plan(input, this::planLater));
+      return Optional.of(new SessionSteps(first, merging, last).plan(input, this::planUnlinked));
     } else if (sparks instanceof UpdatingSessionsExec updating) {
       SparkPlan sorted =
           new SashSessionOrderExec(
@@ -74,6 +74,16 @@ public final class PlanSessions extends SparkStrategy {
     return sparks instanceof BaseAggregateExec step
         ? improved(step.child(), input).map(child -> sparks.withNewChildren(Scala.seqOf(child)))
         : Optional.empty();
+  }
+
+  /**
+   * Plans a node that the query lacks, and leaves it to be linked to the aggregation. Adaptive
+   * execution would not find a cache's stage by a link to that node, and would plan it for ever.
+   */
+  private SparkPlan planUnlinked(LogicalPlan node) {
+    SparkPlan planned = spark.sessionState().planner().plan(node).next();
+    planned.unsetTagValue(SparkPlan.LOGICAL_PLAN_TAG());
+    return planned;
   }
 
   private static boolean isSession(Expression group) {

@@ -5,9 +5,11 @@ import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.node.JavaUnaryExec;
 import dev.sash.catalyst.node.Metric;
 import dev.sash.function.aggregate.FilteredAggregate;
+import dev.sash.memory.TaskPages;
 import dev.sash.operator.Batches;
 import dev.sash.operator.GivesBatches;
 import java.util.List;
+import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -79,7 +81,8 @@ public final class SashSessionBuffersExec extends JavaUnaryExec implements Gives
         input,
         output(),
         (partition, rows) ->
-            new PartialBuffers(Scala.list(values), Scala.list(aggregates), input, rows)
+            new PartialBuffers(Scala.list(values), Scala.list(aggregates), input)
+                .of(rows, new TaskPages(TaskContext.get()))
                 .map(
                     batch -> {
                       given.add(batch.size());

@@ -7,7 +7,6 @@ import dev.sash.catalyst.shim.TimestampArithmetic;
 import dev.sash.column.ValueLayout;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
 import org.apache.spark.sql.catalyst.expressions.Add;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
@@ -20,8 +19,6 @@ import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.PreciseTimestampConversion;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.apache.spark.sql.execution.ProjectExec;
-import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
@@ -62,8 +59,7 @@ final class SessionBounds {
   }
 
   /** Some of the input's columns, and the bounds. The struct is not made if nothing reads it. */
-  SparkPlan beside(
-      AttributeSet read, LogicalPlan input, Function<LogicalPlan, SparkPlan> planLater) {
+  Project beside(AttributeSet read, LogicalPlan input) {
     if (input instanceof Project project && !read.contains(session) && project.deterministic()) {
       List<NamedExpression> all = Scala.list(project.projectList());
       for (NamedExpression column : all) {
@@ -71,13 +67,11 @@ final class SessionBounds {
             && Columns.value(column) instanceof CreateNamedStruct struct) {
           List<NamedExpression> bounds =
               named(Scala.list(Scala.mapped(struct.valExprs(), SessionBounds::withoutCalendar)));
-          return planLater.apply(
-              new Project(Columns.concat(among(all, read), bounds), project.child()));
+          return new Project(Columns.concat(among(all, read), bounds), project.child());
         }
       }
     }
-    return new ProjectExec(
-        Columns.concat(among(Scala.list(input.output()), read), fields()), planLater.apply(input));
+    return new Project(Columns.concat(among(Scala.list(input.output()), read), fields()), input);
   }
 
   private static List<NamedExpression> among(List<NamedExpression> all, AttributeSet wanted) {
@@ -97,6 +91,7 @@ final class SessionBounds {
             part -> {
               if (!(TimestampArithmetic.addsInterval(part)
                   && part.children().head() instanceof Attribute time
+                  && ValueLayout.of(time.dataType()) == ValueLayout.LONG
                   && part.children().last() instanceof Literal literal
                   && literal.value() instanceof CalendarInterval gap
                   && gap.months == 0

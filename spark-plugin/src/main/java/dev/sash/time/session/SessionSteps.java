@@ -38,7 +38,7 @@ record SessionSteps(BaseAggregateExec first, MergingSessionsExec merging, BaseAg
   /** Spark's sum of a decimal has so many more digits, if its type has room for them. */
   private static final int SUM_DIGITS = 10;
 
-  SparkPlan plan(LogicalPlan input, Function<LogicalPlan, SparkPlan> planLater) {
+  SparkPlan plan(LogicalPlan input, Function<LogicalPlan, SparkPlan> planner) {
     SessionBounds bounds = new SessionBounds(merging.sessionExpression().toAttribute());
     Seq<Attribute> groups =
         Scala.mapped(merging.groupingExpressions(), NamedExpression::toAttribute);
@@ -47,7 +47,7 @@ record SessionSteps(BaseAggregateExec first, MergingSessionsExec merging, BaseAg
     SparkPlan rows =
         first instanceof HashAggregateExec
                 && first.aggregateExpressions().forall(SessionSteps::mayRegroup)
-            ? ownBuffers(bounds, buffers, input, planLater)
+            ? ownBuffers(bounds, buffers, input, planner)
             : sparksBuffers(bounds, keys(groups, bounds.session()), buffers);
 
     boolean evaluates = lastOnlyEvaluates();
@@ -57,7 +57,8 @@ record SessionSteps(BaseAggregateExec first, MergingSessionsExec merging, BaseAg
             groups.indexOf(bounds.session()),
             Scala.mapped(
                 merging.aggregateExpressions(),
-                call -> DetachedFunctions.of(call.aggregateFunction(), column -> true)),
+                call ->
+                    DetachedFunctions.of(call.aggregateFunction(), input.outputSet()::contains)),
             evaluates,
             evaluates ? last.aggregateAttributes() : buffers,
             rows);
@@ -78,7 +79,7 @@ record SessionSteps(BaseAggregateExec first, MergingSessionsExec merging, BaseAg
       SessionBounds bounds,
       Seq<Attribute> buffers,
       LogicalPlan input,
-      Function<LogicalPlan, SparkPlan> planLater) {
+      Function<LogicalPlan, SparkPlan> planner) {
     Seq<NamedExpression> keys = keys(first.groupingExpressions(), bounds.session());
     AttributeSet read =
         AttributeSet.apply(
@@ -89,7 +90,7 @@ record SessionSteps(BaseAggregateExec first, MergingSessionsExec merging, BaseAg
         Columns.<NamedExpression>concat(Scala.list(keys), bounds.columns()),
         first.aggregateExpressions(),
         buffers,
-        bounds.beside(read, input, planLater));
+        planner.apply(bounds.beside(read, input)));
   }
 
   private SparkPlan sparksBuffers(
@@ -104,10 +105,7 @@ record SessionSteps(BaseAggregateExec first, MergingSessionsExec merging, BaseAg
    * one with no functions, which keeps two tables.
    */
   private boolean lastOnlyEvaluates() {
-    return last instanceof HashAggregateExec
-        && !last.aggregateExpressions().isEmpty()
-        && last.aggregateExpressions()
-            .forall(call -> Traits.of(call.aggregateFunction()).merge() != Traits.Merge.NONE);
+    return last instanceof HashAggregateExec && !last.aggregateExpressions().isEmpty();
   }
 
   /** Whether it cannot tell which of the rows of one time shared a buffer, rounding aside. */
@@ -117,7 +115,14 @@ record SessionSteps(BaseAggregateExec first, MergingSessionsExec merging, BaseAg
     return call.deterministic()
         && function instanceof DeclarativeAggregate
         && traits.merge() != Traits.Merge.NONE
+        && !skipsExpression(traits.kind(), function)
         && (!traits.adds() || cannotOverflow(traits.kind(), function.children().head().dataType()));
+  }
+
+  /** These evaluate their value only for a row that they keep, so the others raise no error. */
+  private static boolean skipsExpression(Kind kind, AggregateFunction function) {
+    return kind.is(Kind.FIRST, Kind.MIN_BY, Kind.MAX_BY)
+        && !(function.children().head() instanceof Attribute);
   }
 
   private static boolean cannotOverflow(Kind kind, DataType value) {
