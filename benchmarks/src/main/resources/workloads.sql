@@ -158,3 +158,23 @@ SELECT origin, destination, {'start': min(date), 'end': max(date) + INTERVAL 4 H
 SELECT *, row_number() OVER (ORDER BY date, origin /* check: , destination, delay, distance */) x FROM flights WHERE pmod(xxhash64(date, origin), 2000) = 0;
 -- workload: islands
 SELECT *, sum(CAST(delay > 60 AND previous <= 60 AS INT)) OVER (ORDER BY date, origin, destination) x FROM (SELECT *, lag(delay) OVER (ORDER BY date, origin, destination /* check: , delay, distance */) previous FROM flights);
+
+-- Joins by time.
+
+-- table: labels
+SELECT xxhash64(*) id, origin, date + INTERVAL 30 SECONDS moment FROM flights WHERE pmod(xxhash64(*), 300) = 0;
+-- table: many_labels
+SELECT xxhash64(*) id, origin, date + INTERVAL 30 SECONDS moment FROM flights WHERE pmod(xxhash64(*), 10) = 0;
+
+-- workload: join-week
+SELECT id, count(delay) x, avg(delay) y, max(delay) z FROM labels l LEFT JOIN flights f ON l.origin = f.origin AND f.date BETWEEN l.moment - INTERVAL 7 DAYS AND l.moment GROUP BY id;
+-- workload: join-week-many
+SELECT id, count(delay) x, avg(delay) y, max(delay) z FROM many_labels l LEFT JOIN flights f ON l.origin = f.origin AND f.date BETWEEN l.moment - INTERVAL 7 DAYS AND l.moment GROUP BY id;
+-- workload: join-week-floor
+SELECT count(delay) OVER w x, avg(delay) OVER w y, max(delay) OVER w z FROM flights WINDOW w AS (PARTITION BY origin ORDER BY date RANGE INTERVAL 7 DAYS PRECEDING);
+-- workload: join-as-of
+SELECT l.*, f.delay /* check: * 0 */ x FROM many_labels l LEFT ASOF JOIN flights f MATCH_CONDITION (l.moment >= f.date) ON l.origin = f.origin;
+-- workload: join-as-of.duck
+SELECT l.*, f.delay /* check: * 0 */ x FROM many_labels l ASOF LEFT JOIN flights f ON l.origin = f.origin AND l.moment >= f.date;
+-- workload: join-few-matches
+SELECT o.id, count(a.n0) x FROM orders o JOIN accounts a ON o.id = a.account AND a.changed BETWEEN o.placed - INTERVAL 90 DAYS AND o.placed GROUP BY o.id;

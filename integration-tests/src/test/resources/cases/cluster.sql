@@ -81,3 +81,12 @@ SELECT count(*), sum(n), max(last) FROM (
   SELECT count(*) n, max(id) last FROM range(0, 5000, 1, 4)
   GROUP BY id % 2, session_window(timestamp_seconds(id + id DIV 100 * 60), '10 seconds'));
 --> 100 | 5000 | 4999
+
+-- case: joins by time
+-- set: spark.sash.spread.minRows=100
+-- plan: sash_match
+-- plan: SashSpread
+SELECT count(*), count_if(e.id = l.id - l.id % 3), count_if(total = 20 * l.id - 10)
+FROM range(10, 5000, 1, 4) l ASOF JOIN range(0, 5000, 3, 4) e MATCH_CONDITION (l.id >= e.id),
+LATERAL (SELECT sum(r.id * 10) total FROM range(0, 5000, 1, 4) r WHERE r.id > l.id - 2 AND r.id <= l.id);
+--> 4990 | 4990 | 4990

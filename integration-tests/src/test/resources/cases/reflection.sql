@@ -7,3 +7,8 @@ SELECT sum(total) FROM (
   SELECT sum(id) OVER (PARTITION BY id % 2 ORDER BY timestamp_seconds(id) RANGE INTERVAL 2 SECONDS PRECEDING) total
   FROM range(0, 6, 1, 2));
 --> 21
+
+-- case: a join by time, whose BETWEEN is taken apart
+-- plan: of a join by time
+SELECT (SELECT size(collect_list(e.id)) FROM range(6) e WHERE e.id BETWEEN l.id - 2 AND l.id) FROM range(3, 4) l;
+--> 3

@@ -25,7 +25,7 @@ class ArchitectureTest {
       List.of(
           List.of(""),
           List.of("explain"),
-          List.of("over", "time", "custom"),
+          List.of("over", "time", "custom", "join"),
           List.of("syntax"),
           List.of("function"),
           List.of("stream"),
@@ -91,7 +91,7 @@ class ArchitectureTest {
         .that()
         .resideInAPackage("dev.sash.api")
         .and()
-        .haveNameNotMatching(".*\\.(Sash|TimeOption|Decay)")
+        .haveNameNotMatching(".*\\.(Sash|AsOf|TimeOption|Decay)")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(packages(SPARK).toArray(String[]::new))

@@ -15,6 +15,14 @@ import dev.sash.explain.ClientFunctions;
 import dev.sash.explain.Compatibility;
 import dev.sash.explain.SashVersion;
 import dev.sash.explain.WindowReport;
+import dev.sash.join.PlanJoins;
+import dev.sash.join.PlanNearestAndSubqueries;
+import dev.sash.join.PlanStreamJoins;
+import dev.sash.join.asof.AsOfFunction;
+import dev.sash.join.asof.AsOfSyntax;
+import dev.sash.join.asof.ResolveAsOfJoins;
+import dev.sash.join.matches.PackLeftColumns;
+import dev.sash.join.matches.PushLeftFilters;
 import dev.sash.operator.exchange.PackExchanges;
 import dev.sash.operator.scan.ReadColumns;
 import dev.sash.operator.sort.ReplaceSorts;
@@ -61,6 +69,7 @@ import dev.sash.time.slicing.PlanSlices;
 import dev.sash.time.slicing.SliceAggregates;
 import dev.sash.time.slicing.SliceStreams;
 import java.util.List;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
 import scala.Function1;
 import scala.runtime.BoxedUnit;
@@ -84,7 +93,11 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
 
       spark.injectParser(
           (session, next) ->
-              SashParser.before(next, new OverSyntax(session), new WindowFunctionSyntax(session)));
+              SashParser.before(
+                  next,
+                  new OverSyntax(session),
+                  new AsOfSyntax(),
+                  new WindowFunctionSyntax(session)));
 
       BuiltInFunction.inject(
           spark,
@@ -92,6 +105,7 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
           ClientFunctions.ARGUMENT,
           ClientFunctions.DISTINCT,
           ClientFunctions.EXPLAIN,
+          AsOfFunction.MATCH,
           SeriesFunctions.EWMA,
           SeriesFunctions.INTERPOLATE,
           new BuiltInFunction(FunctionDescriptions.WINDOW, TimeWindowCalls::window),
@@ -103,11 +117,13 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
       spark.injectResolutionRule(session -> new BindSeriesCalls());
       spark.injectResolutionRule(session -> AdmitFramedAggregates.inWindows());
       spark.injectResolutionRule(session -> new ResolveTimeWindows());
+      spark.injectResolutionRule(session -> new ResolveAsOfJoins());
       spark.injectResolutionRule(LinkCatalogLookups::new);
       spark.injectResolutionRule(session -> new BindWindowCalls());
 
       spark.injectPostHocResolutionRule(session -> AdmitFramedAggregates.inFailedQueries());
       spark.injectPostHocResolutionRule(session -> new RewriteWindowCalls());
+      spark.injectPostHocResolutionRule(Rules::streamJoins);
       spark.injectPostHocResolutionRule(AdmitStreamWindows::new);
       spark.injectPostHocResolutionRule(session -> new RewriteFills());
       spark.injectPostHocResolutionRule(
@@ -126,13 +142,22 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
       spark.injectCheckRule(TakeBackWatermark::new);
       spark.injectCheckRule(ChooseStateStore::new);
 
+      addPlanningTo(spark);
+    }
+
+    private static void addPlanningTo(SparkSessionExtensions spark) {
       spark.injectPlanNormalizationRule(FollowTimeWindowFlag::new);
+      spark.injectPlanNormalizationRule(session -> streamJoins(session).forExplaining());
       spark.injectPlanNormalizationRule(session -> PlanStreamWindows.forExplaining());
+      spark.injectPlanNormalizationRule(PlanNearestAndSubqueries::new);
 
       spark.injectOptimizerRule(session -> new CountCollectedSets());
       spark.injectOptimizerRule(session -> new PushKeyFilters());
+      spark.injectOptimizerRule(session -> new PushLeftFilters());
       spark.injectOptimizerRule(session -> new FitKeysToEncoding());
 
+      spark.injectPreCBORule(PlanJoins::new);
+      spark.injectPreCBORule(session -> new PackLeftColumns());
       spark.injectPreCBORule(session -> new ShareWindows());
       spark.injectPreCBORule(session -> new ForgetTotals());
 
@@ -166,6 +191,11 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
                   new PackExchanges()),
               List.of(new WindowReport.Watch(), new ReadColumns()));
       spark.injectColumnar(session -> physical);
+    }
+
+    private static PlanStreamJoins streamJoins(SparkSession session) {
+      return new PlanStreamJoins(
+          session, AdmitStreamWindows::admitted, new CheckOverStreams(session));
     }
   }
 }

@@ -233,7 +233,7 @@ final class Bench {
     query.write().mode("overwrite").parquet(folder.toString());
   }
 
-  private static void discard(Dataset<Row> query) {
+  static void discard(Dataset<Row> query) {
     query.write().format("noop").mode("append").save();
   }
 }

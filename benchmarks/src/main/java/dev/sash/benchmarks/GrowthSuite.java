@@ -49,7 +49,7 @@ final class GrowthSuite implements Suite {
   /**
    * The flights go on for ten times as long. The other tables have ten times the rows for each key.
    */
-  private static String tenfold(String table) {
+  static String tenfold(String table) {
     return table.equals("flights")
         ? IntStream.range(0, 10)
             .mapToObj(

@@ -14,6 +14,7 @@ public final class Main {
           new EverydaySuite(),
           new JobSuite(),
           new GrowthSuite(),
+          new JoinSuite(),
           new SpreadSuite(),
           new SharingSuite(),
           new SeriesSuite(),

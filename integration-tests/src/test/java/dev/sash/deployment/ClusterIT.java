@@ -42,6 +42,7 @@ class ClusterIT {
       List.of(
           "dev.sash.custom.StreamQueryTest",
           "dev.sash.over.stream.OverStreamTest",
+          "dev.sash.join.JoinStreamTest",
           "dev.sash.time.FilledStreamTest#equalsTheBatchUpToTheWatermark(java.lang.String)");
 
   /** These use a MemoryStream, which 4.1 moved. */
@@ -54,6 +55,7 @@ class ClusterIT {
   private static final List<String> REFLECTION =
       List.of(
           "reflection.sql",
+          "dev.sash.join.SparksAsOfTest",
           "dev.sash.over.OverSyntaxTest#errorsPointIntoTheUsersText",
           "dev.sash.over.OverSyntaxTest#parametersExpressionsAndColumnsWork",
           "dev.sash.custom.FunctionCatalogTest#findsAStoredFunctionThroughAPathOrAScript");

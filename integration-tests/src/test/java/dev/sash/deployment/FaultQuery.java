@@ -82,6 +82,25 @@ record FaultQuery(String name, String evidence, String sql) {
           SELECT key, ts time, row_number() OVER w number, sum(n) OVER w total, lead(n) OVER w later
           FROM events WINDOW w AS (PARTITION BY greatest(key, 55) ORDER BY ts)""");
 
+  static final FaultQuery JOINS =
+      new FaultQuery(
+          "joins",
+          "of a join by time",
+          """
+          SELECT l.key, l.ts time, e.n, total
+          FROM (SELECT * FROM events WHERE n < 500) l
+          LEFT ASOF JOIN events e MATCH_CONDITION (l.ts > e.ts) ON l.key = e.key,
+          LATERAL (SELECT sum(n) total FROM events r
+                   WHERE r.key = l.key AND r.ts BETWEEN l.ts - INTERVAL 5 HOURS AND l.ts)""");
+
+  static final FaultQuery SPREAD_JOIN =
+      new FaultQuery(
+          "spread-join",
+          "SashSpread",
+          """
+          SELECT key, ts time, total FROM events l,
+          LATERAL (SELECT sum(n) total FROM events r WHERE r.ts BETWEEN l.ts - INTERVAL 1 HOUR AND l.ts)""");
+
   static SparkSession session() {
     SparkSession spark = SparkSession.builder().getOrCreate();
     spark.sql("CREATE TEMPORARY WINDOW FUNCTION ad AS 'dev.sash.examples.AdSumWindowFunction'");

@@ -27,6 +27,7 @@ class FaultsIT {
             "top is intact",
             "packing is intact",
             "slices is intact",
+            "joins is intact",
             "sessions is intact",
             "function is intact");
   }
@@ -36,7 +37,8 @@ class FaultsIT {
     Deployment deployment = new Deployment("killed-between-stages");
     Command submit = deployment.submit(Deployment.BUILD_SPARK).with("--master", Deployment.CLUSTER);
     assertThat(deployment.application(submit, KilledBetweenStages.class).output())
-        .contains("spread is intact", "hot-key is intact", "ties are intact");
+        .contains(
+            "spread is intact", "hot-key is intact", "spread-join is intact", "ties are intact");
   }
 
   @Test

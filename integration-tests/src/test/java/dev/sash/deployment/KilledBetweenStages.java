@@ -23,7 +23,8 @@ public final class KilledBetweenStages {
     spark.conf().set("spark.sql.shuffle.partitions", 6);
     Dataset<Row> events = FaultQuery.events(spark, 0, ROWS);
     events.createOrReplaceTempView("events");
-    for (FaultQuery query : List.of(FaultQuery.SPREAD, FaultQuery.HOT_KEY)) {
+    for (FaultQuery query :
+        List.of(FaultQuery.SPREAD, FaultQuery.HOT_KEY, FaultQuery.SPREAD_JOIN)) {
       spark.conf().set("spark.sash.spread.enabled", false);
       spark.sql(query.sql()).write().parquet(query.output("undisturbed"));
       spark.conf().set("spark.sash.spread.enabled", true);

@@ -23,6 +23,7 @@ public final class KilledExecutor {
             FaultQuery.SLICES,
             FaultQuery.SESSIONS,
             FaultQuery.GAPS,
+            FaultQuery.JOINS,
             FaultQuery.FUNCTION)) {
       spark.sql(query.sql()).write().parquet(query.output("undisturbed"));
       Dataset<Row> disturbed = query.disturbed(spark);

@@ -24,6 +24,7 @@ public final class KilledStream {
           FaultQuery.SLICES,
           FaultQuery.DAYS,
           FaultQuery.GAPS,
+          FaultQuery.JOINS,
           FaultQuery.FUNCTION,
           FaultQuery.FRAMES);
 

@@ -85,7 +85,7 @@ class PythonIT {
     try (Command.Running running = server.start()) {
       checkExample(client(deployment, port).with(EXAMPLE).output());
       checkErrors(client(deployment, port).with(ERRORS).output());
-      WheelIT.pytest(deployment, Conda.SPARK_4, "test_functions.py")
+      WheelIT.pytest(deployment, Conda.SPARK_4, "test_functions.py", "test_joins.py")
           .environment("SPARK_REMOTE", "sc://127.0.0.1:" + port)
           .output();
       assertThat(running.process().isAlive()).as(Files.readString(running.log())).isTrue();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -15,7 +16,7 @@ class WheelIT {
   @Test
   @Tag("python")
   void passesItsTestsOfFunctions() throws Exception {
-    pytest(new Deployment("wheel"), Conda.SPARK_4, "test_functions.py").output();
+    pytest(new Deployment("wheel"), Conda.SPARK_4, "test_functions.py", "test_joins.py").output();
   }
 
   @Test
@@ -56,11 +57,12 @@ class WheelIT {
         .doesNotContain("|b|");
   }
 
-  static Command pytest(Deployment deployment, Conda conda, String file)
+  static Command pytest(Deployment deployment, Conda conda, String... files)
       throws IOException, InterruptedException {
     installBuiltJars(deployment, conda);
     return python(deployment, conda)
-        .with("-m", "pytest", "-q", "-p", "no:cacheprovider", TESTS.resolve(file));
+        .with("-m", "pytest", "-q", "-p", "no:cacheprovider")
+        .with(Stream.of(files).map(TESTS::resolve).toArray());
   }
 
   private static void installBuiltJars(Deployment deployment, Conda conda)

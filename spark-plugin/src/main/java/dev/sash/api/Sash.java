@@ -7,6 +7,7 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
 /**
@@ -75,6 +76,18 @@ public final class Sash {
   /** The argument {@code name => value} of {@link #windowFunction}. */
   public static Column named(String name, Column value) {
     return call_function("sash_argument", lit(name), value);
+  }
+
+  /**
+   * Each left row with the right row that is nearest in time. It has the left columns, and then the
+   * right ones that are not joined on. Names that both have end in _x and _y.
+   *
+   * <pre>{@code
+   * Sash.asofJoin(trades, quotes, AsOf.on("time").by("ticker").tolerance(lit("2 seconds")));
+   * }</pre>
+   */
+  public static Dataset<Row> asofJoin(Dataset<?> left, Dataset<?> right, AsOf options) {
+    return options.join(left, right);
   }
 
   /** Prints {@link #explanation}. */

@@ -2,9 +2,11 @@ package dev.sash.explain;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.plan.Fallbacks;
 import dev.sash.catalyst.plan.PhysicalPlans;
 import dev.sash.catalyst.plan.RunsWindows;
 import dev.sash.catalyst.shim.major.StatefulOperators;
+import dev.sash.function.Reach;
 import dev.sash.over.call.Call;
 import dev.sash.over.totals.SashTotalsExec;
 import dev.sash.time.column.OverlappingWindows;
@@ -20,12 +22,15 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.ExplainMode;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.columnar.InMemoryTableScanExec;
+import org.apache.spark.sql.execution.joins.BaseJoinExec;
 import org.jspecify.annotations.Nullable;
 import scala.collection.immutable.Seq;
 
@@ -110,6 +115,16 @@ public final class WindowReport {
       sashs.windows().forEach(window -> lines.add(line("Sash", window)));
     }
     SparksSessions.of(operator).ifPresent(sessions -> lines.add(line("Spark", sessions)));
+    if (operator instanceof BaseJoinExec join
+        && operator
+            .logicalLink()
+            .exists(logical -> logical instanceof Join && !Fallbacks.on(logical).isEmpty())) {
+      lines.add(
+          line(
+              "Spark",
+              "the join by time on "
+                  + Scala.optional(join.condition()).map(RunsWindows::text).orElse("its keys")));
+    }
     for (Expression part : expressions(operator).toList()) {
       if (part instanceof WindowExpression window) {
         lines.add(
@@ -135,8 +150,12 @@ public final class WindowReport {
   }
 
   private static String over(WindowExpression window) {
+    Seq<SortOrder> order = window.windowSpec().orderSpec();
+    // A join sorts by more than the time that the user wrote.
     return Call.of(window).describe()
-        + RunsWindows.over(window.windowSpec().partitionSpec(), window.windowSpec().orderSpec());
+        + RunsWindows.over(
+            window.windowSpec().partitionSpec(),
+            Reach.of(window).isPresent() ? Scala.seqOf(order.head()) : order);
   }
 
   private static String line(String runner, String window) {

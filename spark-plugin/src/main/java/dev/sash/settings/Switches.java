@@ -75,6 +75,17 @@ public final class Switches {
           "spark.sash.spread.minRows",
           1_000_000,
           "A window over fewer rows is not worth more jobs: it is neither spread nor looked up.");
+  public static final Setting<Boolean> JOIN =
+      ALL.follower(
+          "spark.sash.join.enabled",
+          "Aggregates the matches of a join by time, or finds the nearest, with one sort of the two sides. ASOF JOIN needs no flag.");
+
+  public static final Setting<Integer> JOIN_MIN_ROWS_PER_KEY =
+      Setting.positive(
+          "spark.sash.join.minRowsPerKey",
+          16,
+          "Spark keeps a join by time if it can broadcast a side that has fewer rows for each key. With 1, no side is sampled.");
+
   public static final Setting<Boolean> EXCHANGE =
       ALL.follower(
           "spark.sash.exchange.enabled",

@@ -20,7 +20,7 @@ public final class Conditions {
     return Scala.list(HELPER.splitConjunctivePredicates(condition));
   }
 
-  static LogicalPlan where(List<Expression> conjuncts, LogicalPlan rows) {
+  public static LogicalPlan where(List<Expression> conjuncts, LogicalPlan rows) {
     return conjuncts.stream()
         .reduce(And::new)
         .<LogicalPlan>map(all -> new Filter(all, rows))

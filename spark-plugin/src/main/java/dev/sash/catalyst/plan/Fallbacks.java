@@ -31,7 +31,8 @@ public final class Fallbacks {
     return List.copyOf(reasons);
   }
 
-  private static List<String> on(TreeNode<?> operator) {
+  /** The reasons of one operator. */
+  public static List<String> on(TreeNode<?> operator) {
     return Scala.optional(operator.getTagValue(REASONS)).orElse(List.of());
   }
 }

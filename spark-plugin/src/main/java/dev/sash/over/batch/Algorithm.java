@@ -2,6 +2,7 @@ package dev.sash.over.batch;
 
 import dev.sash.function.Kind;
 import dev.sash.over.call.Call;
+import dev.sash.over.frame.ReachFraming;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -107,7 +108,9 @@ public enum Algorithm {
 
   /** Evaluates calls with one frame into consecutive fields of the results. */
   public List<FunctionFrame> newFrames(List<Call> calls, FrameContext context) {
-    return frames.of(calls, context);
+    return context.framing() instanceof ReachFraming asked
+        ? List.of(new AskedFunctionFrame(this, calls, asked, context))
+        : frames.of(calls, context);
   }
 
   private static Predicate<Call> takes(Kind... kinds) {

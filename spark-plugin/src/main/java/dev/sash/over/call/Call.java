@@ -4,6 +4,7 @@ import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Projections;
 import dev.sash.catalyst.plan.RunsWindows;
 import dev.sash.function.Kind;
+import dev.sash.function.Reach;
 import dev.sash.function.Traits;
 import dev.sash.function.aggregate.FilteredAggregate;
 import dev.sash.over.frame.ExtendedFrameType;
@@ -26,6 +27,7 @@ import org.apache.spark.sql.catalyst.expressions.UnboundedPreceding$;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import scala.Option;
 import scala.runtime.BoxedUnit;
 
 /**
@@ -52,7 +54,7 @@ public record Call(
     if (!(called instanceof AggregateExpression aggregate)) {
       return new Call(window, called, Optional.empty(), false, isOnlySash(called, window));
     }
-    Optional<Expression> filter = Scala.optional(aggregate.filter());
+    Optional<Expression> filter = Reach.filterOf(aggregate);
     return aggregate.aggregateFunction() instanceof FramedAggregate framed
         ? new Call(
             window,
@@ -64,13 +66,14 @@ public record Call(
             window,
             aggregate.aggregateFunction(),
             filter,
-            false,
+            aggregate.isDistinct() && !Traits.of(aggregate.aggregateFunction()).ignoresRepeats(),
             isOnlySash(aggregate.aggregateFunction(), window));
   }
 
   private static boolean isOnlySash(Expression function, WindowExpression window) {
     return Traits.of(function).kind().is(Kind.DECAYING_MEAN, Kind.INTERPOLATION)
-        || ExtendedFrameType.isUsedBy(window.windowSpec());
+        || ExtendedFrameType.isUsedBy(window.windowSpec())
+        || Reach.of(window).isPresent();
   }
 
   /** The same for two window expressions just if they must have the same values. */
@@ -183,6 +186,11 @@ public record Call(
 
   /** The call and its frame, for people. */
   public String describe() {
+    if (Reach.of(window).isPresent()) {
+      return RunsWindows.text(
+              ((AggregateFunction) function).toAggregateExpression(distinct, Option.empty()))
+          + " of a join by time";
+    }
     String call = RunsWindows.text(window.windowFunction());
     return kind().isRanking() || kind().is(Kind.OFFSET, Kind.INTERPOLATION, Kind.OTHER_RUNNING)
         ? call

@@ -1,5 +1,6 @@
 package dev.sash.over.frame;
 
+import dev.sash.function.Reach;
 import dev.sash.memory.BatchBuffer;
 import dev.sash.operator.Argument;
 import dev.sash.operator.Partitions;
@@ -39,6 +40,12 @@ public record Frame(
   }
 
   public static Frame of(WindowExpression window) {
+    Optional<Reach> reach = Reach.of(window);
+    if (reach.isPresent()) {
+      Expression first =
+          reach.get().isRunning() ? UnboundedPreceding$.MODULE$ : CurrentRow$.MODULE$;
+      return new Frame(false, first, reach.get().withoutFilter(), Optional.empty());
+    }
     if (window.windowFunction() instanceof FrameLessOffsetWindowFunction function) {
       Expression offset = function.fakeFrame().lower();
       boolean skips = function.ignoreNulls() && rows(offset).orElse(0) != 0;
@@ -70,6 +77,7 @@ public record Frame(
                 (frame.byRows || frame.byGroups)
                     ? rows(bound).isPresent()
                     : (bound instanceof SpecialFrameBoundary
+                        || bound instanceof Reach
                         || (order.size() == 1
                             && RangeOffsets.add(order.head(), bound).isPresent())));
   }
@@ -105,7 +113,9 @@ public record Frame(
 
   private Framing newRanges(
       Seq<SortOrder> order, Seq<Attribute> input, Partitions partitions, BatchBuffer rows) {
-    if (ignoringNullsOf.isPresent() && !lower.equals(upper)) {
+    if (upper instanceof Reach reach) {
+      return new ReachFraming(reach, input, partitions, rows);
+    } else if (ignoringNullsOf.isPresent() && !lower.equals(upper)) {
       return new NeighbourFraming(partitions, new Argument(ignoringNullsOf.get(), input, rows));
     } else if (byGroups) {
       return new GroupsFraming(

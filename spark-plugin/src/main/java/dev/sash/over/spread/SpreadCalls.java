@@ -3,6 +3,7 @@ package dev.sash.over.spread;
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.shim.major.Collations;
 import dev.sash.function.Kind;
+import dev.sash.function.Reach;
 import dev.sash.function.aggregate.AggregateDriver;
 import dev.sash.function.aggregate.FilteredAggregate;
 import dev.sash.function.aggregate.Magnitude;
@@ -34,6 +35,7 @@ import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
+import org.apache.spark.sql.catalyst.util.TypeUtils;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DoubleType;
@@ -207,6 +209,14 @@ final class SpreadCalls {
     Frame frame = call.frame();
     if (bound instanceof SpecialFrameBoundary) {
       return;
+    } else if (bound instanceof Reach own) {
+      if (!own.isRunning()) {
+        halos.add(
+            new ReachHalo(
+                TypeUtils.getInterpretedOrdering(own.time().dataType()),
+                add(FilteredAggregate.of(new Min(own.time()))),
+                add(FilteredAggregate.of(new Max(own.upper().value())))));
+      }
     } else if (frame.byRows()) {
       int count = frame.ignoringNullsOf().map(this::countOf).orElse(Summaries.ALL_ROWS);
       halos.add(new Halo.ByRows(count, number(bound)));
@@ -279,7 +289,8 @@ final class SpreadCalls {
   }
 
   private static boolean heedsOthersTies(Call call) {
-    if (call.kind().isRanking()) {
+    // The matches of a join come in no order, so two left rows need not agree on one.
+    if (call.kind().isRanking() || call.frame().upper() instanceof Reach) {
       return false;
     }
     Frame frame = call.frame();

@@ -26,6 +26,11 @@ public final class AdmitStreamWindows extends Rule<LogicalPlan> {
     return plan.resolveOperatorsUp(Scala.rule(AdmitStreamWindows::admit));
   }
 
+  /** For windows that a rule makes as the stream starts. */
+  public static LogicalPlan admitted(LogicalPlan plan) {
+    return plan.transformUp(Scala.rule(node -> node instanceof Window ? admit(node) : node));
+  }
+
   private static LogicalPlan admit(LogicalPlan node) {
     if (node instanceof Window window && window.resolved() && window.child().isStreaming()) {
       return new StreamFence(true, window.mapChildren(child -> new StreamFence(false, child)));

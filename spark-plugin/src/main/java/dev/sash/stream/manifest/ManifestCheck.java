@@ -121,6 +121,15 @@ public abstract class ManifestCheck implements Function1<LogicalPlan, BoxedUnit>
     return BoxedUnit.UNIT;
   }
 
+  /** Whether a micro-batch of the query has committed. */
+  public final boolean hasState(WriteToStream query) {
+    try {
+      return fileOf(query).hasState();
+    } catch (IOException failure) {
+      throw Errors.unchecked(failure);
+    }
+  }
+
   /** The calls whose state the query's checkpoint holds. */
   public final List<ManifestEntry> storedCalls(WriteToStream query) {
     return resumption(query).calls();

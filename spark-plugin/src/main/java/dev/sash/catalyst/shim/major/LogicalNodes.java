@@ -5,11 +5,15 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.ResolveReferencesInAggregate;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.ScalarSubquery;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.CompoundBody;
 import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.unsafe.types.CalendarInterval;
+import scala.Option;
 import scala.collection.immutable.Seq;
 
 /** Logical operators whose constructors or members differ. */
@@ -20,6 +24,26 @@ public final class LogicalNodes {
   public static Aggregate aggregate(
       Aggregate like, Seq<Expression> groups, Seq<NamedExpression> columns, LogicalPlan child) {
     return new Aggregate(groups, columns, child, like.hint());
+  }
+
+  public static Aggregate total(Seq<NamedExpression> columns, LogicalPlan child) {
+    return new Aggregate(Scala.seqOf(), columns, child, Option.empty());
+  }
+
+  public static Window window(
+      Seq<NamedExpression> columns, Seq<Expression> keys, Seq<SortOrder> order, LogicalPlan child) {
+    return new Window(columns, keys, order, child, Option.empty());
+  }
+
+  public static Expression scalarSubquery(LogicalPlan query, Seq<Expression> outer) {
+    return new ScalarSubquery(
+        query,
+        outer,
+        NamedExpression.newExprId(),
+        Scala.seqOf(),
+        Option.empty(),
+        Option.empty(),
+        Option.empty());
   }
 
   public static LogicalPlan withDelay(EventTimeWatermark watermark, CalendarInterval delay) {

@@ -1,0 +1,241 @@
+package dev.sash.join;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sash.api.Sash;
+import dev.sash.testing.Plans;
+import dev.sash.testing.Sessions;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoder;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.expressions.Aggregator;
+import org.apache.spark.sql.functions;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Which joins Sash takes, and what it keeps of Spark's optimiser. */
+class JoinPlanningTest {
+  private static final String WEEK =
+      "SELECT l.id, %s FROM labels l LEFT JOIN events e ON l.k = e.k AND e.t BETWEEN l.t - 70 AND l.t %s GROUP BY l.id";
+  private static final String AS_OF =
+      "labels l LEFT ASOF JOIN events e MATCH_CONDITION (l.t >= e.t) ON l.k = e.k";
+
+  @TempDir static Path folder;
+  private final SparkSession spark = Sessions.flagsOn();
+
+  @BeforeAll
+  static void writeTables() {
+    SparkSession spark = Sessions.flagsOn();
+    spark
+        .range(0, 300, 1, 1)
+        .selectExpr(
+            "id",
+            "id % 3 k",
+            "id * 3 t",
+            "id % 2 part",
+            "string(id) a",
+            "array(id) b",
+            "map(id, 1) c",
+            "named_struct('x', id) d")
+        .write()
+        .partitionBy("part")
+        .parquet(folder.resolve("labels").toString());
+    spark
+        .range(0, 3000, 1, 1)
+        .selectExpr(
+            "id % 3 k",
+            "id DIV 9 t",
+            "hash(id) % 100 v",
+            "nullif(hash(id, 1) % 9, 0) other",
+            "id DIV 2 account")
+        .write()
+        .parquet(folder.resolve("events").toString());
+  }
+
+  @BeforeEach
+  void defineViews() {
+    List.of("labels", "events")
+        .forEach(
+            name ->
+                spark
+                    .read()
+                    .parquet(folder.resolve(name).toString())
+                    .createOrReplaceTempView(name));
+  }
+
+  @Test
+  void explainListsTheJoin() {
+    assertThat(Sash.explanation(spark.sql(WEEK.formatted("max(v)", ""))))
+        .contains("[Sash] max(v) of a join by time for each k by t", "No fallbacks.");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "sum(v * l.t) | | aggregates values of the side that it is grouped by",
+        "sum(v) | AND v <> l.id | is neither an equality of the two sides nor a bound on a time",
+        "sum(v) | AND v > l.id | bounds on two times of one side",
+        "first(10 DIV v) | | might fail on a row for which Spark does not evaluate it",
+        "sum(v) | AND account = l.id | can broadcast a side that has fewer than 16 rows for each key"
+      })
+  void explainSaysWhySparkKeepsOne(String aggregate, String more, String reason) {
+    assertThat(Sash.explanation(spark.sql(WEEK.formatted(aggregate, Objects.toString(more, "")))))
+        .contains("[Spark] the join by time on", reason)
+        .doesNotContain("[Sash]");
+  }
+
+  @Test
+  void theFlagLeavesSparksPlans() {
+    spark.conf().set("spark.sash.join.enabled", false);
+    assertThat(Plans.executed(spark.sql(WEEK.formatted("max(v)", "")))).doesNotContain("Sash");
+    assertThat(
+            Plans.executed(
+                spark.sql("SELECT (SELECT max(v) FROM events e WHERE e.t < l.t) FROM labels l")))
+        .doesNotContain("Sash");
+  }
+
+  @Test
+  void filtersAndPruningReachTheScans() {
+    spark.conf().set("spark.sql.maxMetadataStringLength", 1000);
+    String plan =
+        Plans.executed(
+            spark.sql(
+                "SELECT id, v, n FROM "
+                    + AS_OF
+                    + ", LATERAL (SELECT count(*) n FROM events r WHERE r.t < l.t AND r.v > 5) WHERE part = 1 AND a <> 'x'"));
+    assertThat(plan)
+        .containsPattern("PartitionFilters: \\[[^]]*part#\\d+ = 1")
+        .contains("Not(EqualTo(a,x))", "GreaterThan(v,5)", "ReadSchema: struct<t:bigint,v:int>")
+        .doesNotContain("b:array");
+  }
+
+  @Test
+  void wideLeftRowsTravelAsOneValue() {
+    String sql =
+        "SELECT *, (SELECT sum(v) FROM events e WHERE e.k = l.k AND e.t < l.t) FROM labels l";
+    assertThat(Plans.executed(spark.sql(sql))).contains("sash_left");
+    assertThat(lines(spark.sql(sql))).isEqualTo(lines(Sessions.withoutSashLike(spark).sql(sql)));
+  }
+
+  @Test
+  void aCachedJoinIsUsed() {
+    Dataset<Row> joined = spark.sql("SELECT id, v FROM " + AS_OF).cache();
+    try {
+      assertThat(Plans.executed(joined.where("v > 0").select("id"))).contains("InMemoryTableScan");
+    } finally {
+      joined.unpersist();
+    }
+  }
+
+  @Test
+  void aTieIsDecidedAlikeInAnyPartitionsAndForAnyColumns() {
+    Dataset<Row> both = spark.sql("SELECT id, v, other FROM " + AS_OF);
+    List<String> expected = lines(both.select("id", "other"));
+    assertThat(
+            spark
+                .sql(
+                    "SELECT l.k, e.t, v, other FROM "
+                        + AS_OF
+                        + " EXCEPT SELECT k, t, v, other FROM events")
+                .count())
+        .isZero();
+    spark
+        .table("events")
+        .repartition(5)
+        .sortWithinPartitions("v")
+        .createOrReplaceTempView("events");
+    assertThat(
+            spark.sql("SELECT id, other, v FROM " + AS_OF).collectAsList().stream()
+                .map(row -> row.get(0) + "|" + row.get(1))
+                .sorted()
+                .toList())
+        .isEqualTo(expected);
+  }
+
+  @Test
+  void theDataFrameApiAndAUsersAggregate() {
+    Function<SparkSession, Dataset<Row>> query =
+        session -> {
+          Dataset<Row> labels = session.table("labels");
+          Dataset<Row> events = session.table("events");
+          return labels
+              .join(
+                  events,
+                  labels
+                      .col("k")
+                      .equalTo(events.col("k"))
+                      .and(events.col("t").between(labels.col("t").minus(9), labels.col("t"))))
+              .groupBy("id")
+              .agg(
+                  functions.udaf(new Total(), Encoders.LONG()).apply(functions.col("account")),
+                  functions.median(functions.col("v")),
+                  functions.count("v"));
+        };
+    assertThat(Plans.executed(query.apply(spark))).contains("of a join by time");
+    assertThat(lines(query.apply(spark)))
+        .isEqualTo(lines(query.apply(Sessions.withoutSashLike(spark))));
+  }
+
+  @Test
+  void aStoredViewKeepsTheUsersText() {
+    String query =
+        "SELECT a.id, b.id AS other FROM range(3) a ASOF JOIN range(3) b MATCH_CONDITION (a.id > b.id) ON true";
+    spark.sql("CREATE VIEW stored_as_of AS " + query);
+    try {
+      assertThat(spark.sql("SHOW CREATE TABLE stored_as_of").first().getString(0)).contains(query);
+      assertThat(lines(spark.table("stored_as_of"))).containsExactly("1|0", "2|1");
+    } finally {
+      spark.sql("DROP VIEW stored_as_of");
+    }
+  }
+
+  static List<String> lines(Dataset<Row> query) {
+    return query.collectAsList().stream().map(row -> row.mkString("|")).sorted().toList();
+  }
+
+  /** It refuses to finish with no rows, which an inner join never asks of it. */
+  public static final class Total extends Aggregator<Long, Long, Long> {
+    private static final long serialVersionUID = 1L;
+
+    @Override
+    public Long zero() {
+      return 0L;
+    }
+
+    @Override
+    public Long reduce(Long sum, Long value) {
+      return sum + value + 1;
+    }
+
+    @Override
+    public Long merge(Long one, Long other) {
+      return one + other;
+    }
+
+    @Override
+    public Long finish(Long sum) {
+      return Long.MAX_VALUE / sum;
+    }
+
+    @Override
+    public Encoder<Long> bufferEncoder() {
+      return Encoders.LONG();
+    }
+
+    @Override
+    public Encoder<Long> outputEncoder() {
+      return Encoders.LONG();
+    }
+  }
+}
