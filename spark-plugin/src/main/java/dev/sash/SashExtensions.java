@@ -53,6 +53,7 @@ import dev.sash.stream.SeparateStores;
 import dev.sash.stream.SeparateWatermarks;
 import dev.sash.stream.SortByTime;
 import dev.sash.stream.stray.TakeBackWatermark;
+import dev.sash.stream.waiting.CountEachRunApart;
 import dev.sash.stream.waiting.ReportWaitingRows;
 import dev.sash.syntax.SashParser;
 import dev.sash.time.FollowTimeWindowFlag;
@@ -131,6 +132,7 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
               new AdmitRowsAtWatermark(
                   List.of(new CheckWindowFunctionStreams(session), new CheckOverStreams(session))));
 
+      spark.injectPostHocResolutionRule(session -> new CountEachRunApart());
       spark.injectCheckRule(ApplySettings::new);
       spark.injectCheckRule(TimeWindowManifest::new);
       spark.injectCheckRule(CheckWindowFunctionStreams::new);

@@ -53,6 +53,24 @@ class StrayTimeTest {
   }
 
   @Test
+  void aHigherLimitSaysThatTheTimeIsRight() throws Exception {
+    int now = (int) TimeUnit.MILLISECONDS.toHours(System.currentTimeMillis()) * 60;
+    stream.spark.conf().set("spark.sash.stream.maxFutureFirings", 5);
+    stream.start(TOTALS);
+    assertThatThrownBy(
+            () ->
+                stream.process(
+                    Event.at(now + 60, 1, "start", 1), Event.at(now + 675, 2, "show", 0)))
+        .hasMessageContaining("more than 5 timers");
+
+    stream.spark.conf().set("spark.sash.stream.maxFutureFirings", 10);
+    stream.start(TOTALS);
+    stream.query().processAllAvailable();
+
+    assertThat(stream.output()).hasSize(11);
+  }
+
+  @Test
   void aFillStopsAndGoesOn() throws Exception {
     String all =
         "SELECT minute(window.start), count(*) FROM events GROUP BY k, window(ts, '1 minute', max_gap => '36500 days')";

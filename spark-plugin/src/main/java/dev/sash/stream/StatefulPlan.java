@@ -107,6 +107,21 @@ public final class StatefulPlan {
         StateEncoders.forUnsafeRows().of(((StructType) call.keyReader().dataType()).asNullable()));
   }
 
+  /** Sash's operator again, with another processor of the same rows. */
+  public static LogicalPlan withProcessor(LogicalPlan operator, RowProcessor processor) {
+    StatefulCall call = StatefulOperators.callOf(operator).orElseThrow();
+    return StatefulOperators.create(
+        new StatefulCall(
+            processor,
+            call.grace(),
+            call.keyReader(),
+            call.key(),
+            call.row(),
+            call.result(),
+            call.child()),
+        StateEncoders.forUnsafeRows().of(((StructType) call.keyReader().dataType()).asNullable()));
+  }
+
   private static boolean hasFields(Attribute column) {
     return column.dataType().existsRecursively(StructType.class::isInstance);
   }

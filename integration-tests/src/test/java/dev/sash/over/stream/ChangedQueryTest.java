@@ -33,6 +33,11 @@ class ChangedQueryTest {
         h AS (PARTITION BY k ORDER BY ts RANGE INTERVAL 1 HOUR PRECEDING),
         named AS (PARTITION BY event_name ORDER BY ts RANGE INTERVAL 1 HOUR PRECEDING)""";
 
+  private static final String STACKED =
+      "SELECT n, sum(%2$s) OVER (ORDER BY ts ROWS 9 PRECEDING) FROM (SELECT *, %1$s OVER h %2$s "
+          + WINDOWS
+          + ") %3$s";
+
   @TempDir Path folder;
   private EventStream stream;
 
@@ -163,6 +168,25 @@ class ChangedQueryTest {
             assertTablesRows(
                 select("max(n) OVER w, count(*) OVER w, max(event_name) OVER h"), 450, 470))
         .hasSize(20);
+  }
+
+  @Test
+  void aResultMayChangeItsName() throws Exception {
+    stream.spark.conf().set("spark.sql.streaming.stateStore.encodingFormat", "avro");
+    stream.start(STACKED.formatted("max(n)", "x", ""));
+    stream.process(minutes(1, 40));
+
+    assertThat(assertTablesRows(STACKED.formatted("max(n)", "renamed", ""), 40, 60)).hasSize(20);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "WHERE n > 3"})
+  void aResultsNameDoesNotHideThatItsCallChanged(String filter) throws Exception {
+    stream.start(STACKED.formatted("max(n)", "x", filter));
+    stream.process(minutes(1, 40));
+
+    assertThatThrownBy(() -> stream.start(STACKED.formatted("min(n)", "x", filter)))
+        .hasMessageContaining("The call sum(x)");
   }
 
   @Test

@@ -9,11 +9,16 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Timestamp;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.api.java.function.VoidFunction2;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.streaming.StreamingQuery;
+import org.apache.spark.sql.streaming.Trigger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -115,6 +120,36 @@ class KeyLifeTest {
     stream.start(sql);
     stream.process(Event.at(31, 2, "", 0));
     assertWaiting(201, 21);
+  }
+
+  /** The first action stops at one row, and the query is started twice. */
+  @Test
+  void rowsAreCountedOnceHoweverTheyAreRead() throws Exception {
+    stream.start("SELECT k FROM events");
+    stream.process(
+        Event.at(1, 1, "", 1),
+        Event.at(2, 2, "", 1),
+        Event.at(25, 3, "", 1),
+        Event.at(30, 3, "", 1));
+    Dataset<Row> counts = stream.spark.sql("SELECT k, count(*) FROM events GROUP BY k, counted(1)");
+    VoidFunction2<Dataset<Row>, Long> reads =
+        (rows, id) ->
+            assertThat(rows.isEmpty()).isEqualTo(rows.collectAsList().size() + rows.count() == 0);
+
+    for (String run : List.of("first", "second")) {
+      StreamingQuery query =
+          counts
+              .writeStream()
+              .foreachBatch(reads)
+              .option("checkpointLocation", folder.resolve(run).toString())
+              .trigger(Trigger.AvailableNow())
+              .start();
+      query.awaitTermination();
+      assertThat(
+              Stream.of(query.recentProgress())
+                  .map(batch -> batch.observedMetrics().get("sash").getLong(0)))
+          .containsExactly(4L, 2L);
+    }
   }
 
   private void assertWaiting(long rows, int oldestMinute) {

@@ -32,4 +32,7 @@ public interface RowProcessor extends Serializable {
 
   /** Declares its variables. The driver calls this too, to learn their schemas. */
   Task open(KeyStore store);
+
+  /** The task has given all its output, and committed. A reader that stops early prevents that. */
+  default void finish() {}
 }

@@ -3,7 +3,6 @@ package dev.sash.custom.exec;
 import dev.sash.api.Clock;
 import dev.sash.catalyst.plan.RunsWindows;
 import dev.sash.catalyst.state.KeyStore;
-import dev.sash.catalyst.state.RowProcessor;
 import dev.sash.catalyst.state.StoredPages;
 import dev.sash.catalyst.state.StoredValue;
 import dev.sash.catalyst.state.WholeStore;
@@ -23,7 +22,7 @@ import org.apache.spark.sql.classic.SparkSession;
 import org.jspecify.annotations.Nullable;
 
 /** A user-defined window as Spark's stateful operator calls it. Each task has its own copy. */
-public final class StreamProcessor implements RowProcessor, RunsWindows, WaitingRows.Source {
+public final class StreamProcessor implements RunsWindows, WaitingRows.Source {
   private static final long serialVersionUID = 1L;
 
   final Program program;
@@ -38,6 +37,18 @@ public final class StreamProcessor implements RowProcessor, RunsWindows, Waiting
     this.program = program;
     this.manifestEntry = CheckWindowFunctionStreams.entry(program, function, query);
     this.keyVariable = StateFormat.keyVariable(program, function.state().type());
+  }
+
+  private StreamProcessor(StreamProcessor same) {
+    this.program = same.program;
+    this.manifestEntry = same.manifestEntry;
+    this.keyVariable = same.keyVariable;
+  }
+
+  /** It is made when its query is analysed, and that query may be started many times. */
+  @Override
+  public StreamProcessor forOneRun() {
+    return new StreamProcessor(this);
   }
 
   @Override

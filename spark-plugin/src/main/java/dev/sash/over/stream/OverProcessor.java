@@ -2,7 +2,6 @@ package dev.sash.over.stream;
 
 import dev.sash.catalyst.plan.RunsWindows;
 import dev.sash.catalyst.state.KeyStore;
-import dev.sash.catalyst.state.RowProcessor;
 import dev.sash.stream.manifest.ManifestEntry;
 import dev.sash.stream.waiting.WaitingRows;
 import java.util.List;
@@ -10,7 +9,7 @@ import org.apache.spark.scheduler.Task;
 import org.jspecify.annotations.Nullable;
 
 /** One window as Spark's stateful operator calls it. Each task has its own copy. */
-final class OverProcessor implements RowProcessor, RunsWindows, WaitingRows.Source {
+final class OverProcessor implements RunsWindows, WaitingRows.Source {
   private static final long serialVersionUID = 1L;
 
   private final OverProgram program;

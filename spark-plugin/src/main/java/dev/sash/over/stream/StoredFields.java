@@ -68,7 +68,8 @@ final class StoredFields {
     }
     Meaning meaning = wanted.wording().ofValue(value);
     return IntStream.range(0, fields)
-        .filter(index -> meaning.matches(layout.fields().get(index).meaning()))
+        .filter(
+            index -> !wanted.isNew(value) && meaning.matches(layout.fields().get(index).meaning()))
         .mapToObj(this::stored)
         .findFirst()
         .or(() -> inKey(value))

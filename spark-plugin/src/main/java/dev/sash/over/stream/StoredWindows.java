@@ -1,23 +1,24 @@
 package dev.sash.over.stream;
 
 import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.expression.Columns;
 import dev.sash.stream.manifest.Resumption;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
-import org.apache.spark.sql.catalyst.expressions.Alias;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.AttributeSet;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 
 /** A checkpoint's windows, which a query's chains of windows take in turn, from the top down. */
 final class StoredWindows {
+  /** The columns of the windows planned so far that are {@link Warmth#COLD}. */
+  final TracedColumns cold = new TracedColumns();
+
+  /**
+   * Their results that come from new calls. What a later window stored under such a name is stale.
+   */
+  final TracedColumns added = new TracedColumns();
+
   private final Resumption resumption;
   private final LogicalPlan query;
-  private final Set<Attribute> cold = new HashSet<>();
+
   private int taken;
 
   StoredWindows(Resumption resumption, LogicalPlan query) {
@@ -42,28 +43,6 @@ final class StoredWindows {
 
   void take(int windows) {
     taken += windows;
-  }
-
-  /** Notes a column of a window that has been planned as {@link Warmth#COLD}. */
-  void addCold(Attribute column) {
-    cold.add(column);
-  }
-
-  /** Those columns, and what a plan computes from them. */
-  AttributeSet coldIn(LogicalPlan plan) {
-    AttributeSet found = Columns.set(Scala.seq(cold));
-    if (cold.isEmpty()) {
-      return found;
-    }
-    for (LogicalPlan child : Scala.list(plan.children())) {
-      found = found.$plus$plus(coldIn(child));
-    }
-    for (Expression column : Scala.list(plan.expressions())) {
-      if (column instanceof Alias alias && alias.references().intersect(found).nonEmpty()) {
-        found = found.$plus(alias.toAttribute());
-      }
-    }
-    return found;
   }
 
   /** Whether all the query's windows lie between these two operators. */

@@ -268,18 +268,6 @@ final class StreamWindow {
     }
   }
 
-  /**
-   * How a window lies in its query and its checkpoint.
-   *
-   * @param passesRowsOn see {@link WantedWindow}
-   */
-  record Surroundings(
-      Readers readers,
-      long headStart,
-      boolean passesRowsOn,
-      Optional<StoredWindow> stored,
-      StoredWindows checkpoint) {}
-
   /** The operator, which gives the kept columns of its input and of its results. */
   LogicalPlan plan(LogicalPlan input, AttributeSet kept, Surroundings around) {
     List<Expression> keys = partitionSpec.stream().map(StreamWindow::storedKey).toList();
@@ -304,10 +292,12 @@ final class StreamWindow {
       keyType = keyType.add("key" + keyType.size(), key.dataType());
     }
 
-    WantedWindow wanted =
-        wanted(program, row, keys, keyType, around, around.checkpoint.coldIn(input));
+    WantedWindow wanted = wanted(program, row, keys, keyType, around, input);
     WantedWindow.Planned planned =
-        around.stored.map(stored -> WindowChange.resume(wanted, stored)).orElseGet(wanted::started);
+        around
+            .stored()
+            .map(stored -> WindowChange.resume(wanted, stored))
+            .orElseGet(wanted::started);
 
     List<Attribute> produced =
         new ArrayList<>(List.of(Columns.fresh("time", DataTypes.TimestampType, true)));
@@ -320,10 +310,13 @@ final class StreamWindow {
                   "output" + produced.size(),
                   value.dataType(),
                   value.nullable() || warmth != Warmth.WHOLE);
-          produced.add(column);
           if (warmth == Warmth.COLD) {
-            around.checkpoint.addCold(column);
+            around.checkpoint().cold.add(column);
           }
+          if (planned.added().contains(produced.size())) {
+            around.checkpoint().added.add(column);
+          }
+          produced.add(column);
           return column;
         };
     copied.forEach(column -> output.add(Columns.standingFor(column, produce.apply(column))));
@@ -335,7 +328,7 @@ final class StreamWindow {
             new Project(Scala.seq(projection), input),
             keyType,
             produced,
-            around.readers.stateful() ? Optional.of(produced.get(0)) : Optional.empty()));
+            around.readers().stateful() ? Optional.of(produced.get(0)) : Optional.empty()));
   }
 
   /** The store compares keys byte for byte, and in Avro cannot write a null in an array. */
@@ -388,7 +381,7 @@ final class StreamWindow {
               : row.field(column).ordinal());
     }
     // With a timeout, a row that is dropped would still have kept its key from being idle.
-    int firstRows = idleTimeout == Extent.UNBOUNDED ? rowLimit(around.readers) : 0;
+    int firstRows = idleTimeout == Extent.UNBOUNDED ? rowLimit(around.readers()) : 0;
     return new OverProgram(
         row.type(),
         framedFields,
@@ -397,7 +390,7 @@ final class StreamWindow {
         sources,
         framed,
         idleTimeout,
-        around.headStart,
+        around.headStart(),
         firstRows,
         periods,
         1,
@@ -426,9 +419,9 @@ final class StreamWindow {
       List<Expression> keys,
       StructType key,
       Surroundings around,
-      AttributeSet cold) {
+      LogicalPlan input) {
     List<String> specification =
-        written.isEmpty() ? around.stored.orElseThrow().specification() : specification();
+        written.isEmpty() ? around.stored().orElseThrow().specification() : specification();
     Map<String, String> parts = new LinkedHashMap<>();
     parts.put(StoredWindow.PARTITION_BY, specification.get(0));
     parts.put(StoredWindow.ORDER_BY, specification.get(1));
@@ -440,14 +433,15 @@ final class StreamWindow {
         wording.ofKeys(keysAndOrder()),
         calls,
         callsAsWritten(),
-        rowLimit(around.readers),
+        rowLimit(around.readers()),
         text(),
         parts,
         ManifestOptions.of(definitions.behind(results(), Columns.set(Scala.seqOf()))),
-        around.passesRowsOn,
+        around.passesRowsOn(),
         order.unit(),
         Watermarks.delayOf(order.time()).microseconds,
-        cold,
+        around.checkpoint().cold.in(input),
+        around.checkpoint().added.in(input),
         definitions,
         wording);
   }

@@ -27,6 +27,7 @@ import org.apache.spark.sql.internal.SQLConf;
  * @param unit of its {@link EventOrder}
  * @param delay of its watermark, in microseconds
  * @param cold the columns of its input that are {@link Warmth#COLD}
+ * @param added and those that come from new calls
  * @param passesRowsOn whether its input comes only when the watermark has passed it
  */
 record WantedWindow(
@@ -44,10 +45,18 @@ record WantedWindow(
     long unit,
     long delay,
     AttributeSet cold,
+    AttributeSet added,
     Definitions definitions,
     Wording wording) {
-  /** Its processor, and the warmth of each column of that one's output. */
-  record Planned(OverProcessor processor, List<Warmth> columns) {}
+  /**
+   * Its processor, the warmth of each column of that one's output, and the columns of new calls.
+   */
+  record Planned(OverProcessor processor, List<Warmth> columns, List<Integer> added) {}
+
+  /** Whether no stored value can be this one, whatever it is called. */
+  boolean isNew(Expression value) {
+    return value.references().intersect(added).nonEmpty();
+  }
 
   Meaning call(int index) {
     return wording.ofCall(written.get(index));
@@ -112,6 +121,7 @@ record WantedWindow(
     StateLayout layout = layout(program, 0, field -> 0, 0);
     return new Planned(
         new OverProcessor(program, null, new ManifestEntry(text, parts, List.of(layout.toJson()))),
-        Collections.nCopies(program.copied().size() + calls.size(), Warmth.WHOLE));
+        Collections.nCopies(program.copied().size() + calls.size(), Warmth.WHOLE),
+        List.of());
   }
 }

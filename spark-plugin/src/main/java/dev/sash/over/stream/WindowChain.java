@@ -161,7 +161,7 @@ final class WindowChain {
           stage.plan(
               plan,
               kept,
-              new StreamWindow.Surroundings(
+              new Surroundings(
                   above[index],
                   headStarts[index],
                   passesRowsOn,

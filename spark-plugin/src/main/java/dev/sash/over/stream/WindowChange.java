@@ -2,6 +2,7 @@ package dev.sash.over.stream;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sash.catalyst.expression.Columns;
 import dev.sash.function.Kind;
 import dev.sash.over.stream.StateLayout.StoredCall;
 import dev.sash.over.stream.StoredFields.Found;
@@ -14,6 +15,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.internal.SQLConf;
@@ -71,6 +73,18 @@ final class WindowChange {
                     option,
                     wanted.keyOptions().options().get(option),
                     before.keys().options().get(option)));
+    Stream<Expression> order =
+        wanted.program().order().stream()
+            .flatMap(Columns::descendants)
+            .filter(BoundReference.class::isInstance)
+            .map(key -> wanted.values().get(((BoundReference) key).ordinal()));
+    if (Stream.concat(wanted.keys().stream(), order).anyMatch(wanted::isNew)) {
+      throw stored
+          .resumption()
+          .refusal(
+              "The window %s has a key that comes from a call which has changed."
+                  .formatted(title(wanted)));
+    }
     if (!wanted.zone().isEmpty() && !before.zone().isEmpty()) {
       requireSame(wanted, stored, "time zone", wanted.zone(), before.zone());
     }
@@ -123,7 +137,9 @@ final class WindowChange {
   }
 
   private boolean hasSameRow() {
-    return before.fields().size() == wanted.values().size()
+    // Avro knows a field by its name.
+    return before.rowType().equals(program.row().json())
+        && wanted.values().stream().noneMatch(wanted::isNew)
         && before.framedFields() == program.framedFields()
         && IntStream.range(1, before.fields().size())
             .allMatch(index -> wanted.field(index).matches(before.fields().get(index).meaning()));
@@ -132,7 +148,7 @@ final class WindowChange {
   private Optional<StoredCall> storedCall(int index, boolean sameRow) {
     OverProgram.Framed call = program.calls().get(index);
     Meaning meaning = wanted.call(index);
-    // A running call has summed up its earlier rows, but the same fields show that it is the same.
+    // Under the same text, it may read other values.
     if (!sameRow && !call.fields().stream().allMatch(field -> inFramed.get(field).isPresent())) {
       return Optional.empty();
     }
@@ -303,7 +319,13 @@ final class WindowChange {
                         ? warmth(layout.fields().get(field).warmUp(), Reach.NONE)
                         : Warmth.WHOLE));
     layout.calls().forEach(call -> columns.add(warmth(call.warmUp(), call.reach())));
-    return new WantedWindow.Planned(processor, columns);
+    return new WantedWindow.Planned(
+        processor,
+        columns,
+        IntStream.range(0, kept.size())
+            .filter(call -> kept.get(call).isEmpty())
+            .mapToObj(call -> program.calls().get(call).call().column())
+            .toList());
   }
 
   private Warmth warmth(int warmUp, Reach reach) {

@@ -1,5 +1,6 @@
 package dev.sash.stream.waiting;
 
+import dev.sash.catalyst.state.RowProcessor;
 import dev.sash.catalyst.state.WholeStore;
 import dev.sash.stream.KeyAlarm;
 import java.io.IOException;
@@ -18,8 +19,18 @@ import org.apache.spark.util.AccumulatorV2;
  */
 public final class WaitingRows extends AccumulatorV2<Long, Long> {
   /** A processor whose waiting rows are reported. */
-  public interface Source {
+  public interface Source extends RowProcessor {
     WaitingRows waitingRows();
+
+    /** One with a count of its own, if this one may serve several operators or runs. */
+    default Source forOneRun() {
+      return this;
+    }
+
+    @Override
+    default void finish() {
+      waitingRows().finish();
+    }
   }
 
   private static final long serialVersionUID = 1L;
@@ -32,6 +43,7 @@ public final class WaitingRows extends AccumulatorV2<Long, Long> {
   /** In a task, the partitions whose stored rows the driver already knows. */
   private final BitSet counted = new BitSet();
 
+  private boolean isFinished;
   private long rows;
 
   /** For each time, how many keys' oldest waiting row has it. */
@@ -63,6 +75,10 @@ public final class WaitingRows extends AccumulatorV2<Long, Long> {
     }
   }
 
+  private synchronized void finish() {
+    isFinished = true;
+  }
+
   private void count(long time, int keys) {
     if (time != KeyAlarm.NEVER) {
       oldest.add(time, keys);
@@ -76,11 +92,15 @@ public final class WaitingRows extends AccumulatorV2<Long, Long> {
   @Override
   public synchronized void merge(AccumulatorV2<Long, Long> other) {
     WaitingRows task = (WaitingRows) other;
-    if (isNews(task)) {
-      batches.putAll(task.batches);
-      rows += task.rows;
-      oldest.addAll(task.oldest);
+    if (task.isFinished && isNews(task)) {
+      include(task);
     }
+  }
+
+  private void include(WaitingRows other) {
+    batches.putAll(other.batches);
+    rows += other.rows;
+    oldest.addAll(other.oldest);
   }
 
   private boolean isNews(WaitingRows task) {
@@ -98,7 +118,8 @@ public final class WaitingRows extends AccumulatorV2<Long, Long> {
   @Override
   public synchronized WaitingRows copy() {
     WaitingRows copy = new WaitingRows(MOST_TIMES_ON_DRIVER);
-    copy.merge(this);
+    copy.include(this);
+    copy.isFinished = isFinished;
     return copy;
   }
 

@@ -51,6 +51,11 @@ final class ProcessorAdapter extends StatefulProcessor<InternalRow, InternalRow,
     return requireNonNull(task).onWake(key, clocks(times));
   }
 
+  @Override
+  public void close() {
+    processor.finish();
+  }
+
   private Clocks clocks(TimerValues times) {
     long processingTime = times.getCurrentProcessingTimeInMs();
     long now = processor.usesEventTime() ? times.getCurrentWatermarkInMs() : processingTime;
