@@ -9,7 +9,6 @@ import dev.sash.stream.KeyLoop;
 import dev.sash.stream.paged.KeyState;
 import dev.sash.stream.waiting.WaitingRows;
 import java.util.Comparator;
-import java.util.Objects;
 import java.util.PriorityQueue;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataTypes;
@@ -46,7 +45,8 @@ final class OverTask {
   /** The type of a key's row. */
   static StructType keyType(OverProgram program) {
     KeyState cells = new KeyState(null, program.hasCollections(), program.layout());
-    Objects.requireNonNull(new KeyPartition(program, cells));
+    // It declares the cells.
+    new KeyPartition(program, cells);
     return cells.type(firstFields(program));
   }
 
@@ -133,7 +133,7 @@ final class OverTask {
       }
     }
     best.forEach(held::add);
-    return best.size() - before;
+    return (long) best.size() - before;
   }
 
   private InternalRow withTrueTime(InternalRow row) {

@@ -254,7 +254,7 @@ final class WindowChange {
     long batch = stored.resumption().nextBatch();
     if (!endsAsBefore
         || !before.zone().equals(wanted.zone())
-        || running.firstRows() > 0 && running.firstRows() != before.rowLimit()) {
+        || (running.firstRows() > 0 && running.firstRows() != before.rowLimit())) {
       layouts.add(
           wanted.layout(
               running, batch, field -> before.fields().get(field).warmUp(), before.rowLimit()));
