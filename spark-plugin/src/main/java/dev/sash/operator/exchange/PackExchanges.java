@@ -42,7 +42,7 @@ public final class PackExchanges extends Rule<SparkPlan> {
             Scala.rule(
                 operator ->
                     operator instanceof ShuffleExchangeExec exchange
-                            && (wanted.stream().anyMatch(each -> each == exchange)
+                            && (wanted.contains(exchange)
                                 || wanted.stream().anyMatch(each -> areEqual(each, exchange)))
                         ? packed(exchange)
                         : operator));

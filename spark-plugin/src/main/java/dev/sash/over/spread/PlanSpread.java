@@ -43,7 +43,7 @@ public final class PlanSpread {
     }
     Stack stack = Stack.from(window, conf);
     Window bottom = stack.bottom();
-    boolean isAlone = bottom == window;
+    boolean isAlone = bottom.equals(window);
     SparkPlan spread =
         new SashSpreadExec(
             stack.steps(),
