@@ -28,10 +28,8 @@ import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Window;
 import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.catalyst.streaming.StreamingRelationV2;
 import org.apache.spark.sql.catalyst.streaming.WriteToStream;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
-import org.apache.spark.sql.execution.streaming.runtime.StreamingRelation;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.streaming.OutputMode;
 
@@ -64,9 +62,10 @@ public final class PlanStreamJoins extends Rule<LogicalPlan> {
       @Override
       public LogicalPlan apply(LogicalPlan plan) {
         // A micro-batch comes this way too, and its joins were decided at the start.
+        // The class of a source that has not started is in another package on each Spark.
         boolean waits =
-            plan.exists(StreamingRelation.class::isInstance)
-                || plan.exists(StreamingRelationV2.class::isInstance);
+            plan.isStreaming()
+                && plan.exists(source -> source.nodeName().startsWith("StreamingRelation"));
         return waits
             ? planned(plan, OutputMode.Append(), PlanStreamJoins.this::takesNewStreams)
             : plan;
