@@ -47,6 +47,7 @@
         <exclude name="**/SashExplainTest.java"/>
         <!-- These need transformWithState, real-time mode or a jar that this module leaves out. -->
         <exclude name="**/over/stream/**"/>
+        <exclude name="**/pattern/stream/**"/>
         <exclude name="**/GeneratedStreamsTest.java"/>
         <exclude name="**/generator/Stream*.java"/>
         <exclude name="**/custom/St*Test.java"/>

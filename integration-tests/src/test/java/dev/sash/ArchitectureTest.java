@@ -25,7 +25,7 @@ class ArchitectureTest {
       List.of(
           List.of(""),
           List.of("explain"),
-          List.of("over", "time", "custom", "join"),
+          List.of("over", "time", "custom", "join", "pattern"),
           List.of("syntax"),
           List.of("function"),
           List.of("stream"),

@@ -40,8 +40,16 @@ import dev.sash.over.syntax.OverSyntax;
 import dev.sash.over.syntax.ResolveFrames;
 import dev.sash.over.top.DropIdlePartialTops;
 import dev.sash.over.totals.ForgetTotals;
+import dev.sash.pattern.analysis.ResolvePatterns;
+import dev.sash.pattern.plan.PrunePatterns;
+import dev.sash.pattern.plan.SashPattern;
+import dev.sash.pattern.stream.CheckPatternStreams;
+import dev.sash.pattern.stream.PlanStreamPatterns;
+import dev.sash.pattern.syntax.PatternRequest;
+import dev.sash.pattern.syntax.PatternSyntax;
 import dev.sash.settings.ApplySettings;
 import dev.sash.settings.LimitSettings;
+import dev.sash.settings.PatternSettings;
 import dev.sash.settings.StreamSettings;
 import dev.sash.settings.Switches;
 import dev.sash.stream.AdmitRowsAtWatermark;
@@ -91,6 +99,7 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
       Switches.define();
       LimitSettings.define();
       StreamSettings.define();
+      PatternSettings.define();
 
       spark.injectParser(
           (session, next) ->
@@ -98,6 +107,7 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
                   next,
                   new OverSyntax(session),
                   new AsOfSyntax(),
+                  new PatternSyntax(),
                   new WindowFunctionSyntax(session)));
 
       BuiltInFunction.inject(
@@ -107,6 +117,7 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
           ClientFunctions.DISTINCT,
           ClientFunctions.EXPLAIN,
           AsOfFunction.MATCH,
+          PatternRequest.FUNCTION,
           SeriesFunctions.EWMA,
           SeriesFunctions.INTERPOLATE,
           new BuiltInFunction(FunctionDescriptions.WINDOW, TimeWindowCalls::window),
@@ -119,11 +130,14 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
       spark.injectResolutionRule(session -> AdmitFramedAggregates.inWindows());
       spark.injectResolutionRule(session -> new ResolveTimeWindows());
       spark.injectResolutionRule(session -> new ResolveAsOfJoins());
+      spark.injectResolutionRule(PatternRequest.Resolve::new);
+      spark.injectResolutionRule(ResolvePatterns::new);
       spark.injectResolutionRule(LinkCatalogLookups::new);
       spark.injectResolutionRule(session -> new BindWindowCalls());
 
       spark.injectPostHocResolutionRule(session -> AdmitFramedAggregates.inFailedQueries());
       spark.injectPostHocResolutionRule(session -> new RewriteWindowCalls());
+      spark.injectPostHocResolutionRule(PlanStreamPatterns::atStart);
       spark.injectPostHocResolutionRule(Rules::streamJoins);
       spark.injectPostHocResolutionRule(AdmitStreamWindows::new);
       spark.injectPostHocResolutionRule(session -> new RewriteFills());
@@ -139,6 +153,7 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
 
       spark.injectCheckRule(session -> new CheckFills());
       spark.injectCheckRule(CheckFilledStreams::new);
+      spark.injectCheckRule(CheckPatternStreams::new);
       spark.injectCheckRule(session -> new CheckWatermarks());
       spark.injectCheckRule(CheckOverStreams::new);
       spark.injectCheckRule(TakeBackWatermark::new);
@@ -149,6 +164,7 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
 
     private static void addPlanningTo(SparkSessionExtensions spark) {
       spark.injectPlanNormalizationRule(FollowTimeWindowFlag::new);
+      spark.injectPlanNormalizationRule(PlanStreamPatterns::forExplaining);
       spark.injectPlanNormalizationRule(session -> streamJoins(session).forExplaining());
       spark.injectPlanNormalizationRule(session -> PlanStreamWindows.forExplaining());
       spark.injectPlanNormalizationRule(PlanNearestAndSubqueries::new);
@@ -156,6 +172,7 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
       spark.injectOptimizerRule(session -> new CountCollectedSets());
       spark.injectOptimizerRule(session -> new PushKeyFilters());
       spark.injectOptimizerRule(session -> new PushLeftFilters());
+      spark.injectOptimizerRule(session -> new PrunePatterns());
       spark.injectOptimizerRule(session -> new FitKeysToEncoding());
 
       spark.injectPreCBORule(PlanJoins::new);
@@ -170,6 +187,7 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
       spark.injectPlannerStrategy(PlanSessions::new);
       spark.injectPlannerStrategy(session -> new SashWindowFunction.Strategy());
       spark.injectPlannerStrategy(session -> new SashFill.Strategy());
+      spark.injectPlannerStrategy(session -> new SashPattern.Strategy());
 
       // These must see both sides of a shuffle, and adaptive execution shows the rules below only
       // one stage at a time. They are below too, for other plans, and leave their own work alone.

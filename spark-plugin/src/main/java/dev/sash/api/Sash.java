@@ -90,6 +90,14 @@ public final class Sash {
     return options.join(left, right);
   }
 
+  /**
+   * The rows' {@code MATCH_RECOGNIZE (clause)}, on a table or a stream. The clause is SQL, and
+   * names the columns of the rows.
+   */
+  public static Dataset<Row> matchRecognize(Dataset<?> rows, String clause) {
+    return rows.select(call_function("sash_match_recognize", lit(clause)));
+  }
+
   /** Prints {@link #explanation}. */
   public static void explain(Dataset<?> query) {
     System.out.println(explanation(query));

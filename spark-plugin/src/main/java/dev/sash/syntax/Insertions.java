@@ -2,15 +2,20 @@ package dev.sash.syntax;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.shim.CaseClasses;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.spark.QueryContext;
 import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
 import org.apache.spark.sql.catalyst.trees.Origin;
 import org.apache.spark.sql.catalyst.trees.TreeNode;
@@ -24,8 +29,14 @@ public final class Insertions {
   /** By the code point at which each starts, the length of it and all before it. */
   private final NavigableMap<Integer, Integer> lengths = new TreeMap<>(Map.of(-1, 0));
 
+  private final NavigableSet<Integer> lineStarts = new TreeSet<>(Set.of(0));
+
   Insertions(Pattern inserted, String marked) {
     original = inserted.matcher(marked).replaceAll("");
+    int[] characters = original.codePoints().toArray();
+    IntStream.range(0, characters.length)
+        .filter(index -> characters[index] == '\n')
+        .forEach(index -> lineStarts.add(index + 1));
     int codePoints = 0;
     int counted = 0;
     for (MatchResult found : inserted.matcher(marked).results().toList()) {
@@ -72,14 +83,20 @@ public final class Insertions {
     if (lengths.size() == 1 || origin.startIndex().isEmpty() || origin.stopIndex().isEmpty()) {
       return node;
     }
-    int start = (Integer) origin.startIndex().get();
-    int column = (Integer) Scala.optional(origin.startPosition()).orElse(0);
-    // Later versions of Spark add parts after these.
+    // Spark 4.1 parses the text with its parameters' values, and only the context maps that back.
+    QueryContext[] mapped = origin.getQueryContext();
+    int start =
+        place(mapped.length > 0 ? mapped[0].startIndex() : (Integer) origin.startIndex().get());
+    int stop =
+        place((mapped.length > 0 ? mapped[0].stopIndex() : (Integer) origin.stopIndex().get()) + 1)
+            - 1;
     @Nullable Object[] parts = CaseClasses.parts(origin);
-    parts[1] = Option.apply(place(start) - place(Math.max(0, start - column)));
-    parts[2] = Option.apply(place(start));
-    parts[3] = Option.apply(place((Integer) origin.stopIndex().get() + 1) - 1);
+    parts[1] = Option.apply(start - requireNonNull(lineStarts.floor(start)));
+    parts[2] = Option.apply(start);
+    parts[3] = Option.apply(stop);
     parts[4] = Option.apply(original);
+    // What later versions add after the object's type and name would map the places again.
+    Arrays.fill(parts, Math.min(parts.length, 7), parts.length, Option.empty());
     return CaseClasses.madeAt((Origin) CaseClasses.copy(origin, parts), node);
   }
 

@@ -1,0 +1,35 @@
+import pytest
+import sash
+from pyspark.errors import AnalysisException, ParseException
+
+DIP = """PARTITION BY k ORDER BY t MEASURES top.t AS began, min(down.p) AS low
+  PATTERN (top down+ up+) DEFINE down AS p < PREV(p), up AS p > PREV(p)"""
+
+
+@pytest.fixture
+def prices(spark):
+    values = [9, 7, 4, 6, 8, 1]
+    return spark.createDataFrame([("a", t, p) for t, p in enumerate(values)], "k string, t int, p int")
+
+
+def test_a_dataframe_gives_what_sql_gives(spark, prices):
+    dips = sash.match_recognize(prices, DIP)
+    assert dips.columns == ["k", "began", "low"]
+    assert [tuple(row) for row in dips.where(dips["low"] > 0).collect()] == [("a", 0, 4)]
+    prices.createOrReplaceTempView("prices")
+    sql = f"SELECT * FROM prices MATCH_RECOGNIZE ({DIP} AND p < :most)"
+    assert spark.sql(sql, args={"most": 99}).collect() == dips.collect()
+
+
+def test_python_functions_read_one_row_in_a_condition_and_any_in_a_measure(spark, prices):
+    spark.udf.register("is_even", lambda p: p is not None and p % 2 == 0, "boolean")
+    spark.udf.register("gap", lambda a, b: a - b, "int")
+    clause = "ORDER BY t MEASURES gap(LAST(p), a.p) AS d PATTERN (a b+) DEFINE b AS is_even(b.p)"
+    assert [row.d for row in sash.match_recognize(prices, clause).collect()] == [1]
+    with pytest.raises(AnalysisException, match="only the columns of one row"):
+        sash.match_recognize(prices, clause + " AND gap(p, PREV(p)) > 0").collect()
+
+
+def test_the_clause_can_say_nothing_else(prices):
+    with pytest.raises(ParseException, match="nothing after its clause"):
+        sash.match_recognize(prices, DIP + ") WHERE (true").collect()

@@ -1,0 +1,46 @@
+package dev.sash.pattern.analysis;
+
+import dev.sash.catalyst.Scala;
+import dev.sash.catalyst.expression.Columns;
+import dev.sash.pattern.engine.Term;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import scala.collection.immutable.Seq;
+
+/** The terms of one pattern, each once, and the columns that stand for them. */
+final class Terms {
+  private final List<Attribute> names = new ArrayList<>();
+  private final Map<ExprId, Term> terms = new LinkedHashMap<>();
+
+  Attribute nameOf(Term term) {
+    for (Attribute name : names) {
+      if (term.semanticEquals(named(name).orElseThrow())) {
+        return name;
+      }
+    }
+    Attribute name = Columns.fresh(term.sql(), term.dataType(), true);
+    names.add(name);
+    terms.put(name.exprId(), term);
+    return name;
+  }
+
+  Optional<Term> named(Expression part) {
+    return part instanceof Attribute name
+        ? Optional.ofNullable(terms.get(name.exprId()))
+        : Optional.empty();
+  }
+
+  Seq<Attribute> names() {
+    return Scala.seq(names);
+  }
+
+  Seq<Term> all() {
+    return Scala.seq(terms.values());
+  }
+}
