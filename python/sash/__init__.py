@@ -11,4 +11,12 @@ from sash._join import asof_join
 from sash._patterns import match_recognize
 from sash._session import configure, jar_path
 
-__all__ = ["asof_join", "configure", "explain", "explanation", "functions", "jar_path", "match_recognize"]
+__all__ = [
+    "asof_join",
+    "configure",
+    "explain",
+    "explanation",
+    "functions",
+    "jar_path",
+    "match_recognize",
+]

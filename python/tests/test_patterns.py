@@ -9,7 +9,9 @@ DIP = """PARTITION BY k ORDER BY t MEASURES top.t AS began, min(down.p) AS low
 @pytest.fixture
 def prices(spark):
     values = [9, 7, 4, 6, 8, 1]
-    return spark.createDataFrame([("a", t, p) for t, p in enumerate(values)], "k string, t int, p int")
+    return spark.createDataFrame(
+        [("a", t, p) for t, p in enumerate(values)], "k string, t int, p int"
+    )
 
 
 def test_a_dataframe_gives_what_sql_gives(spark, prices):

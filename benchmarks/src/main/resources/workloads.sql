@@ -178,3 +178,14 @@ SELECT l.*, f.delay /* check: * 0 */ x FROM many_labels l LEFT ASOF JOIN flights
 SELECT l.*, f.delay /* check: * 0 */ x FROM many_labels l ASOF LEFT JOIN flights f ON l.origin = f.origin AND l.moment >= f.date;
 -- workload: join-few-matches
 SELECT o.id, count(a.n0) x FROM orders o JOIN accounts a ON o.id = a.account AND a.changed BETWEEN o.placed - INTERVAL 90 DAYS AND o.placed GROUP BY o.id;
+
+-- MATCH_RECOGNIZE.
+
+-- workload: pattern-floor
+SELECT origin, lag(delay) OVER (PARTITION BY origin ORDER BY date, delay) x FROM flights;
+-- workload: pattern-dip
+SELECT * FROM flights MATCH_RECOGNIZE (PARTITION BY origin ORDER BY date, delay MEASURES top.date AS began, min(down.delay) AS low, count(*) AS x PATTERN (top down+ up+) DEFINE down AS delay < PREV(delay), up AS delay > PREV(delay));
+-- workload: pattern-never
+SELECT * FROM flights MATCH_RECOGNIZE (PARTITION BY origin ORDER BY date, delay MEASURES count(*) AS x PATTERN (a+ b+ c) DEFINE c AS delay * delay < 0);
+-- workload: pattern-sessions
+SELECT * FROM flights MATCH_RECOGNIZE (PARTITION BY origin ORDER BY date, delay MEASURES opening.date AS began, count(*) AS x PATTERN (opening later*) DEFINE later AS date - PREV(date) <= INTERVAL 30 MINUTES AND date - opening.date <= INTERVAL 4 HOURS);

@@ -90,3 +90,9 @@ SELECT count(*), count_if(e.id = l.id - l.id % 3), count_if(total = 20 * l.id - 
 FROM range(10, 5000, 1, 4) l ASOF JOIN range(0, 5000, 3, 4) e MATCH_CONDITION (l.id >= e.id),
 LATERAL (SELECT sum(r.id * 10) total FROM range(0, 5000, 1, 4) r WHERE r.id > l.id - 2 AND r.id <= l.id);
 --> 4990 | 4990 | 4990
+
+-- case: a pattern
+-- plan: SashPattern
+SELECT count(*), sum(total) FROM range(0, 5000, 1, 4) MATCH_RECOGNIZE (PARTITION BY id % 2 ORDER BY id
+  MEASURES sum(id) AS total PATTERN (a b+) WITHIN 8 DEFINE b AS id > PREV(id));
+--> 1000 | 12497500

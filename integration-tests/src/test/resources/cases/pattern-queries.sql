@@ -159,3 +159,22 @@ SELECT * FROM (SELECT 'x' AS k, id FROM range(60)) MATCH_RECOGNIZE (PARTITION BY
 -- case: a skip to a variable that took no row
 SELECT * FROM range(3) MATCH_RECOGNIZE (ORDER BY id MEASURES count(*) AS n AFTER MATCH SKIP TO b PATTERN (a b?) DEFINE b AS false);
 -- error: no such row
+
+-- case: a difference of times is Spark's, in a zone whose clocks change
+-- set: spark.sql.session.timeZone=Europe/Berlin
+WITH s(t) AS (VALUES (TIMESTAMP'2024-03-31 01:30'), (TIMESTAMP'2024-03-31 03:30'))
+SELECT * FROM (SELECT t, CAST(t AS TIMESTAMP_NTZ) AS local FROM s) MATCH_RECOGNIZE (ORDER BY t MEASURES count(*) AS n
+  PATTERN (a b) DEFINE b AS t - PREV(t) = INTERVAL 2 HOURS AND local - a.local = INTERVAL 2 HOURS AND a.t - NEXT(t) IS NULL);
+--> 2
+
+-- case: it stands on both sides of an as-of join
+SELECT l.t, r.t FROM range(6) MATCH_RECOGNIZE (ORDER BY id MEASURES LAST(id) AS t PATTERN (a{3})) l
+ASOF JOIN range(6) MATCH_RECOGNIZE (ORDER BY id MEASURES FIRST(id) AS t PATTERN (a b)) r MATCH_CONDITION (l.t > r.t) ORDER BY 1;
+--> 2 | 0
+--> 5 | 4
+
+-- case: it searches the rows of an as-of join
+SELECT * FROM (SELECT l.id, r.id AS known FROM range(5) l ASOF JOIN range(0, 5, 3) r MATCH_CONDITION (l.id >= r.id))
+MATCH_RECOGNIZE (ORDER BY id MEASURES count(*) AS n PATTERN (a b*) DEFINE b AS known = PREV(known)) ORDER BY n;
+--> 2
+--> 3

@@ -12,3 +12,7 @@ SELECT sum(total) FROM (
 -- plan: of a join by time
 SELECT (SELECT size(collect_list(e.id)) FROM range(6) e WHERE e.id BETWEEN l.id - 2 AND l.id) FROM range(3, 4) l;
 --> 3
+
+-- case: an error of syntax at the user's text
+SELECT * FROM range(3) MATCH_RECOGNIZE (MEASURES PREV(id) AS n PATTERN (a) DEFINE a AS id > > 1);
+-- error: (line 1, pos 92)

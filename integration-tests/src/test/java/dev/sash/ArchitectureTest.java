@@ -78,6 +78,17 @@ class ArchitectureTest {
   }
 
   @Test
+  void theMatcherOfPatternsDoesNotKnowSpark() {
+    classes()
+        .that()
+        .resideInAPackage("dev.sash.pattern.match")
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(allowed("pattern.match", List.of("sliding")))
+        .check(PLUGIN);
+  }
+
+  @Test
   void noTwoPackagesImportEachOtherAtAnyDepth() {
     for (String depth : List.of("(*).(*)..", "(*).(*).(*)..", "(**)")) {
       slices().matching("dev.sash." + depth).should().beFreeOfCycles().check(PLUGIN);

@@ -11,7 +11,8 @@ import java.util.regex.Pattern;
 
 /** The command line, which {@code bin/sash-bench --help} describes. */
 final class Options {
-  private static final List<String> ENGINES = List.of("sash", "spark", "duckdb", "comet", "copy");
+  private static final List<String> ENGINES =
+      List.of("sash", "spark", "duckdb", "comet", "trino", "copy");
 
   final List<String> suites = new ArrayList<>();
   int runs = 3;

@@ -31,6 +31,8 @@ class ClusterIT {
           "dev.sash.operator.exchange.SashExchangeTest#equalExchangesRunOnce(boolean)",
           "dev.sash.operator.exchange.SashExchangeTest#countsRowsNotBlocks",
           "dev.sash.custom.ParserChainTest",
+          "dev.sash.pattern.PatternMistakesTest",
+          "dev.sash.pattern.PatternPlanningTest#takesParametersInTheOrderOfTheText",
           "dev.sash.time.SessionWindowTest#rowsThatAreNotCombinedGiveTheSame",
           "dev.sash.time.FileStreamTest",
           "dev.sash.time.TimeWindowPlanningTest#theFlagCountsWhenAQueryIsPlannedNotWhenItsViewIsMade(java.lang.String)",
@@ -43,6 +45,7 @@ class ClusterIT {
           "dev.sash.custom.StreamQueryTest",
           "dev.sash.over.stream.OverStreamTest",
           "dev.sash.join.JoinStreamTest",
+          "dev.sash.pattern.stream.PatternStreamTest",
           "dev.sash.time.FilledStreamTest#equalsTheBatchUpToTheWatermark(java.lang.String)");
 
   /** These use a MemoryStream, which 4.1 moved. */

@@ -101,6 +101,15 @@ record FaultQuery(String name, String evidence, String sql) {
           SELECT key, ts time, total FROM events l,
           LATERAL (SELECT sum(n) total FROM events r WHERE r.ts BETWEEN l.ts - INTERVAL 1 HOUR AND l.ts)""");
 
+  static final FaultQuery PATTERN =
+      new FaultQuery(
+          "pattern",
+          "SashPattern",
+          """
+          SELECT * FROM events MATCH_RECOGNIZE (PARTITION BY key ORDER BY ts
+            MEASURES top.ts AS time, MATCH_NUMBER() AS number, min(down.n) AS low
+            PATTERN (top down+ up+) WITHIN INTERVAL 3 HOURS DEFINE down AS n < PREV(n), up AS n > PREV(n))""");
+
   static SparkSession session() {
     SparkSession spark = SparkSession.builder().getOrCreate();
     spark.sql("CREATE TEMPORARY WINDOW FUNCTION ad AS 'dev.sash.examples.AdSumWindowFunction'");

@@ -25,6 +25,7 @@ class FaultsIT {
         .contains(
             "frames is intact",
             "top is intact",
+            "pattern is intact",
             "packing is intact",
             "slices is intact",
             "joins is intact",

@@ -20,6 +20,7 @@ public final class KilledExecutor {
         List.of(
             FaultQuery.FRAMES,
             FaultQuery.TOP,
+            FaultQuery.PATTERN,
             FaultQuery.SLICES,
             FaultQuery.SESSIONS,
             FaultQuery.GAPS,

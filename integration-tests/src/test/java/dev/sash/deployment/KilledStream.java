@@ -26,6 +26,7 @@ public final class KilledStream {
           FaultQuery.GAPS,
           FaultQuery.JOINS,
           FaultQuery.FUNCTION,
+          FaultQuery.PATTERN,
           FaultQuery.FRAMES);
 
   private static final int FILES = 5;

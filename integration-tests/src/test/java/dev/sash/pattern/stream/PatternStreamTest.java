@@ -151,6 +151,14 @@ class PatternStreamTest {
         .doesNotContain("event_name", "k int");
   }
 
+  @Test
+  void givesARowForEachMatchThoughNoColumnIsRead() throws Exception {
+    stream.start(
+        "SELECT 'pair' FROM events MATCH_RECOGNIZE (ORDER BY ts MEASURES count(*) AS n PATTERN (a b))");
+    assertThat(stream.process(Event.at(1, 1, "", 1), Event.at(2, 2, "", 2), tick(3)))
+        .containsExactly("pair");
+  }
+
   /** A match of thousands of rows lies in pages, and stays undecided over restarts. */
   @Test
   void aLongMatchGivesTheTablesRows() throws Exception {

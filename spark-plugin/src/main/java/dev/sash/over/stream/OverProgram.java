@@ -2,9 +2,8 @@ package dev.sash.over.stream;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
-import dev.sash.catalyst.expression.Orderings;
-import dev.sash.stream.Packing;
-import dev.sash.stream.StoredRows;
+import dev.sash.function.aggregate.StoredKeys;
+import dev.sash.stream.TotalOrder;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -17,9 +16,6 @@ import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.RowOrdering;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.types.ArrayType;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructType;
 
 /**
@@ -90,16 +86,12 @@ record OverProgram(
         lacking);
   }
 
-  public static boolean holdsCollections(DataType type) {
-    return type.existsRecursively(part -> part instanceof ArrayType || part instanceof MapType);
-  }
-
   /** Whether the user's own arrays or maps are stored, in rows or as constants in buffers. */
   boolean hasCollections() {
-    return holdsCollections(row)
+    return StoredKeys.holdsCollections(row)
         || calls.stream()
             .flatMap(each -> Scala.list(each.call.function().children()).stream())
-            .anyMatch(argument -> holdsCollections(argument.dataType()));
+            .anyMatch(argument -> StoredKeys.holdsCollections(argument.dataType()));
   }
 
   /** The time without a row after which a key's partition ends. No timeout shortens a frame. */
@@ -125,17 +117,6 @@ record OverProgram(
         ties.stream()
             .<Expression>map(field -> new BoundReference(field, row.apply(field).dataType(), true))
             .toList();
-    BaseOrdering byValues =
-        RowOrdering.create(Columns.concat(order, Orderings.ascending(values)), Scala.seqOf());
-    Expression bytes = new Packing(new BoundReference(0, row, false), row, true);
-    return (left, right) -> {
-      int byTime = Long.compare(left.getLong(0), right.getLong(0));
-      int found = byTime != 0 ? byTime : byValues.compare(left, right);
-      return found != 0
-          ? found
-          : Arrays.compare(
-              (byte[]) bytes.eval(StoredRows.row(left)),
-              (byte[]) bytes.eval(StoredRows.row(right)));
-    };
+    return TotalOrder.of(row, order, values);
   }
 }

@@ -7,11 +7,10 @@ import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.expression.Constants;
 import dev.sash.catalyst.expression.Watermarks;
 import dev.sash.function.Kind;
-import dev.sash.function.aggregate.GroupingKeys;
+import dev.sash.function.aggregate.StoredKeys;
 import dev.sash.over.call.Call;
 import dev.sash.over.call.Calls;
 import dev.sash.settings.StreamSettings;
-import dev.sash.stream.Packing;
 import dev.sash.stream.StatefulPlan;
 import dev.sash.stream.manifest.ManifestOptions;
 import dev.sash.stream.time.Definitions;
@@ -270,7 +269,7 @@ final class StreamWindow {
 
   /** The operator, which gives the kept columns of its input and of its results. */
   LogicalPlan plan(LogicalPlan input, AttributeSet kept, Surroundings around) {
-    List<Expression> keys = partitionSpec.stream().map(StreamWindow::storedKey).toList();
+    List<Expression> keys = partitionSpec.stream().map(StoredKeys::of).toList();
     List<Attribute> copied =
         Scala.list(input.output()).stream().filter(kept::contains).distinct().toList();
     OperatorRow row = new OperatorRow(order.lastMoment());
@@ -329,14 +328,6 @@ final class StreamWindow {
             keyType,
             produced,
             around.readers().stateful() ? Optional.of(produced.get(0)) : Optional.empty()));
-  }
-
-  /** The store compares keys byte for byte, and in Avro cannot write a null in an array. */
-  private static Expression storedKey(Expression value) {
-    Expression key = GroupingKeys.of(value);
-    return OverProgram.holdsCollections(key.dataType())
-        ? new Packing(key, key.dataType(), true)
-        : key;
   }
 
   private OverProgram program(

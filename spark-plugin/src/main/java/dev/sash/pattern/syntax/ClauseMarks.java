@@ -56,11 +56,11 @@ final class ClauseMarks {
 
   private void markCalls(Span expression) {
     for (int index = expression.first(); index < expression.end(); index++) {
-      String word = cursor.word(index);
+      // After a dot, any word is the name of a field or a function.
+      String word = cursor.word(index - 1).equals(".") ? "" : cursor.word(index);
       if (word.equals("(") && QUERY_STARTS.contains(cursor.word(index + 1))) {
         index = cursor.afterGroup(index) - 1;
-      } else if (cursor.word(index - 1).equals(".")) {
-        continue;
+
       } else if ((word.equals("RUNNING") || word.equals("FINAL"))
           && isCall(index + 1, expression)) {
         draft.insertBefore(token(index), "`" + QUALIFIER + word + "`.");
