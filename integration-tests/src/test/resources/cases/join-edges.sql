@@ -137,3 +137,13 @@ CREATE TEMPORARY VIEW l AS SELECT * FROM VALUES (1, 'a', 10), (2, 'a', 20), (3, 
 CREATE TEMPORARY VIEW e AS SELECT * FROM VALUES ('a', 3, 1), ('a', 13, 0), ('c', 5, 32) t(k, t, v);
 SELECT * FROM l FULL ASOF JOIN e MATCH_CONDITION (l.t >= e.t);
 -- error: INNER or LEFT, not FULL OUTER
+
+-- case: as of to the matches of a pattern
+CREATE TEMPORARY VIEW e AS SELECT * FROM VALUES (1, 5), (2, 3), (3, 4), (4, 1) t(t, v);
+SELECT l.id, m.at FROM range(2, 5) l ASOF JOIN e MATCH_RECOGNIZE (
+  ORDER BY t MEASURES down.t AS at PATTERN (down) DEFINE down AS v < PREV(v)) m
+MATCH_CONDITION (l.id >= m.at) ORDER BY l.id;
+-- plan: of a join by time
+--> 2 | 2
+--> 3 | 2
+--> 4 | 4

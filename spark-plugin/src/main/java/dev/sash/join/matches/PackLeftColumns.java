@@ -2,19 +2,22 @@ package dev.sash.join.matches;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
+import dev.sash.catalyst.expression.Substitution;
 import dev.sash.catalyst.filter.Conditions;
 import dev.sash.function.Reach;
 import dev.sash.join.condition.Values;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.optimizer.PushProjectionThroughUnion;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
@@ -65,14 +68,34 @@ public final class PackLeftColumns extends Rule<LogicalPlan> {
         without(union.output(), columns, Columns.standingFor(packed, struct));
     LogicalPlan rows =
         new Union(
-            PushProjectionThroughUnion.pushProjectionThroughUnion(Scala.seq(kept), union),
-            false,
-            false);
+            Scala.mapped(union.children(), side -> projected(kept, union, side)), false, false);
     return new Project(
         Scala.mapped(
             filter.output(),
             column -> Columns.as(column, Values.onFields(column, columns, packed))),
         rebuilt(filter, rows, columns, packed));
+  }
+
+  /** Columns of the union, computed on one of its sides. Those of the first are the union's own. */
+  private static LogicalPlan projected(
+      List<NamedExpression> columns, Union union, LogicalPlan side) {
+    Map<ExprId, Attribute> own = new HashMap<>();
+    for (int index = 0; index < side.output().size(); index++) {
+      own.put(union.output().apply(index).exprId(), side.output().apply(index));
+    }
+    boolean isFirst = side.equals(union.children().head());
+    return new Project(
+        Scala.mapped(
+            Scala.seq(columns),
+            column -> {
+              Expression value = Substitution.in(Columns.value(column), own);
+              return value instanceof Attribute same
+                  ? same
+                  : isFirst
+                      ? Columns.standingFor(column.toAttribute(), value)
+                      : Columns.named(column.name(), value);
+            }),
+        side);
   }
 
   private static LogicalPlan rebuilt(
