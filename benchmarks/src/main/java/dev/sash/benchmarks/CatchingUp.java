@@ -44,7 +44,10 @@ final class CatchingUp {
     if (bench.options().flights.isEmpty()) {
       return;
     }
-    bench.within(stream(bench, THREE, Engine.SASH), table(bench, THREE, Engine.SASH), 2.5);
+    Job stream = stream(bench, THREE, Engine.SASH);
+    Job table = table(bench, THREE, Engine.SASH);
+    bench.timeInTurns(stream, table);
+    bench.within(stream, table, 2.5);
     Engine many = Engine.SASH.withPartitions(200);
     bench.time(table(bench, THIRTY, many));
     bench.time(stream(bench, THIRTY, many));
@@ -118,8 +121,8 @@ final class CatchingUp {
   private static Job job(
       Bench bench, Workload workload, Engine engine, String name, Consumer<SparkSession> run) {
     return new Job(
-        workload,
-        "Sash, " + name,
+        workload.named(workload.name() + "-" + name),
+        engine.name(),
         () -> new Job.Work(() -> run.accept(bench.inputs().session(engine, workload)), Double.NaN));
   }
 

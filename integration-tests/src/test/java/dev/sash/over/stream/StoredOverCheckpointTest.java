@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sash.custom.EventStream;
+import dev.sash.testing.Sessions;
 import dev.sash.testing.SparkVersion;
 import dev.sash.testing.StoredCheckpoints;
 import java.nio.file.Path;
@@ -23,8 +24,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Every release must resume {@code over-1.zip}, {@code over-series-1.zip}, {@code
- * over-large-rows-2.zip}, {@code over-changed-3.zip} and {@code distinct-counts-1.zip}. Never write
- * them again: for a new format, zip what {@link #main} writes on the oldest Spark.
+ * over-large-rows-2.zip}, {@code over-running-1.zip}, {@code over-changed-3.zip} and {@code
+ * distinct-counts-1.zip}. Never write them again: for a new format, zip what {@link #main} writes
+ * on the oldest Spark.
  */
 class StoredOverCheckpointTest {
   private static final int ROWS_PER_BATCH = 400;
@@ -108,6 +110,38 @@ class StoredOverCheckpointTest {
         .isSubsetOf(Replay.lines(spark.sql(CHANGED.formatted("")).collectAsList()));
   }
 
+  /**
+   * The first release with OVER wrote it for {@code id, avg(n) OVER o, sum(m) OVER o, max(s) OVER
+   * o, count(*) OVER o} and the filtered sum, whose first four calls share one buffer.
+   */
+  @Test
+  void takesCallsOutOfTheBufferOfAnEarlierRelease(@TempDir Path folder) throws Exception {
+    // The version that wrote it.
+    SparkVersion.assumeAtLeast("4.2");
+    StoredCheckpoints.unzip("over-running-1.zip", folder);
+    String[] columns = {
+      "value id",
+      "int(value % 3) k",
+      "timestamp_seconds(60 * (1 + value)) ts",
+      "int(value % 17) n",
+      "CAST(value / 7 AS DECIMAL(7, 2)) m"
+    };
+    String sql =
+        """
+        SELECT id, count(*) OVER o, sum(m) OVER o, sum(n) FILTER (WHERE n > 5) OVER h, min(n) OVER h, k
+        FROM events
+        WINDOW o AS (PARTITION BY k ORDER BY ts),
+          h AS (PARTITION BY k ORDER BY ts RANGE INTERVAL 1 HOUR PRECEDING)""";
+
+    List<String> rows = runOneBatch(sql, folder, 300, columns);
+
+    SparkSession baseline = Sessions.withoutSash();
+    baseline.range(900).toDF("value").selectExpr(columns).createOrReplaceTempView("events");
+    assertThat(rows)
+        .hasSizeGreaterThan(290)
+        .isSubsetOf(Replay.lines(baseline.sql(sql).collectAsList()));
+  }
+
   /** It has a closed time, a second layout, and a call that is still warming up. */
   @Test
   void resumesAChangedQuery(@TempDir Path folder) throws Exception {
@@ -180,11 +214,16 @@ class StoredOverCheckpointTest {
         .createOrReplaceTempView("events");
   }
 
-  @SuppressWarnings("deprecation") // No other trigger stops this endless source after one batch.
   private List<String> runOneBatch(String sql, Path checkpoint) throws Exception {
+    return runOneBatch(sql, checkpoint, ROWS_PER_BATCH, COLUMNS);
+  }
+
+  @SuppressWarnings("deprecation") // No other trigger stops this endless source after one batch.
+  private List<String> runOneBatch(String sql, Path checkpoint, int rowsPerBatch, String[] columns)
+      throws Exception {
     Dataset<Row> numbers =
-        spark.readStream().format("rate-micro-batch").option("rowsPerBatch", ROWS_PER_BATCH).load();
-    numbers.selectExpr(COLUMNS).withWatermark("ts", "30 minutes").createOrReplaceTempView("events");
+        spark.readStream().format("rate-micro-batch").option("rowsPerBatch", rowsPerBatch).load();
+    numbers.selectExpr(columns).withWatermark("ts", "30 minutes").createOrReplaceTempView("events");
     List<Row> output = new ArrayList<>();
     VoidFunction2<Dataset<Row>, Long> collect = (rows, id) -> output.addAll(rows.collectAsList());
     DataStreamWriter<Row> writer = spark.sql(sql).writeStream().foreachBatch(collect);

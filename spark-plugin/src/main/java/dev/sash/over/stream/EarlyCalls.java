@@ -24,6 +24,30 @@ final class EarlyCalls {
   private static final Set<String> WITH_VALUES =
       Set.of("PERCENTILE", "MODE", "DISTINCT_VALUES", "NTH_VALUE", "NON_NULL_LAG");
 
+  /** How many fields the buffers of common functions have, for every type and version of Spark. */
+  private static final Map<String, Integer> WIDTHS =
+      Map.of(
+          "count",
+          1,
+          "min",
+          1,
+          "max",
+          1,
+          "average",
+          2,
+          "first",
+          2,
+          "last",
+          2,
+          "stddevsamp",
+          3,
+          "stddevpop",
+          3,
+          "variancesamp",
+          3,
+          "variancepop",
+          3);
+
   /** For each stored call, its index in the wanted window, or -1 if it is gone. */
   final int[] current;
 
@@ -148,7 +172,9 @@ final class EarlyCalls {
     return EarlyTexts.frame(texts.get(call));
   }
 
-  /** The width of a removed call is not known, so a call is placed only if all that fits agrees. */
+  /**
+   * The width of a removed call may be unknown, so a call is placed only if all that fits agrees.
+   */
   private void placeInBuffer(List<Integer> group, String function) {
     if (!(key.apply(function + "_buffer").dataType() instanceof StructType buffer)) {
       return;
@@ -177,7 +203,10 @@ final class EarlyCalls {
 
   private IntStream ends(int call, int start, StructType buffer) {
     if (current[call] < 0) {
-      return IntStream.rangeClosed(start + 1, buffer.size());
+      Integer width = WIDTHS.get(EarlyTexts.function(texts.get(call)));
+      return width == null
+          ? IntStream.rangeClosed(start + 1, buffer.size())
+          : IntStream.of(start + width);
     }
     List<DataType> types = wanted.program().calls().get(current[call]).call().bufferTypes();
     return KeptCells.liesAt(types, buffer, start)
