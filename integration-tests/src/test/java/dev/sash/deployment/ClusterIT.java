@@ -46,6 +46,7 @@ class ClusterIT {
           "dev.sash.over.stream.OverStreamTest",
           "dev.sash.join.JoinStreamTest",
           "dev.sash.pattern.stream.PatternStreamTest",
+          "dev.sash.pattern.stream.StoredPatternCheckpointTest",
           "dev.sash.time.FilledStreamTest#equalsTheBatchUpToTheWatermark(java.lang.String)");
 
   /** These use a MemoryStream, which 4.1 moved. */
