@@ -14,6 +14,9 @@ public interface BatchSource {
   /** Null at the end, however often it is asked. */
   @Nullable ColumnBatch nextBatch();
 
+  /** Tells the source that its other batches are not wanted, so that it may free its memory. */
+  default void abandon() {}
+
   default BatchSource map(UnaryOperator<ColumnBatch> change) {
     return () -> {
       ColumnBatch batch = nextBatch();

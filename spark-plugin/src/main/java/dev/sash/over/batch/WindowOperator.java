@@ -99,6 +99,11 @@ final class WindowOperator implements BatchSource {
     return batch.slice(from, from + results.size(), rows.schema()).plus(results.finish());
   }
 
+  @Override
+  public void abandon() {
+    close();
+  }
+
   private boolean readBatch() {
     pages.checkForKill();
     ColumnBatch batch = partitions.isFinished() ? null : input.nextBatch();

@@ -10,6 +10,7 @@ import dev.sash.over.batch.WindowMetrics;
 import dev.sash.over.batch.WindowTask;
 import dev.sash.over.call.Call;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.SerializationUtils;
@@ -88,6 +89,7 @@ record RangeTask(Stretch given, List<Step> steps) implements Serializable {
                 .map(batch -> batch.select(inputs)),
             BatchSchema.of(columns));
     BatchSource rows = read.next(given);
+    List<BatchSource> started = new ArrayList<>();
     for (Step step : steps) {
       BatchSource results =
           step.isWindow()
@@ -99,6 +101,7 @@ record RangeTask(Stretch given, List<Step> steps) implements Serializable {
                       shared.metrics())
                   .apply(0, rows)
               : withValues(rows, columns, step.results());
+      started.add(results);
       columns =
           Columns.concat(
               Scala.list(columns),
@@ -108,6 +111,7 @@ record RangeTask(Stretch given, List<Step> steps) implements Serializable {
     // Spark's task may go on to another range.
     BatchSource end =
         () -> {
+          started.forEach(BatchSource::abandon);
           read.finish();
           return null;
         };
