@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.TaskContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -146,6 +147,44 @@ class StackTest {
     assertThatThrownBy(() -> sash.sql(sql).collectAsList()).hasMessageContaining("OVERFLOW");
     List.of(spark, sash).forEach(session -> session.conf().set("spark.sql.ansi.enabled", false));
     assertThat(Plans.extended(same(sql))).contains("may overflow");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          IF(c1 <> 0, ratio, 0) + step * step | 2
+          IF(c1 <> 0, 1, 0) + step * step     | 1
+          """)
+  void aValueThatOnlyABranchReadsFailsNowhereElse(String value, int cuts) {
+    String lagged = stack(NUMBERS.formatted("-id"), "k", List.of("lag(id % 4) OVER (#)"));
+    String values =
+        "SELECT k, %s c0 FROM (SELECT k, c1, id DIV c1 ratio, id - c1 step FROM (%s))"
+            .formatted(value, lagged);
+    assertThat(Plans.named(SPREAD, same(stack(values, "k", List.of("sum($) OVER (#)")))))
+        .hasSize(cuts);
+  }
+
+  @Test
+  void aTaskKeepsNoMemoryForTheRangesThatItHasFinished() {
+    sash.conf().set("spark.sash.spread.minRows", 200);
+    Dataset<Row> query =
+        same(stack(NUMBERS.formatted("-id"), "k", List.of("lead($) OVER (#)", "lag($) OVER (#)")));
+    List<Long> held =
+        Plans.named(SPREAD, query)
+            .get(0)
+            .execute()
+            .toJavaRDD()
+            .mapPartitions(
+                rows -> {
+                  rows.forEachRemaining(row -> {});
+                  return List.of(
+                          TaskContext.get().taskMemoryManager().getMemoryConsumptionForThisTask())
+                      .iterator();
+                })
+            .collect();
+    assertThat(held).hasSizeLessThan((int) ranges(query)).containsOnly(0L);
   }
 
   @Test

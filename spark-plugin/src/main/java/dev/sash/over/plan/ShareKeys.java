@@ -110,7 +110,8 @@ final class ShareKeys {
 
   /** The rows with the window's results, if the next window down can evaluate its calls too. */
   private static Optional<LogicalPlan> merged(Window window, LogicalPlan rows) {
-    if (!(rows instanceof Project || rows instanceof Window)
+    if (!isLink(rows)
+        || rows instanceof Filter
         || !window.references().subsetOf(rows.children().head().outputSet())) {
       return Optional.empty();
     } else if (rows instanceof Project project) {

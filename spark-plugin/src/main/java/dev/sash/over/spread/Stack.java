@@ -44,7 +44,9 @@ record Stack(Window bottom, Seq<Seq<NamedExpression>> steps) {
   static Stack from(Window top, SQLConf conf) {
     Stack stack = new Stack(top, Scala.seqOf(top.windowExpressions()));
     List<LogicalPlan> operators = new ArrayList<>(List.of(top));
-    for (LogicalPlan below = top.child(); canJoin(below, conf); below = below.children().head()) {
+    for (LogicalPlan below = top.child();
+        canJoin(below, operators, conf);
+        below = below.children().head()) {
       operators.add(0, below);
       if (below instanceof Window window && !window.orderSpec().isEmpty()) {
         Optional<Seq<Seq<NamedExpression>>> steps = stepsOf(operators);
@@ -57,9 +59,14 @@ record Stack(Window bottom, Seq<Seq<NamedExpression>> steps) {
     return stack;
   }
 
-  private static boolean canJoin(LogicalPlan operator, SQLConf conf) {
+  private static boolean canJoin(LogicalPlan operator, List<LogicalPlan> above, SQLConf conf) {
     if (operator instanceof Project project) {
-      return project.projectList().forall(column -> canRepeat(Columns.value(column)));
+      return Scala.list(project.projectList()).stream()
+          .filter(column -> !(Columns.value(column) instanceof Attribute))
+          .allMatch(
+              column ->
+                  canRepeat(Columns.value(column))
+                      && isAlwaysComputed(column.toAttribute(), above));
     }
     return operator instanceof Window window
         && window.partitionSpec().isEmpty()
@@ -71,10 +78,26 @@ record Stack(Window bottom, Seq<Seq<NamedExpression>> steps) {
     boolean isShort =
         ValueLayout.of(value.dataType()) != ValueLayout.OBJECT
             || value.dataType() instanceof DecimalType;
-    return value instanceof Attribute
-        || (isShort
-            && Columns.descendants(value)
-                .allMatch(part -> Inputs.whyNotEvaluateTwice(part).isEmpty()));
+    return isShort
+        && Columns.descendants(value).allMatch(part -> Inputs.whyNotEvaluateTwice(part).isEmpty());
+  }
+
+  /**
+   * A step computes its values for all rows. Spark leaves one that the next projection reads only
+   * once to the place where it is read, which may be a branch that keeps it from failing.
+   */
+  private static boolean isAlwaysComputed(Attribute column, List<LogicalPlan> above) {
+    if (!(above.get(0) instanceof Project next)) {
+      return true;
+    }
+    long reads =
+        Scala.list(next.expressions()).stream()
+            .flatMap(Columns::descendants)
+            .filter(column::semanticEquals)
+            .count();
+    return reads > 1
+        || (next.outputSet().contains(column)
+            && isAlwaysComputed(column, above.subList(1, above.size())));
   }
 
   private static boolean isServed(LogicalPlan operator, Window bottom) {
