@@ -35,6 +35,7 @@ class BatchContractTest {
     for (String sql :
         List.of(
             "SELECT * FROM (SELECT id, rank() OVER (PARTITION BY id % 3 ORDER BY id) n FROM t) WHERE n = 1",
+            "SELECT * FROM (SELECT lag(id) OVER (PARTITION BY id % 3 ORDER BY id) x FROM t) WHERE x IS NULL",
             "SELECT collect_list(id) OVER (ORDER BY id) FROM t",
             "SELECT sum(id) OVER (ORDER BY id) FROM t",
             "SELECT sum(id) OVER (ORDER BY id) FROM t LIMIT 3")) {
@@ -58,6 +59,7 @@ class BatchContractTest {
         .contains(
             "SashColumns",
             "SashProject",
+            "SashFilter",
             "SashExchange",
             "ShuffleQueryStage",
             "AQEShuffleRead",

@@ -260,6 +260,25 @@ class SashExchangeTest {
   }
 
   @Test
+  void unionsAndTestsForNullStayInBatches() {
+    SparkSession spark = Sessions.flagsOff();
+    table(spark, List.of("md5(string(id))", "-id")).write().parquet(folder.resolve("t").toString());
+    spark.read().parquet(folder.resolve("t").toString()).createOrReplaceTempView("t");
+
+    Dataset<Row> query =
+        assertSameRows(
+            spark,
+            """
+        SELECT * FROM (SELECT *, lag(c0) OVER (PARTITION BY k ORDER BY id, side) x FROM (
+          SELECT id, k, c0, NULL c1, true side FROM t WHERE c0 IS NOT NULL AND c1 IS NOT NULL
+          UNION ALL SELECT id, k, NULL, c1, false FROM t WHERE c0 IS NULL OR id > 9000))
+        WHERE x IS NOT NULL AND c0 IS NULL""");
+
+    assertThat(Plans.named("SashFilter", query)).hasSize(2);
+    assertThat(Plans.named("Filter", query)).hasSize(1);
+  }
+
+  @Test
   void leavesBlocksOfAFewRowsToSparkAndSaysSo() {
     Dataset<Row> query =
         Sessions.with(Sessions.flagsOn(), Map.of("spark.sql.shuffle.partitions", "100000"))

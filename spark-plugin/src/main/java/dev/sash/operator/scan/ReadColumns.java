@@ -7,13 +7,17 @@ import dev.sash.operator.GivesBatches;
 import dev.sash.operator.ReadsBatches;
 import dev.sash.operator.exchange.SashExchangeExec;
 import java.util.Optional;
+import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.ColumnarToRowExec;
+import org.apache.spark.sql.execution.FilterExec;
 import org.apache.spark.sql.execution.ProjectExec;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.UnionExec;
 import scala.collection.immutable.Seq;
 
 /** Keeps rows from being made where batches will do: under Sash's operators, and between them. */
@@ -32,6 +36,8 @@ public final class ReadColumns extends Rule<SparkPlan> {
         && project.child() instanceof GivesBatches
         && project.projectList().forall(ReadColumns::isPassedOn)) {
       return onBatches(project, project.child());
+    } else if (operator instanceof FilterExec filter) {
+      return filtered(filter, filter.child());
     }
     return operator;
   }
@@ -46,6 +52,10 @@ public final class ReadColumns extends Rule<SparkPlan> {
 
   /** A batch is computed at once, so this is for a reader that takes every row. */
   private static SparkPlan computedByColumn(SparkPlan input) {
+    if (input instanceof UnionExec) {
+      // It hands each partition of its children on as it is.
+      return input.mapChildren(ReadColumns::computedByColumn);
+    }
     if (!(byColumn(input) instanceof ProjectExec project
         && project
             .projectList()
@@ -53,8 +63,20 @@ public final class ReadColumns extends Rule<SparkPlan> {
       return byColumn(input);
     }
     SparkPlan source =
-        fromVectors(project.child(), project.child().output()).orElse(project.child());
+        project.child() instanceof FilterExec filter
+            ? filtered(filter, byColumn(filter.child()))
+            : byColumn(project.child());
     return source instanceof GivesBatches ? onBatches(project, source) : input;
+  }
+
+  /** The source has the rows of the filter's child. */
+  private static SparkPlan filtered(FilterExec filter, SparkPlan source) {
+    if (!(source instanceof GivesBatches && SashFilterExec.accepts(filter.condition()))) {
+      return filter;
+    }
+    SparkPlan replacement = new SashFilterExec(filter.condition(), source);
+    replacement.copyTagsFrom(filter);
+    return replacement;
   }
 
   private static Optional<SparkPlan> fromVectors(SparkPlan source, Seq<Attribute> columns) {
@@ -79,6 +101,10 @@ public final class ReadColumns extends Rule<SparkPlan> {
 
   /** Longer values could make a batch of any size. */
   private static boolean fitsWord(Expression column) {
-    return column.deterministic() && ValueLayout.of(column.dataType()) != ValueLayout.OBJECT;
+    return column.deterministic()
+        && (ValueLayout.of(column.dataType()) != ValueLayout.OBJECT
+            || (column instanceof Alias alias
+                && alias.child() instanceof Literal literal
+                && literal.value() == null));
   }
 }

@@ -4,6 +4,7 @@ import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.plan.PhysicalPlans;
 import dev.sash.function.Traits;
+import dev.sash.operator.scan.SashFilterExec;
 import dev.sash.operator.scan.SashProjectExec;
 import dev.sash.operator.sort.SashSortExec;
 import dev.sash.over.layout.RowOrder;
@@ -162,6 +163,7 @@ enum Repeatability {
             InputAdapter.class,
             ColumnarToRowTransition.class,
             SashProjectExec.class,
+            SashFilterExec.class,
             SashSortExec.class)
         .anyMatch(kind -> kind.isInstance(operator));
   }

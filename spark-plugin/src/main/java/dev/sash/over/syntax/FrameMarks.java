@@ -1,6 +1,5 @@
 package dev.sash.over.syntax;
 
-
 import dev.sash.catalyst.Scala;
 import dev.sash.over.frame.Exclusion;
 import dev.sash.over.frame.ExtendedFrameType;
