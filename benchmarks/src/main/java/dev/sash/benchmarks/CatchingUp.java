@@ -54,7 +54,7 @@ final class CatchingUp {
   }
 
   private static Workload features(String name, String calls) {
-    String[] each = calls.split(", ");
+    String[] each = calls.split(", ", -1);
     String window = "%s AS (PARTITION BY origin ORDER BY ts RANGE INTERVAL %s PRECEDING)";
     return new Workload(
         name,
