@@ -50,7 +50,8 @@ final class JobSuite implements Suite {
     Workload few = Workloads.get("few-rows");
     Job sash = bench.written(few, SASH.atDefaults());
     Job spark = bench.written(few, SPARK.atDefaults());
-    bench.timeInTurns(sash, spark, bench.copy(few, SASH.atDefaults()), DuckDb.written(bench, few));
+    // DuckDB lacks the hash that picks these rows.
+    bench.timeInTurns(sash, spark, bench.copy(few, SASH.atDefaults()));
     bench.within(sash, spark, 1.1);
 
     Workload orders = Workloads.get("orders-history").named("orders-history-noop");
