@@ -32,6 +32,12 @@ def test_python_functions_read_one_row_in_a_condition_and_any_in_a_measure(spark
         sash.match_recognize(prices, clause + " AND gap(p, PREV(p)) > 0").collect()
 
 
+def test_a_python_function_may_read_another(spark, prices):
+    spark.udf.register("half", lambda p: p // 2, "int")
+    clause = "ORDER BY t ALL ROWS PER MATCH PATTERN (a) DEFINE a AS PREV(half(half(p))) = 2"
+    assert [row.t for row in sash.match_recognize(prices, clause).collect()] == [1, 5]
+
+
 def test_the_clause_can_say_nothing_else(prices):
     with pytest.raises(ParseException, match="nothing after its clause"):
         sash.match_recognize(prices, DIP + ") WHERE (true").collect()

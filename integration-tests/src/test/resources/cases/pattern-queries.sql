@@ -178,3 +178,43 @@ SELECT * FROM (SELECT l.id, r.id AS known FROM range(5) l ASOF JOIN range(0, 5, 
 MATCH_RECOGNIZE (ORDER BY id MEASURES count(*) AS n PATTERN (a b*) DEFINE b AS known = PREV(known)) ORDER BY n;
 --> 2
 --> 3
+
+-- case: NOT IN a subquery heeds nulls on both sides
+WITH s(t, v) AS (VALUES (1, 5), (2, NULL), (3, 1), (4, 7))
+SELECT t, c FROM s MATCH_RECOGNIZE (ORDER BY t MEASURES CLASSIFIER() AS c ALL ROWS PER MATCH PATTERN (a | b)
+  DEFINE a AS t + 9 NOT IN (SELECT v FROM s), b AS NOT (t = 4 OR v IN (SELECT id FROM range(3))));
+--> 1 | B
+
+-- case: what is computed before the search may read a field, or another such value
+WITH s(t, o) AS (VALUES (1, named_struct('p', 1)), (2, named_struct('p', 7)))
+SELECT t FROM s MATCH_RECOGNIZE (ORDER BY t ALL ROWS PER MATCH PATTERN (a)
+  DEFINE a AS o.p + (SELECT 1) IN (SELECT id FROM range(3)) AND size(shuffle(array(rand(), t))) = 2);
+--> 1
+
+-- case: a subquery looks up another row's column, or stands inside the navigation
+SELECT id FROM range(4) MATCH_RECOGNIZE (ORDER BY id ALL ROWS PER MATCH PATTERN (a)
+  DEFINE a AS PREV(id) NOT IN (SELECT 1.0) AND PREV(id + 1 IN (SELECT 1L)));
+--> 1
+
+-- case: a subquery cannot be given a value for a row that may be missing
+SELECT * FROM range(2) MATCH_RECOGNIZE (ORDER BY id ALL ROWS PER MATCH PATTERN (a) DEFINE a AS coalesce(PREV(id), 0) IN (SELECT 0L));
+-- error: Write PREV(f(x))
+
+-- case: a subquery does not take a variable for the input of the same name
+SELECT * FROM (SELECT id AS t FROM range(2)) a MATCH_RECOGNIZE (ORDER BY t MEASURES (SELECT count(*) FROM range(1) WHERE id = a.t) AS n PATTERN (a b));
+-- error: Give the input another alias
+
+-- case: a column that is written in two ways comes out once
+SELECT * FROM range(1) MATCH_RECOGNIZE (PARTITION BY id ORDER BY ID ALL ROWS PER MATCH PATTERN (a));
+--> 0
+
+-- case: a distinct aggregate may have an order
+-- from Spark 4.0
+WITH s(t, w) AS (VALUES (1, 'a'), (2, 'b'), (3, 'a'))
+SELECT * FROM s MATCH_RECOGNIZE (ORDER BY t MEASURES listagg(DISTINCT w, ',') WITHIN GROUP (ORDER BY w DESC) AS ws PATTERN (a+));
+--> b,a
+
+-- case: a common table and an alias may be named as the clause is
+WITH match_recognize(x) AS (SELECT 1)
+SELECT n, y FROM match_recognize MATCH_RECOGNIZE (MEASURES count(*) AS n PATTERN (a)), range(1) match_recognize (y);
+--> 1 | 0

@@ -46,7 +46,9 @@ class PatternMistakesTest {
       MEASURES §MATCH_NUMBER(id) AS n PATTERN (a) # no argument
       MEASURES §FINAL abs(id) AS n PATTERN (a) # only before FIRST, LAST or an aggregate
       MEASURES §rank() OVER (ORDER BY id) AS n PATTERN (a) # window function
-      MEASURES §nosuch(id) AS n PATTERN (a) # `nosuch`
+      MEASURES §window(now(), '1 hour') AS n PATTERN (a) # cannot hold window()
+          ORDER BY §1 DESC MEASURES 1 AS n PATTERN (a) # position
+          MEASURES §nosuch(id) AS n PATTERN (a) # `nosuch`
       MEASURES 1 AS n PATTERN (a) DEFINE a AS §FINAL sum(id) > 0 # FINAL cannot stand in the condition of A
       MEASURES 1 AS n PATTERN (a) DEFINE a AS §id + 1 # must be BOOLEAN
       MEASURES 1 AS n PATTERN (a) DEFINE a AS §PREV(m) + 1 > 0 # DATATYPE_MISMATCH

@@ -212,6 +212,22 @@ class PatternPlanningTest {
   }
 
   @Test
+  void aCharIsComparedWithoutRegardToItsPadding() {
+    spark.sql("CREATE TABLE pattern_codes (t INT, c CHAR(5)) USING parquet");
+    try {
+      spark.sql("INSERT INTO pattern_codes VALUES (1, 'ab'), (2, 'cd')");
+      String sql =
+          """
+          SELECT listed, n FROM pattern_codes MATCH_RECOGNIZE (ORDER BY t
+            MEASURES a.c AS opening, a.c IN ('ab') AS listed, count_if(c = 'cd') AS n
+            PATTERN (a b) DEFINE a AS c = 'ab', b AS PREV(c) = 'ab') WHERE opening = 'ab'""";
+      assertThat(GeneratedPattern.lines(spark.sql(sql).collectAsList())).containsExactly("true|1");
+    } finally {
+      spark.sql("DROP TABLE pattern_codes");
+    }
+  }
+
+  @Test
   void theWordAloneIsStillAnAlias() {
     assertThat(spark.sql("SELECT a FROM range(1) match_recognize (a)").count()).isEqualTo(1);
   }

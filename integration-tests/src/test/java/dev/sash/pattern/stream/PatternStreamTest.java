@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -87,6 +88,29 @@ class PatternStreamTest {
     assertThat(stream.process(Event.at(201, 1, "", 7), Event.at(202, 1, "", 8), tick(900)))
         .as("a new partition")
         .containsExactly("1|1|1");
+  }
+
+  @Test
+  void reportsTheRowsThatTheSearchHasNotPassed() throws Exception {
+    stream.start(RUNS);
+    stream.process(Event.at(1, 1, "", 1), Event.at(2, 1, "", 2), Event.at(3, 1, "", 3), tick(10));
+    assertWaiting(3, 2);
+    stream.start(RUNS);
+    stream.process(tick(11));
+    assertWaiting(3, 2);
+    stream.process(Event.at(12, 1, "", 0), tick(20));
+    assertWaiting(1, 20);
+  }
+
+  private void assertWaiting(long rows, int oldestMinute) {
+    Row figures =
+        Stream.of(stream.query().recentProgress())
+            .map(batch -> batch.observedMetrics().get("sash"))
+            .filter(Objects::nonNull)
+            .reduce((earlier, later) -> later)
+            .orElseThrow();
+    assertThat(List.of(figures.getLong(0), figures.getTimestamp(1).getTime()))
+        .containsExactly(rows, oldestMinute * 60_000L);
   }
 
   @Test

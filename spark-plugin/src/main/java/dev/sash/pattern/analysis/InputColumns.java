@@ -36,9 +36,21 @@ final class InputColumns {
     return added.get(added.size() - 1).toAttribute();
   }
 
+  /** A value that reads an earlier one needs a projection above that one's. */
   LogicalPlan plan() {
-    return added.isEmpty()
-        ? input
-        : new Project(Columns.<NamedExpression>concat(Scala.list(input.output()), added), input);
+    LogicalPlan plan = input;
+    List<Alias> layer = new ArrayList<>();
+    for (Alias column : added) {
+      if (layer.stream().anyMatch(column.references()::contains)) {
+        plan = with(plan, layer);
+        layer.clear();
+      }
+      layer.add(column);
+    }
+    return layer.isEmpty() ? plan : with(plan, layer);
+  }
+
+  private static LogicalPlan with(LogicalPlan plan, List<Alias> columns) {
+    return new Project(Columns.<NamedExpression>concat(Scala.list(plan.output()), columns), plan);
   }
 }

@@ -21,7 +21,6 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.Grouping;
 import org.apache.spark.sql.catalyst.expressions.GroupingID;
-import org.apache.spark.sql.catalyst.expressions.InSubquery;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.ListQuery;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -121,7 +120,8 @@ final class Lowering {
         Optional.of(new IsNotNull(terms.nameOf(Term.of(Term.Kind.ROW_COUNT, place)))), lowered);
   }
 
-  private Expression lower(Expression part, Scope scope) {
+  private Expression lower(Expression written, Scope scope) {
+    Expression part = Subqueries.withNotLowered(written);
     if (part instanceof Alias alias) {
       return lower(alias.child(), scope);
     } else if (part instanceof PatternCall call) {
@@ -137,13 +137,16 @@ final class Lowering {
       throw refusal(
           part,
           "MATCH_RECOGNIZE cannot hold a window function or a grouping. Use PREV, NEXT, FIRST or LAST, or compute it in a subquery.");
+    } else if (part instanceof SubqueryExpression) {
+      refuseVariablesIn(part, scope);
     }
-    Expression lowered = part.mapChildren(child -> lower(child, scope));
+    Expression lowered =
+        Subqueries.isNotIn(part)
+            ? part.mapChildren(in -> in.mapChildren(child -> lower(child, scope)))
+            : part.mapChildren(child -> lower(child, scope));
     if (!scope.isSearched()) {
       // A subquery finds the columns that it reads by their identity.
-      return isSubquery(part)
-              && part.exists(
-                  each -> each instanceof SubqueryExpression && each.children().nonEmpty())
+      return Subqueries.isWhole(part) && Subqueries.isCorrelated(part)
           ? computedBelow(lowered, scope)
           : lowered;
     } else if (SqlFunctions.isCall(part)) {
@@ -151,7 +154,29 @@ final class Lowering {
           .inlined(lowered, this::needsOperator)
           .orElseGet(() -> computedBelow(lowered, scope));
     }
-    return needsOperator(part) ? computedBelow(lowered, scope) : lowered;
+    return needsOperator(lowered) ? computedBelow(lowered, scope) : lowered;
+  }
+
+  /** In a subquery, Spark takes a variable's name for that of the input, and so for another row. */
+  private void refuseVariablesIn(Expression subquery, Scope scope) {
+    for (String variable : parsed.names.sets().keySet()) {
+      boolean readsOtherRows =
+          scope.place.from() == From.EACH || !place(variable, scope).equals(scope.place);
+      if (readsOtherRows
+          && subquery
+              .children()
+              .exists(
+                  outer ->
+                      outer
+                          .references()
+                          .exists(
+                              column -> column.qualifier().exists(variable::equalsIgnoreCase)))) {
+        throw refusal(
+            subquery,
+            "A subquery cannot read the rows of the variable %s, and the input has that name too. Give the input another alias."
+                .formatted(variable));
+      }
+    }
   }
 
   /** A field counts as one, so that Spark reads and shuffles no more of its struct. */
@@ -339,17 +364,11 @@ final class Lowering {
         : Scala.list(part.children()).stream().flatMap(Lowering::variablesIn);
   }
 
-  /** The list of an IN is no value by itself. */
-  private static boolean isSubquery(Expression part) {
-    return part instanceof InSubquery
-        || (part instanceof SubqueryExpression && !(part instanceof ListQuery));
-  }
-
   /** A stream reads its clock when a row arrives, as the search may come to the row many times. */
   private boolean needsOperator(Expression part) {
-    return isSubquery(part)
+    return Subqueries.isWhole(part)
         || part instanceof PythonUDF
-        || (!part.deterministic() && part.children().forall(Expression::deterministic))
+        || !(part.deterministic() || part instanceof ListQuery)
         || (parsed.isStreaming()
             && part.children().isEmpty()
             && part.containsPattern(TreePattern.CURRENT_LIKE()));
@@ -369,6 +388,15 @@ final class Lowering {
           lowered,
           "Here a subquery, a Python function or a function that is not deterministic can read only the columns of one row."
               + " Give it the other row's value as a column, such as lag(x) in a subquery.");
+    } else if (scope.defined != null
+        && scope.inside == null
+        && !place.equals(Place.CURRENT)
+        && !Subqueries.looksUpColumns(lowered)) {
+      // It would be null where there is no such row, whatever it makes of a null.
+      throw refusal(
+          lowered,
+          "In a condition, a subquery, a Python function or a function that is not deterministic can read another row only inside"
+              + " the navigation. Write PREV(f(x)) for f(PREV(x)), and LAST(f(a.x)) for f(a.x).");
     }
     Expression ofRow =
         lowered.transformUp(

@@ -7,12 +7,13 @@ import dev.sash.pattern.engine.Clause;
 import dev.sash.pattern.plan.SashPattern;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.RowOrdering;
@@ -20,7 +21,6 @@ import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.rules.Rule;
-import org.apache.spark.sql.types.Metadata;
 import scala.collection.immutable.Seq;
 
 /**
@@ -62,31 +62,31 @@ public final class ResolvePatterns extends Rule<LogicalPlan> {
     Lowering lowering = new Lowering(parsed, terms, input, new SqlFunctions(session));
     List<NamedExpression> measures = new ArrayList<>();
     for (Expression measure : Scala.list(parsed.measures)) {
+      Expression value = lowering.measure(measure);
       measures.add(
           Columns.alias(
-              lowering.measure(measure),
-              parsed.names.measures().get(measures.size()),
-              Metadata.empty()));
+              value, parsed.names.measures().get(measures.size()), Terms.declaredType(value)));
     }
     List<Expression> conditions = new ArrayList<>();
     for (Expression condition : Scala.list(parsed.conditions)) {
       conditions.add(lowering.condition(condition, clause.defined().get(conditions.size())));
     }
 
-    Set<Attribute> leading = new LinkedHashSet<>(Scala.list(keys));
+    // One column may be written in several ways.
+    Map<ExprId, Attribute> leading = new LinkedHashMap<>();
+    Scala.list(keys).forEach(key -> leading.putIfAbsent(key.exprId(), key));
     List<Attribute> rest = new ArrayList<>();
     if (clause.givesAllRows()) {
       Scala.list(order).stream()
           .map(key -> (Attribute) key.child())
           .filter(parsed.inputSet()::contains)
-          .forEach(leading::add);
-      AttributeSet placed = Columns.set(Scala.seq(leading));
+          .forEach(key -> leading.putIfAbsent(key.exprId(), key));
       Scala.list(parsed.child().output()).stream()
-          .filter(column -> !placed.contains(column))
+          .filter(column -> !leading.containsKey(column.exprId()))
           .forEach(rest::add);
     }
     Seq<NamedExpression> columns =
-        Columns.concat(passedOn(leading, parsed), measures, passedOn(rest, parsed));
+        Columns.concat(passedOn(leading.values(), parsed), measures, passedOn(rest, parsed));
     SashPattern pattern =
         new SashPattern(
             clause,

@@ -11,10 +11,14 @@ import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.MetadataBuilder;
 import scala.collection.immutable.Seq;
 
 /** The terms of one pattern, each once, and the columns that stand for them. */
 final class Terms {
+  private static final String DECLARED_TYPE = "__CHAR_VARCHAR_TYPE_STRING";
+
   private final List<Attribute> names = new ArrayList<>();
   private final Map<ExprId, Term> terms = new LinkedHashMap<>();
 
@@ -24,10 +28,20 @@ final class Terms {
         return name;
       }
     }
-    Attribute name = Columns.fresh(term.sql(), term.dataType(), true);
+    Attribute name =
+        Columns.fresh(term.sql(), term.dataType(), true).withMetadata(declaredType(term.value));
     names.add(name);
     terms.put(name.exprId(), term);
     return name;
+  }
+
+  /** By this part of a column's metadata, Spark pads what is compared with a CHAR. */
+  static Metadata declaredType(Expression value) {
+    return value instanceof Attribute column && column.metadata().contains(DECLARED_TYPE)
+        ? new MetadataBuilder()
+            .putString(DECLARED_TYPE, column.metadata().getString(DECLARED_TYPE))
+            .build()
+        : Metadata.empty();
   }
 
   Optional<Term> named(Expression part) {

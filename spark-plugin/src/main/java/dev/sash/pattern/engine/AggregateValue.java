@@ -13,6 +13,7 @@ import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.BasePredicate;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
 import org.apache.spark.unsafe.Platform;
@@ -64,7 +65,10 @@ final class AggregateValue extends TermValue {
     distinct =
         term.kind == Term.Kind.DISTINCT_AGGREGATE
             ? new DistinctSet(
-                new DistinctKey(Scala.list(function.children())),
+                new DistinctKey(
+                    Scala.list(function.children()).stream()
+                        .filter(argument -> !(argument instanceof SortOrder))
+                        .toList()),
                 memory.budget(function.prettyName() + "(DISTINCT) in MATCH_RECOGNIZE"))
             : null;
     copies =

@@ -37,6 +37,11 @@ final class KeyRows implements PartitionRows {
     return ordered.end();
   }
 
+  /** The time of the row at this position, or else of the first that is not yet in order. */
+  long timeFrom(long position) {
+    return position < size() ? ordered.get(position).getLong(0) : held.nextTime();
+  }
+
   /** The partition is complete if no row comes by this time. No timeout shortens WITHIN. */
   long endTime() {
     if (size() == 0 || retention.idleTimeout() >= KeyAlarm.NEVER - Math.max(0, lastTime.value)) {

@@ -4,6 +4,7 @@ import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.expression.Projections;
 import dev.sash.catalyst.state.KeyStore;
 import dev.sash.catalyst.state.RowProcessor.Clocks;
+import dev.sash.catalyst.state.StoredValue;
 import dev.sash.function.aggregate.StoredKeys;
 import dev.sash.pattern.engine.Memory;
 import dev.sash.pattern.engine.Program;
@@ -57,6 +58,11 @@ final class KeySearch implements KeyLoop.Visit, Memory {
   /** How far the watermark must be past a time for its rows to be complete. */
   private long grace;
 
+  /** How the key's waiting rows have changed in this visit. */
+  private long moreRows;
+
+  private long oldestBefore;
+
   private KeySearch(PatternProcessor processor, KeyStore store) {
     this.processor = processor;
     StructType row = processor.row();
@@ -83,21 +89,40 @@ final class KeySearch implements KeyLoop.Visit, Memory {
   static KeyLoop open(PatternProcessor processor, KeyStore store) {
     KeySearch task = new KeySearch(processor, store);
     StructType first = new StructType().add("wake_at", DataTypes.LongType);
-    return new KeyLoop(
-        store,
-        task.cells.variable(HeldRows.addFields(first, processor.row())),
-        WAKE_AT,
-        task::visit);
+    StoredValue keys = task.cells.variable(HeldRows.addFields(first, processor.row()));
+    store
+        .whole()
+        .filter(processor.waitingRows()::open)
+        .ifPresent(
+            whole ->
+                whole.forEachKey(task.cells.storedName("keys"), key -> task.count(keys.get())));
+    return new KeyLoop(store, keys, WAKE_AT, task::visit);
   }
 
-  private KeyLoop.Visit visit(
-      InternalRow key, @Nullable InternalRow stored, Iterator<InternalRow> arrived, Clocks clocks) {
+  private void load(@Nullable InternalRow stored) {
     rows.held.clear();
     cells.load(stored);
     if (stored != null) {
       rows.held.restore(stored, HELD_ROWS);
     }
-    while (arrived.hasNext()) {
+  }
+
+  /** A row waits until the search has passed it. */
+  private void count(@Nullable InternalRow stored) {
+    load(stored);
+    processor
+        .waitingRows()
+        .change(
+            rows.held.count() + rows.size() - position.value,
+            KeyAlarm.NEVER,
+            rows.timeFrom(position.value));
+  }
+
+  private KeyLoop.Visit visit(
+      InternalRow key, @Nullable InternalRow stored, Iterator<InternalRow> arrived, Clocks clocks) {
+    load(stored);
+    oldestBefore = rows.timeFrom(position.value);
+    for (moreRows = 0; arrived.hasNext(); moreRows++) {
       rows.held.add(arrived.next());
     }
     grace = clocks.grace();
@@ -124,11 +149,13 @@ final class KeySearch implements KeyLoop.Visit, Memory {
       searching = false;
       keep(search);
     }
+    processor.waitingRows().change(moreRows, oldestBefore, rows.timeFrom(position.value));
     return null;
   }
 
   private void keep(Search ended) {
     Progress progress = ended.progress();
+    moreRows -= progress.position() - position.value;
     if (progress.position() == rows.size()
         && (rows.hasEnded() || !processor.retention().outlastsMatches())) {
       cells.erase();

@@ -2,9 +2,9 @@ package dev.sash.pattern.stream;
 
 import dev.sash.catalyst.plan.RunsWindows;
 import dev.sash.catalyst.state.KeyStore;
-import dev.sash.catalyst.state.RowProcessor;
 import dev.sash.pattern.engine.Program;
 import dev.sash.stream.manifest.ManifestEntry;
+import dev.sash.stream.waiting.WaitingRows;
 import java.util.List;
 import org.apache.spark.scheduler.Task;
 import org.apache.spark.sql.internal.SQLConf;
@@ -12,8 +12,12 @@ import org.apache.spark.sql.types.StructType;
 
 /** One pattern as Spark's stateful operator calls it. A stored row starts with its time. */
 record PatternProcessor(
-    Program program, StructType row, Retention retention, ManifestEntry manifestEntry)
-    implements RowProcessor, RunsWindows {
+    Program program,
+    StructType row,
+    Retention retention,
+    ManifestEntry manifestEntry,
+    WaitingRows waitingRows)
+    implements WaitingRows.Source, RunsWindows {
   static final String SUBJECT = "MATCH_RECOGNIZE";
 
   @Override

@@ -14,6 +14,7 @@ import dev.sash.stream.manifest.ManifestEntry;
 import dev.sash.stream.manifest.ManifestOptions;
 import dev.sash.stream.manifest.ManifestText;
 import dev.sash.stream.time.EventOrder;
+import dev.sash.stream.waiting.WaitingRows;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -123,7 +124,12 @@ final class StreamPattern {
     }
     Retention retention = Retention.of(written);
     PatternProcessor processor =
-        new PatternProcessor(optimized(session), row, retention, manifestEntry(written, retention));
+        new PatternProcessor(
+            optimized(session),
+            row,
+            retention,
+            manifestEntry(written, retention),
+            WaitingRows.create());
     return new Project(
         // Operators above may still name a column that nothing reads.
         Scala.mapped(

@@ -34,6 +34,10 @@ import scala.collection.immutable.Seq;
 
 /** Puts a clause together with its expressions, as Spark's parser returned them. */
 final class ParsedClause {
+  /** Spark would add their columns to the input, and repeat or drop its rows, before the search. */
+  private static final Set<String> TIME_WINDOWS =
+      Set.of("window", "session_window", "cumulate_window");
+
   private final WrittenClause written;
   private final Iterator<Expression> expressions;
 
@@ -59,8 +63,14 @@ final class ParsedClause {
   }
 
   private SortOrder sortOrder(Sorting sorting) {
+    Expression key = expressions.next();
+    if (key instanceof Literal constant && constant.value() instanceof Integer) {
+      throw refusal(
+          key,
+          "The ORDER BY of MATCH_RECOGNIZE takes no column's position. Write the column's name.");
+    }
     return new SortOrder(
-        expressions.next(),
+        key,
         sorting.ascending() ? Ascending$.MODULE$ : Descending$.MODULE$,
         sorting.nullsFirst() ? NullsFirst$.MODULE$ : NullsLast$.MODULE$,
         Scala.seqOf());
@@ -106,7 +116,12 @@ final class ParsedClause {
 
   private Expression call(UnresolvedFunction call, Set<String> hidden) {
     List<String> names = Scala.list(call.nameParts());
-    if (names.size() < 2 || !names.get(0).startsWith(ClauseMarks.QUALIFIER)) {
+    if (names.size() == 1 && TIME_WINDOWS.contains(names.get(0).toLowerCase(Locale.ROOT))) {
+      throw refusal(
+          call,
+          "A measure or a condition cannot hold %s(). Call it on the result of MATCH_RECOGNIZE, or in a subquery."
+              .formatted(names.get(0)));
+    } else if (names.size() < 2 || !names.get(0).startsWith(ClauseMarks.QUALIFIER)) {
       return withRowCounts(call).mapChildren(child -> read(child, hidden));
     }
     String name = names.get(1).toUpperCase(Locale.ROOT);

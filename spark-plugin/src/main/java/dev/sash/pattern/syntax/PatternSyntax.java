@@ -51,7 +51,17 @@ public final class PatternSyntax implements Syntax {
   private static boolean startsClause(TokenCursor cursor, int index) {
     return cursor.word(index).equals("MATCH_RECOGNIZE")
         && cursor.word(index + 1).equals("(")
-        && !cursor.word(index - 1).matches("AS|\\.");
+        && !cursor.word(index - 1).matches("AS|\\.")
+        && !listsNames(cursor, index + 1);
+  }
+
+  /** Such a group has the columns of an alias or a common table. */
+  private static boolean listsNames(TokenCursor cursor, int opening) {
+    int next = opening;
+    while (cursor.isName(next + 1) && cursor.word(next + 2).equals(",")) {
+      next += 2;
+    }
+    return cursor.isName(next + 1) && cursor.word(next + 2).equals(")");
   }
 
   private static TreeNode<?> unmarked(TreeNode<?> node, List<WrittenClause> clauses) {
