@@ -56,6 +56,7 @@
         <exclude name="**/NoLostRowsTest.java"/>
         <exclude name="**/ChooseStateStoreTest.java"/>
         <exclude name="**/StrayTimeTest.java"/>
+        <exclude name="**/UnfinishedBatchTest.java"/>
         <exclude name="**/SurroundedOperatorsTest.java"/>
         <exclude name="**/RealTimeStreamTest.java"/>
         <exclude name="**/HiveCatalogTest.java"/>

@@ -60,6 +60,7 @@ import dev.sash.stream.FitKeysToEncoding;
 import dev.sash.stream.SeparateStores;
 import dev.sash.stream.SeparateWatermarks;
 import dev.sash.stream.SortByTime;
+import dev.sash.stream.manifest.CheckManifests;
 import dev.sash.stream.stray.TakeBackWatermark;
 import dev.sash.stream.waiting.CountEachRunApart;
 import dev.sash.stream.waiting.ReportWaitingRows;
@@ -148,14 +149,11 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
 
       spark.injectPostHocResolutionRule(session -> new CountEachRunApart());
       spark.injectCheckRule(ApplySettings::new);
-      spark.injectCheckRule(TimeWindowManifest::new);
-      spark.injectCheckRule(CheckWindowFunctionStreams::new);
 
       spark.injectCheckRule(session -> new CheckFills());
-      spark.injectCheckRule(CheckFilledStreams::new);
-      spark.injectCheckRule(CheckPatternStreams::new);
+
       spark.injectCheckRule(session -> new CheckWatermarks());
-      spark.injectCheckRule(CheckOverStreams::new);
+      spark.injectCheckRule(Rules::manifests);
       spark.injectCheckRule(TakeBackWatermark::new);
       spark.injectCheckRule(ChooseStateStore::new);
 
@@ -211,6 +209,17 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
                   new PackExchanges()),
               List.of(new WindowReport.Watch(), new ReadColumns()));
       spark.injectColumnar(session -> physical);
+    }
+
+    private static CheckManifests manifests(SparkSession session) {
+      return new CheckManifests(
+          session,
+          List.of(
+              new TimeWindowManifest(session),
+              new CheckWindowFunctionStreams(session),
+              new CheckFilledStreams(session),
+              new CheckPatternStreams(session),
+              new CheckOverStreams(session)));
     }
 
     private static PlanStreamJoins streamJoins(SparkSession session) {

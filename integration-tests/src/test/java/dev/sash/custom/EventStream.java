@@ -105,7 +105,7 @@ public final class EventStream implements AutoCloseable {
   }
 
   /** Adds the events as one file, without waiting for them. */
-  void add(List<Event> events) throws IOException {
+  public void add(List<Event> events) throws IOException {
     List<String> lines =
         events.stream()
             .map(e -> e.k() + "," + e.micros() + "," + e.name() + "," + Objects.toString(e.n(), ""))

@@ -22,6 +22,11 @@ record FaultQuery(String name, String evidence, String sql) {
           """
           SELECT key, ts time, min(n) OVER w least, sum(n) OVER w total FROM events
           WINDOW w AS (PARTITION BY key ORDER BY ts ROWS 100 PRECEDING)""");
+
+  /** The same rows, from one call that a stream of {@link #FRAMES} has and one that it lacks. */
+  static final FaultQuery CHANGED_FRAMES =
+      new FaultQuery(FRAMES.name, FRAMES.evidence, FRAMES.sql.replace("min(n)", "-max(-n)"));
+
   static final FaultQuery TOP =
       new FaultQuery(
           "top",

@@ -16,7 +16,7 @@ import org.apache.spark.sql.streaming.Trigger;
 /**
  * An application that loses a JVM once in each of its streams, in the middle of a micro-batch that
  * has state behind it and output half written. On a cluster that is an executor. In local mode it
- * is the driver, and each start resumes from the checkpoints.
+ * is the driver, and each start resumes from the checkpoints, the last with a changed query.
  */
 public final class KilledStream {
   static final List<FaultQuery> STREAMS =
@@ -55,7 +55,9 @@ public final class KilledStream {
       boolean resuming = Tripwire.hasTripped(query.name());
       Path commits = Path.of(query.output("disturbed") + "-checkpoint", "commits");
       assertThat(Files.exists(commits.resolve("0"))).isEqualTo(resuming);
-      run(query, query.disturbed(spark), "disturbed");
+      FaultQuery now =
+          resuming && query.equals(FaultQuery.FRAMES) ? FaultQuery.CHANGED_FRAMES : query;
+      run(query, now.disturbed(spark), "disturbed");
     }
     for (FaultQuery query : STREAMS) {
       run(query, spark.sql(query.sql()), "undisturbed").explain();

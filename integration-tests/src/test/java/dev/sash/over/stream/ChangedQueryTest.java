@@ -19,6 +19,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -51,6 +52,7 @@ class ChangedQueryTest {
     stream.close();
   }
 
+  @Tag("slow")
   @ParameterizedTest
   @ValueSource(strings = {"unsaferow", "avro"})
   void keepsStateAddsWhatTheRowsAnswerAndSurvivesKills(String encoding) throws Exception {
@@ -115,6 +117,7 @@ class ChangedQueryTest {
         .hasMessageContaining("still runs. Stop that first");
   }
 
+  @Tag("slow")
   @Test
   void aLaterWindowPassesOnWhatWarmsUpAndDoesNotReadIt() throws Exception {
     String sql =
@@ -132,6 +135,7 @@ class ChangedQueryTest {
         .allMatch(row -> row.isNullAt(1) && !row.isNullAt(2));
   }
 
+  @Tag("slow")
   @Test
   void aCallThatWarmsUpIsNullAndThenTrue() throws Exception {
     stream.start(select("sum(n) OVER h"));
@@ -170,6 +174,7 @@ class ChangedQueryTest {
         .hasSize(20);
   }
 
+  @Tag("slow")
   @Test
   void aResultMayChangeItsName() throws Exception {
     stream.spark.conf().set("spark.sql.streaming.stateStore.encodingFormat", "avro");
@@ -189,6 +194,7 @@ class ChangedQueryTest {
         .hasMessageContaining("The call sum(x)");
   }
 
+  @Tag("slow")
   @Test
   void windowsMayChangeTheirOrderAndLoseTheirLastCall() throws Exception {
     stream.start(select("sum(n) OVER w + 1, count(n) OVER named + 1"));

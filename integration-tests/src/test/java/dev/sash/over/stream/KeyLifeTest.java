@@ -21,6 +21,7 @@ import org.apache.spark.sql.streaming.StreamingQuery;
 import org.apache.spark.sql.streaming.Trigger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -43,6 +44,7 @@ class KeyLifeTest {
     stream.close();
   }
 
+  @Tag("slow")
   @ParameterizedTest
   @ValueSource(strings = {"window(ts, '1 day')", "to_date(ts)", "date_trunc('DAY', ts)"})
   void aPeriodInTheKeyEndsItsPartition(String period) throws Exception {
@@ -62,6 +64,7 @@ class KeyLifeTest {
     assertThat(keys()).isEqualTo(3);
   }
 
+  @Tag("slow")
   @Test
   void aTimeoutThatIsSetLaterReachesSilentKeys() throws Exception {
     String sql = "SELECT n, lead(n) OVER (PARTITION BY k ORDER BY ts) FROM events";
@@ -88,6 +91,7 @@ class KeyLifeTest {
     assertWaiting(3, 112);
   }
 
+  @Tag("slow")
   @Test
   void aDeduplicationGainsATimeout() throws Exception {
     String sql =
@@ -123,6 +127,7 @@ class KeyLifeTest {
   }
 
   /** The first action stops at one row, and the query is started twice. */
+  @Tag("slow")
   @Test
   void rowsAreCountedOnceHoweverTheyAreRead() throws Exception {
     stream.start("SELECT k FROM events");

@@ -8,6 +8,7 @@ import dev.sash.custom.EventStream.Event;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,6 +30,7 @@ class OrderByWindowTest {
     stream.close();
   }
 
+  @Tag("slow")
   @ParameterizedTest
   @ValueSource(
       strings = {

@@ -76,7 +76,7 @@ public final class CheckWindowFunctionStreams extends ManifestCheck {
 
   @Override
   protected boolean records(int storedFormat, String part) {
-    return storedFormat >= ADDED_IN.getOrDefault(part, 1);
+    return storedFormat >= ADDED_IN.getOrDefault(part, part.startsWith(CONSTANT) ? 4 : 1);
   }
 
   @Override

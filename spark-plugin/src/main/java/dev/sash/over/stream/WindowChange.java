@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
@@ -40,13 +41,17 @@ final class WindowChange {
   private final List<Optional<StoredCall>> kept = new ArrayList<>();
 
   private WindowChange(
-      WantedWindow wanted, StoredWindow stored, StateLayout before, boolean isInferred) {
+      WantedWindow wanted,
+      StoredWindow stored,
+      StateLayout before,
+      boolean isInferred,
+      int number) {
     this.wanted = wanted;
     this.program = wanted.program();
     this.stored = stored;
     this.before = before;
     this.isInferred = isInferred;
-    this.number = stored.nextNumber();
+    this.number = number;
     this.now = stored.resumption().watermark() + before.headStart();
     this.inWaiting = new StoredFields(wanted, before, before.fields().size()).all();
     this.inFramed = new StoredFields(wanted, before, before.framedFields()).all();
@@ -97,7 +102,15 @@ final class WindowChange {
                       + " row_number() under a filter that asks for no more.")
                   .formatted(title(wanted), before.rowLimit()));
     }
-    return new WindowChange(wanted, stored, before, exact.isEmpty()).processor();
+    IntFunction<WantedWindow.Planned> numbered =
+        number -> new WindowChange(wanted, stored, before, exact.isEmpty(), number).processor();
+    // A change that is tried again keeps its number, as its first attempt's state may be kept.
+    return Optional.of(stored.nextNumber() - 1)
+        .filter(last -> last > before.number())
+        .map(numbered::apply)
+        .filter(
+            again -> again.processor().manifestEntry().layouts().equals(stored.entry().layouts()))
+        .orElseGet(() -> numbered.apply(stored.nextNumber()));
   }
 
   private static void requireSame(

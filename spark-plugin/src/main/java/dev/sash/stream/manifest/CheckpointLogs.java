@@ -7,10 +7,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
-import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
@@ -54,27 +52,6 @@ public record CheckpointLogs(FileSystem files, Path checkpoint) {
     ObjectNode metadata = (ObjectNode) JSON.readTree(lines[METADATA]);
     lines[METADATA] = metadata.put(WATERMARK, TimeUnit.MICROSECONDS.toMillis(micros)).toString();
     return String.join("\n", lines);
-  }
-
-  /**
-   * Removes the state that an unfinished micro-batch wrote. Spark takes it that a second attempt
-   * writes the same, and on some file systems keeps the first one's files.
-   */
-  public void discardUnfinishedState() throws IOException {
-    long unfinished = lastBatch().orElse(-1) + 1;
-    Path state = new Path(checkpoint, "state");
-    if (!files.exists(offsets(unfinished)) || !files.exists(state)) {
-      return;
-    }
-    for (FileStatus operator : files.listStatus(state)) {
-      for (FileStatus partition :
-          files.listStatus(operator.getPath(), path -> path.getName().matches("\\d+"))) {
-        // A micro-batch writes the version after its own number.
-        for (String kind : List.of(".zip", ".zip.crc", ".changelog", ".changelog.crc")) {
-          files.delete(new Path(partition.getPath(), (unfinished + 1) + kind), false);
-        }
-      }
-    }
   }
 
   private String[] lines(Path file) throws IOException {

@@ -2,30 +2,29 @@ package dev.sash.stream.manifest;
 
 import dev.sash.catalyst.Scala;
 import dev.sash.catalyst.error.Errors;
-import dev.sash.catalyst.shim.RunningStream;
 import dev.sash.catalyst.shim.major.StatefulOperators;
+import dev.sash.stream.manifest.ManifestUpdate.Change;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.streaming.WriteToStream;
 import org.apache.spark.sql.internal.SQLConf;
-import scala.Function1;
-import scala.runtime.BoxedUnit;
 
 /**
- * Refuses to resume a stream whose calls of one kind have changed. Inject it as a check rule.
+ * Refuses to resume a stream whose calls of one kind have changed. {@link CheckManifests} runs it.
  *
  * <p>It runs inside {@code start()}, before Spark records an offset or the store's class. Spark's
  * own check of state compares only types, so each checkpoint has a manifest that says what its
  * state means.
  */
-public abstract class ManifestCheck implements Function1<LogicalPlan, BoxedUnit> {
+public abstract class ManifestCheck {
   protected static final int NO_MANIFEST = 0;
 
   private static final String PROVIDERS = "org.apache.spark.sql.execution.streaming.state.";
@@ -109,18 +108,6 @@ public abstract class ManifestCheck implements Function1<LogicalPlan, BoxedUnit>
         : Optional.empty();
   }
 
-  @Override
-  public final BoxedUnit apply(LogicalPlan plan) {
-    if (plan instanceof WriteToStream query) {
-      try {
-        check(query);
-      } catch (IOException failure) {
-        throw Errors.unchecked(failure);
-      }
-    }
-    return BoxedUnit.UNIT;
-  }
-
   /** Whether a micro-batch of the query has committed. */
   public final boolean hasState(WriteToStream query) {
     try {
@@ -174,7 +161,8 @@ public abstract class ManifestCheck implements Function1<LogicalPlan, BoxedUnit>
         noun.toLowerCase(Locale.ROOT).replace(' ', '-') + "s");
   }
 
-  private void check(WriteToStream query) throws IOException {
+  /** Refuses, or returns what is to be written. */
+  Optional<ManifestUpdate> check(WriteToStream query) throws IOException {
     LogicalPlan plan = query.inputQuery();
     List<ManifestEntry> calls = callsIn(plan, format);
     ManifestFile.Content content =
@@ -182,32 +170,48 @@ public abstract class ManifestCheck implements Function1<LogicalPlan, BoxedUnit>
     ManifestFile file = fileOf(query);
     boolean exists = file.exists();
     if (calls.isEmpty() && !exists) {
-      return;
+      return Optional.empty();
     }
+    Change change = Change.NONE;
     if (!file.hasState()) {
-      if (calls.isEmpty()) {
-        file.delete();
-        return;
+      if (!calls.isEmpty()) {
+        checkFirstStart(calls);
       }
-      checkFirstStart(calls);
+      if (exists && file.hasUnfinishedBatch()) {
+        change = changeSince(file.read(format), content, plan);
+      }
+      return Optional.of(new ManifestUpdate(file, calls.isEmpty() ? null : content, change));
     } else if (exists) {
       ManifestFile.Content stored = file.read(format);
       refuse(file, change(meaningful(callsIn(plan, stored.format())), stored));
       refuse(file, problemSince(stored.format(), plan));
       if (stored.equals(content)) {
-        return;
-      } else if (!withoutNames(stored).equals(withoutNames(content))) {
-        // Spark would stop that run only later, when it may have committed more micro-batches.
-        if (RunningStream.isAnyOn(session, query.resolvedCheckpointLocation())) {
-          throw file.refusal(
-              "The query has changed, and its earlier form still runs. Stop that first.");
-        }
-        file.discardUnfinishedState();
+        return Optional.empty();
       }
+      change = changeSince(stored, content, plan);
     } else {
       refuse(file, problemSince(NO_MANIFEST, plan));
     }
-    file.write(content);
+    return Optional.of(new ManifestUpdate(file, content, change));
+  }
+
+  private Change changeSince(
+      ManifestFile.Content stored, ManifestFile.Content content, LogicalPlan plan) {
+    if (withoutNames(stored).equals(withoutNames(content))) {
+      return Change.NONE;
+    }
+    List<ManifestEntry> before = meaningful(stored.calls());
+    List<ManifestEntry> now = meaningful(callsIn(plan, stored.format()));
+    boolean isSame =
+        before.size() == now.size()
+            && IntStream.range(0, now.size())
+                .allMatch(index -> isSame(now.get(index), before.get(index), stored.format()));
+    return isSame ? Change.RELEASE : Change.QUERY;
+  }
+
+  private boolean isSame(ManifestEntry call, ManifestEntry before, int storedFormat) {
+    return call.firstChangeSince(before, part -> records(storedFormat, part)).isEmpty()
+        && (before.layouts().isEmpty() || before.layouts().equals(call.layouts()));
   }
 
   private static List<ManifestEntry> withoutNames(ManifestFile.Content content) {

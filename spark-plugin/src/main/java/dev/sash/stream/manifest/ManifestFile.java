@@ -60,8 +60,8 @@ final class ManifestFile {
     return logs.lastBatch().orElseThrow();
   }
 
-  void discardUnfinishedState() throws IOException {
-    logs.discardUnfinishedState();
+  boolean hasUnfinishedBatch() throws IOException {
+    return UnfinishedBatch.in(logs).isPresent();
   }
 
   boolean exists() throws IOException {

@@ -7,6 +7,7 @@ import dev.sash.catalyst.shim.CheckpointFiles;
 import dev.sash.catalyst.shim.major.StatefulOperators;
 import dev.sash.settings.StreamSettings;
 import dev.sash.stream.manifest.CheckpointLogs;
+import dev.sash.stream.manifest.UnfinishedBatch;
 import java.io.IOException;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
@@ -53,7 +54,7 @@ public final class TakeBackWatermark implements Function1<LogicalPlan, BoxedUnit
     if (failed > 0
         && logs.files().exists(StrayTimes.mark(logs.checkpoint(), failed, limit))
         && logs.files().exists(logs.offsets(failed))) {
-      logs.discardUnfinishedState();
+      new UnfinishedBatch(logs, failed).discardState();
       long earlier = logs.watermark(failed - 1);
       byte[] entry = logs.withWatermark(failed, earlier).getBytes(UTF_8);
       CheckpointFiles.replaceIfPossible(session, logs.offsets(failed), entry);
