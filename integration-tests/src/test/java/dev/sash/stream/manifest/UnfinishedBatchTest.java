@@ -3,6 +3,7 @@ package dev.sash.stream.manifest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sash.catalyst.shim.LoadedStores;
 import dev.sash.custom.EventStream;
 import dev.sash.custom.EventStream.Event;
 import dev.sash.over.stream.Replay;
@@ -15,6 +16,7 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.streaming.Trigger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -37,6 +39,7 @@ class UnfinishedBatchTest {
     stream.close();
   }
 
+  @Tag("slow")
   @Test
   void onlyTheQueryThatWroteItToTheSinkGoesOn() throws Exception {
     stream.spark.conf().set("spark.sql.streaming.stateStore.encodingFormat", "avro");
@@ -55,6 +58,26 @@ class UnfinishedBatchTest {
     assertThat(stream.spark.read().parquet(output()).select("n", "total").collectAsList())
         .containsExactlyInAnyOrderElementsOf(
             Replay.onTable(stream, "SELECT * FROM (" + ONE + ") WHERE n < 39"));
+  }
+
+  @Test
+  void itsSnapshotCannotReplaceThatOfAChangedQuery() throws Exception {
+    String snapshots = "spark.sql.streaming.stateStore.minDeltasForSnapshot";
+    stream.spark.conf().set(snapshots, 1);
+    // Spark's default writes over a file.
+    stream.spark.conf().unset("spark.sql.streaming.checkpointFileManagerClass");
+    stream.start(ONE);
+    stream.process(Event.at(1, 1, "", 1), Event.at(2, 1, "", 2));
+    stream.killDuring(Event.at(3, 1, "", 4));
+    stream.spark.conf().unset(snapshots);
+    stream.start(TWO);
+    stream.query().processAllAvailable();
+    stream.close();
+
+    // As Spark does once a minute.
+    LoadedStores.uploadSnapshots(stream.spark, checkpoint());
+    stream.start(TWO);
+    assertThat(stream.process(Event.at(4, 1, "", 8))).containsExactly("2|2|3");
   }
 
   @Test
@@ -87,11 +110,9 @@ class UnfinishedBatchTest {
       Files.createFile(stream.checkpoint.resolve(file));
     }
 
-    UnfinishedBatch.in(
-            CheckpointLogs.of(
-                stream.spark, new org.apache.hadoop.fs.Path(stream.checkpoint.toUri())))
+    UnfinishedBatch.in(CheckpointLogs.of(stream.spark, checkpoint()))
         .orElseThrow()
-        .discardState();
+        .discardState(stream.spark);
 
     assertThat(kept).allMatch(file -> Files.exists(stream.checkpoint.resolve(file)));
     assertThat(own).noneMatch(file -> Files.exists(stream.checkpoint.resolve(file)));
@@ -121,6 +142,10 @@ class UnfinishedBatchTest {
         .trigger(Trigger.AvailableNow())
         .start(output())
         .awaitTermination();
+  }
+
+  private org.apache.hadoop.fs.Path checkpoint() {
+    return new org.apache.hadoop.fs.Path("file:" + stream.checkpoint);
   }
 
   private String output() {

@@ -76,7 +76,7 @@ public final class CheckManifests implements Function1<LogicalPlan, BoxedUnit> {
       return;
     }
     if (change != Change.NONE && !unfinished.get().mayBeIn(query.sink())) {
-      unfinished.get().discardState();
+      unfinished.get().discardState(session);
     } else if (change == Change.QUERY) {
       throw ManifestFile.refusal(
           checkpoint,

@@ -1,5 +1,6 @@
 package dev.sash.stream.manifest;
 
+import dev.sash.catalyst.shim.LoadedStores;
 import dev.sash.catalyst.shim.StreamSinks;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -7,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.catalog.Table;
 
 /** A micro-batch that has begun and has not committed. The next start runs it again. */
@@ -33,7 +35,12 @@ public record UnfinishedBatch(CheckpointLogs logs, long number) {
    * some file systems keeps the first one's files. Those with an id belong to one attempt, and
    * stay.
    */
-  public void discardState() throws IOException {
+  public void discardState(SparkSession session) throws IOException {
+    if (stateByPartition().stream().allMatch(List::isEmpty)) {
+      return;
+    }
+    // Or the first attempt's snapshot would later replace the second's.
+    LoadedStores.uploadSnapshots(session, logs.checkpoint());
     for (List<Path> partition : stateByPartition()) {
       for (Path file : partition) {
         if (!file.getName().contains("_")) {

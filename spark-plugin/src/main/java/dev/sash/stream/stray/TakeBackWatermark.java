@@ -54,7 +54,7 @@ public final class TakeBackWatermark implements Function1<LogicalPlan, BoxedUnit
     if (failed > 0
         && logs.files().exists(StrayTimes.mark(logs.checkpoint(), failed, limit))
         && logs.files().exists(logs.offsets(failed))) {
-      new UnfinishedBatch(logs, failed).discardState();
+      new UnfinishedBatch(logs, failed).discardState(session);
       long earlier = logs.watermark(failed - 1);
       byte[] entry = logs.withWatermark(failed, earlier).getBytes(UTF_8);
       CheckpointFiles.replaceIfPossible(session, logs.offsets(failed), entry);
