@@ -1,6 +1,7 @@
 package dev.sash.join;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sash.api.Sash;
 import dev.sash.testing.Plans;
@@ -93,6 +94,71 @@ class JoinPlanningTest {
     assertThat(Sash.explanation(spark.sql(WEEK.formatted(aggregate, Objects.toString(more, "")))))
         .contains("[Spark] the join by time on", reason)
         .doesNotContain("[Sash]");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "stddev(e.id), true, true",
+    "count(DISTINCT e.id), true, true",
+    "stddev(e.id), string(e.id) = string(l.id), false",
+    "sum(e.id), true, false"
+  })
+  void sparkKeepsFramesThatMayNotFit(String aggregate, String keys, boolean kept) {
+    spark.conf().set("spark.sql.autoBroadcastJoinThreshold", -1);
+    String sql =
+        "SELECT l.id > 31, %s FROM range(64) l JOIN range(6000000) e ON %s AND e.id BETWEEN l.id AND l.id + 9000000 GROUP BY 1";
+    assertThat(Sash.explanation(spark.sql(sql.formatted(aggregate, keys))))
+        .contains(kept ? "would hold a row's matches in memory" : "No fallbacks.");
+  }
+
+  @Test
+  void aJoinAboveStillSkipsPartitions() {
+    String features = WEEK.formatted("part, max(v)", "") + ", part";
+    assertThat(
+            Plans.executed(
+                spark.sql(
+                    "SELECT * FROM ("
+                        + features
+                        + ") f JOIN events d ON part = int(d.k) WHERE d.v = 1")))
+        .contains("dynamicpruning");
+  }
+
+  @Test
+  void sparkKeepsABucketedJoin() {
+    spark.table("events").write().bucketBy(2, "k").saveAsTable("bucketed_events");
+    try {
+      assertThat(
+              Sash.explanation(
+                  spark.sql(WEEK.formatted("max(v)", "").replace("events", "bucketed_events"))))
+          .contains("bucketed by the keys");
+    } finally {
+      spark.sql("DROP TABLE bucketed_events");
+    }
+  }
+
+  @Test
+  void cancellingTheSampleEndsTheQuery() {
+    Dataset<Row> query =
+        spark.sql(
+            "SELECT l.id, count(*) FROM range(99) l JOIN range(99) e ON e.id < l.id GROUP BY 1");
+    Thread.currentThread().interrupt();
+    try {
+      assertThatThrownBy(() -> query.queryExecution().optimizedPlan())
+          .isInstanceOf(InterruptedException.class);
+    } finally {
+      Thread.interrupted();
+    }
+  }
+
+  @Test
+  void aTieIsDecidedAlikeInEachRun() {
+    spark
+        .table("events")
+        .selectExpr("*", "uuid() u", "current_timestamp() loaded")
+        .selectExpr("*", "upper(u)")
+        .createOrReplaceTempView("events");
+    String sql = "SELECT id, v FROM " + AS_OF;
+    assertThat(lines(spark.sql(sql))).isEqualTo(lines(spark.sql(sql)));
   }
 
   @Test

@@ -88,6 +88,37 @@ class JoinStreamTest {
   }
 
   @Test
+  void aSumMayOverflowWhereNoLeftRowReadsIt() throws Exception {
+    try (EventStream stream = new EventStream(folder, "0 seconds")) {
+      stream.spark.conf().set("spark.sash.join.enabled", true);
+      stream.start(GROUPED.replace("avg(e.n)", "sum(e.n * 2000000000000000000)"));
+      assertThat(
+              stream.process(
+                  Event.at(1, 1, "a", 3), Event.at(2, 1, "a", 4), Event.at(500, 2, "a", 0)))
+          .singleElement()
+          .asString()
+          .endsWith("|1|6000000000000000000|3");
+      assertThat(stream.query().lastProgress().stateOperators())
+          .anyMatch(operator -> operator.operatorName().equals("transformWithStateExec"));
+    }
+  }
+
+  @Test
+  void aRestartTellsValuesOfOneColumnApart() throws Exception {
+    String sql =
+        "SELECT f.* FROM events l, LATERAL (SELECT %s FROM events e WHERE e.k = l.k AND e.ts BETWEEN l.ts - INTERVAL 1 HOUR AND l.ts) f";
+    try (EventStream stream = new EventStream(folder, "0 seconds")) {
+      stream.start(sql.formatted("max(n + 10), max(n + 20)"));
+      stream.process(Event.at(1, 1, "a", 5), Event.at(2, 2, "a", 0));
+      assertThatThrownBy(() -> stream.start(sql.formatted("max(n + 10), max(n + 30)")))
+          .hasMessageContaining("warmUp");
+      stream.start(sql.formatted("max(n + 20), max(n + 10)"));
+      assertThat(stream.process(Event.at(3, 1, "a", 1), Event.at(500, 2, "a", 0)))
+          .containsExactlyInAnyOrder("20|10", "25|15");
+    }
+  }
+
+  @Test
   void aStreamJoinsATable() throws Exception {
     try (EventStream stream = new EventStream(folder, "0 seconds")) {
       stream

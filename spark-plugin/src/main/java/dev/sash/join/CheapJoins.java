@@ -1,50 +1,38 @@
 package dev.sash.join;
 
 import dev.sash.catalyst.Scala;
-import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.filter.Conditions;
 import dev.sash.join.condition.CannotJoin;
 import dev.sash.join.condition.JoinCondition;
-import dev.sash.join.condition.Safety;
 import dev.sash.join.condition.Steps;
-import dev.sash.join.condition.Values;
 import dev.sash.join.condition.WrittenJoin;
 import dev.sash.settings.Switches;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.OptionalDouble;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.catalog.HiveTableRelation;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.EqualTo;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.expressions.XxHash64;
+import org.apache.spark.sql.catalyst.plans.InnerLike;
+import org.apache.spark.sql.catalyst.plans.LeftSemi$;
 import org.apache.spark.sql.catalyst.plans.logical.BROADCAST$;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.HintInfo;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.JoinHint;
-import org.apache.spark.sql.catalyst.plans.logical.Limit;
-import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.apache.spark.sql.catalyst.plans.logical.Range;
-import org.apache.spark.sql.catalyst.plans.logical.Statistics;
-import org.apache.spark.sql.execution.CommandExecutionMode;
-import org.apache.spark.sql.execution.columnar.InMemoryRelation;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
-import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
 import org.apache.spark.sql.internal.SQLConf;
-import org.apache.spark.sql.types.DataTypes;
 import scala.Option;
-import scala.math.BigInt;
+import scala.runtime.BoxedUnit;
 
 /**
  * Leaves a join to Spark where its own plan reads or moves less than a sort of both sides would.
  */
 final class CheapJoins {
-  private static final int SAMPLE_ROWS = 2048;
 
   private final SparkSession session;
   private final SQLConf conf;
@@ -58,14 +46,65 @@ final class CheapJoins {
     this.keys = join.condition().keys();
   }
 
-  void check() {
+  /** The query is the one that has the join. */
+  void check(LogicalPlan query) {
     List<Expression> leftKeys = keys.stream().map(JoinCondition.Key::left).toList();
     List<Expression> rightKeys = keys.stream().map(JoinCondition.Key::right).toList();
     checkPruning(join.right(), rightKeys, join.left());
     checkBroadcast(join.right(), rightKeys);
+    checkBuckets(join.right(), rightKeys);
     if (!join.outer()) {
       checkPruning(join.left(), leftKeys, join.right());
       checkBroadcast(join.left(), leftKeys);
+    }
+    checkBuckets(join.left(), leftKeys);
+    query.foreach(
+        operator -> {
+          if (operator instanceof Join above
+              && (above.joinType() instanceof InnerLike || above.joinType() instanceof LeftSemi$)) {
+            checkPruningBy(above, above.left(), above.right());
+            checkPruningBy(above, above.right(), above.left());
+          }
+          return BoxedUnit.UNIT;
+        });
+  }
+
+  /** Spark's filter on partitions would pass its own join, but not the windows. */
+  private void checkPruningBy(Join above, LogicalPlan side, LogicalPlan other) {
+    if (side.containsPattern(TreePattern.JOIN())) {
+      List<Expression> leftKeys =
+          Scala.optional(above.condition()).map(Conditions::conjuncts).orElse(List.of()).stream()
+              .filter(EqualTo.class::isInstance)
+              .flatMap(test -> Scala.list(test.children()).stream())
+              .filter(
+                  key ->
+                      key.references().nonEmpty()
+                          && key.references()
+                              .subsetOf(side.outputSet().intersect(join.left().outputSet())))
+              .toList();
+      checkPruning(join.left(), leftKeys, other);
+    }
+  }
+
+  /** The first rows of such a table share few keys, so a sample would mislead. */
+  private void checkBuckets(LogicalPlan side, List<Expression> sideKeys) {
+    Steps steps = new Steps(side, step -> true);
+    List<String> names =
+        sideKeys.stream()
+            .map(steps::inlined)
+            .filter(Attribute.class::isInstance)
+            .map(key -> ((Attribute) key).name())
+            .toList();
+    if (conf.bucketingEnabled()
+        && Switches.JOIN_MIN_ROWS_PER_KEY.get(conf) > 1
+        && steps.base() instanceof LogicalRelation table
+        && table.relation() instanceof HadoopFsRelation files
+        && files
+            .bucketSpec()
+            .exists(buckets -> buckets.bucketColumnNames().forall(names::contains))) {
+      throw new CannotJoin(
+          "it need not shuffle a side that is bucketed by the keys. If a key has many rows, set %s=1",
+          Switches.JOIN_MIN_ROWS_PER_KEY.key());
     }
   }
 
@@ -99,30 +138,18 @@ final class CheapJoins {
    */
   private void checkBroadcast(LogicalPlan side, List<Expression> sideKeys) {
     int fewest = Switches.JOIN_MIN_ROWS_PER_KEY.get(conf);
-    Steps steps = new Steps(side, step -> true);
-    LogicalPlan table = steps.base();
-    List<Expression> values = sideKeys.stream().map(steps::inlined).toList();
     if (fewest == 1 || !isBroadcast(side)) {
       return;
-    } else if (!isCheapToSample(table) || !values.stream().allMatch(Safety::cannotFail)) {
+    }
+    OptionalDouble rows = new KeySample(side, sideKeys).rowsPerKey(session);
+    if (rows.isEmpty()) {
       throw new CannotJoin(
           "it can broadcast a side, which may have few rows for each key. If it has many, set %s=1",
           Switches.JOIN_MIN_ROWS_PER_KEY.key());
-    } else if (rowsPerKey(table, values) < fewest) {
+    } else if (rows.getAsDouble() < fewest) {
       throw new CannotJoin(
           "it can broadcast a side that has fewer than %s rows for each key", fewest);
     }
-  }
-
-  private static boolean isCheapToSample(LogicalPlan table) {
-    return table instanceof LocalRelation
-        || table instanceof Range
-        || table instanceof DataSourceV2Relation
-        || table instanceof HiveTableRelation
-        || (table instanceof InMemoryRelation cache
-            && cache.cacheBuilder().isCachedColumnBuffersLoaded())
-        || (table instanceof LogicalRelation relation
-            && relation.relation() instanceof HadoopFsRelation);
   }
 
   private boolean isBroadcast(LogicalPlan side) {
@@ -138,41 +165,5 @@ final class CheapJoins {
       // A connector may have no statistics until its scan is planned.
       return true;
     }
-  }
-
-  /** From how often two of the table's first rows share a key. A wrong guess costs only time. */
-  private double rowsPerKey(LogicalPlan table, List<Expression> values) {
-    Expression hash = new XxHash64(Columns.concat(values, List.of(Values.number(0))));
-    LogicalPlan sample =
-        (LogicalPlan)
-            Limit.apply(
-                new Literal(SAMPLE_ROWS, DataTypes.IntegerType),
-                new Project(Scala.seqOf(Columns.named("key", hash)), table));
-    InternalRow[] rows;
-    try {
-      rows =
-          session
-              .sessionState()
-              .executePlan(sample, CommandExecutionMode.SKIP())
-              .executedPlan()
-              .executeCollect();
-    } catch (Exception unreadable) {
-      // The query may never read that file.
-      return 0;
-    }
-    Map<Long, Integer> counts = new HashMap<>();
-    double pairs = 0;
-    for (InternalRow row : rows) {
-      pairs += 2 * (counts.merge(row.getLong(0), 1, Integer::sum) - 1);
-    }
-    double all = rows.length < SAMPLE_ROWS ? rows.length : Math.max(rows.length, rowsOf(table));
-    return rows.length < 2 ? 1 : 1 + pairs / rows.length * (all - 1) / (rows.length - 1);
-  }
-
-  private static double rowsOf(LogicalPlan table) {
-    Statistics statistics = table.stats();
-    return Scala.optional(statistics.rowCount())
-        .map(BigInt::doubleValue)
-        .orElse(statistics.sizeInBytes().doubleValue() / Math.max(1, table.schema().defaultSize()));
   }
 }

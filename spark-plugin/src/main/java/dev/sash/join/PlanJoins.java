@@ -43,7 +43,7 @@ public final class PlanJoins extends Rule<LogicalPlan> {
         || (plan instanceof Subquery subquery && subquery.correlated())) {
       return plan;
     }
-    LogicalPlan planned = plan.transformUp(Scala.rule(this::plan));
+    LogicalPlan planned = plan.transformUp(Scala.rule(operator -> plan(operator, plan)));
     planned.foreach(
         operator -> {
           if (operator instanceof Join join
@@ -61,12 +61,13 @@ public final class PlanJoins extends Rule<LogicalPlan> {
     return planned;
   }
 
-  private LogicalPlan plan(LogicalPlan operator) {
+  private LogicalPlan plan(LogicalPlan operator, LogicalPlan query) {
     if (operator.isStreaming()) {
       return operator;
     } else if (operator instanceof Aggregate aggregate) {
       Steps steps = new Steps(aggregate.child(), step -> true);
       return planned(
+              query,
               steps,
               aggregate.groupingExpressions(),
               join -> GroupedJoin.plan(aggregate, steps, join))
@@ -77,14 +78,20 @@ public final class PlanJoins extends Rule<LogicalPlan> {
             window -> {
               Steps steps = new Steps(window.child(), Project.class::isInstance);
               return planned(
-                      steps, window.partitionSpec(), join -> RankedJoin.plan(window, steps, join))
+                      query,
+                      steps,
+                      window.partitionSpec(),
+                      join -> RankedJoin.plan(window, steps, join))
                   .map(nearest -> replaced(operator, nearest));
             })
         .orElse(operator);
   }
 
   private Optional<LogicalPlan> planned(
-      Steps steps, Seq<Expression> groups, Function<WrittenJoin, LogicalPlan> planner) {
+      LogicalPlan query,
+      Steps steps,
+      Seq<Expression> groups,
+      Function<WrittenJoin, LogicalPlan> planner) {
     if (!(steps.base() instanceof Join join) || !WrittenJoin.isByTime(join, steps.conjuncts())) {
       return Optional.empty();
     }
@@ -96,7 +103,8 @@ public final class PlanJoins extends Rule<LogicalPlan> {
               groups,
               reading -> {
                 LogicalPlan plan = planner.apply(reading);
-                new CheapJoins(session, reading).check();
+                new CheapJoins(session, reading).check(query);
+                LargeFrames.check(session, reading, plan);
                 return plan;
               }));
     } catch (CannotJoin reason) {

@@ -89,7 +89,8 @@ final class AsOf {
                                 .anyMatch(key -> key.right().semanticEquals(column)))))
             .toList();
     List<SortOrder> order =
-        Stream.of(rank.apply(condition.time()), Fingerprint.of(others))
+        Stream.concat(
+                Stream.of(rank.apply(condition.time())), Fingerprint.of(others, right).stream())
             .map(
                 key ->
                     new SortOrder(key, direction, direction.defaultNullOrdering(), Scala.seqOf()))

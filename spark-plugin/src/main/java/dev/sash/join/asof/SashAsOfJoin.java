@@ -135,7 +135,9 @@ public final class SashAsOfJoin extends JavaLogicalPlan {
                         ? new OuterReference(column)
                         : part));
     Expression time = comparison.children().find(sides::isRight).get();
-    Expression rank = Values.struct(List.of(time, Fingerprint.of(columns)));
+    Expression rank =
+        Values.struct(
+            Scala.list(Columns.<Expression>concat(List.of(time), Fingerprint.of(columns, right))));
     AggregateFunction best =
         AsOf.looksBack(comparison, sides)
             ? new MaxBy(Values.struct(columns), rank)

@@ -49,19 +49,23 @@ public abstract class Matches {
   final TaggedRows rows = new TaggedRows();
   private final Seq<Expression> keys;
 
+  /** Of the columns that hold values of the right rows. */
+  private final Function<Expression, String> names;
+
   /** The calls of each order of the rows, by their canonical form. */
   private final Map<Seq<SortOrder>, Map<Expression, NamedExpression>> windows =
       new LinkedHashMap<>();
 
-  Matches(JoinCondition condition) {
+  Matches(JoinCondition condition, Function<Expression, String> names) {
     this.condition = condition;
+    this.names = names;
     this.keys =
         Scala.seq(
             condition.keys().stream()
                 .map(
                     key ->
                         rows.column(
-                            nameOf(key.right()),
+                            names.apply(key.right()),
                             Columns.normalized(key.left()),
                             Columns.normalized(key.right())))
                 .toList());
@@ -133,7 +137,7 @@ public abstract class Matches {
     Attribute ranks = rows.right("rank", rank);
     UnaryOperator<Expression> values =
         value -> {
-          Attribute column = rows.right(nameOf(value), value);
+          Attribute column = rows.right(names.apply(value), value);
           AggregateFunction best =
               order.get(0).isAscending() ? new MinBy(column, ranks) : new MaxBy(column, ranks);
           return over(best.toAggregateExpression(), span, List.of());
@@ -212,7 +216,7 @@ public abstract class Matches {
   private Attribute rightColumn(
       Expression value, Span span, List<Expression> wanted, List<Expression> checks) {
     if (Safety.cannotFail(value)) {
-      return rows.right(nameOf(value), value);
+      return rows.right(names.apply(value), value);
     }
     List<Attribute> inputs =
         Columns.descendants(value)
@@ -223,9 +227,10 @@ public abstract class Matches {
     Expression saved = Values.struct(inputs);
     Expression fails =
         new Not(new Attempt(new Recheck(Literal.TrueLiteral(), value), Literal.FalseLiteral()));
-    Attribute failures = rows.right("failure", Values.when(List.of(fails), saved));
+    Attribute failures =
+        rows.right("failure of " + names.apply(value), Values.when(List.of(fails), saved));
     Expression failure = over(new Last(failures, true).toAggregateExpression(), span, wanted);
     checks.add(new Recheck(new IsNotNull(failure), Values.onFields(value, inputs, failure)));
-    return rows.right(nameOf(value), new Attempt(value, Values.nullOf(value)));
+    return rows.right(names.apply(value), new Attempt(value, Values.nullOf(value)));
   }
 }

@@ -8,6 +8,7 @@ import dev.sash.join.condition.JoinCondition;
 import dev.sash.join.condition.Shift;
 import dev.sash.join.condition.Span;
 import dev.sash.join.condition.Values;
+import dev.sash.stream.manifest.ManifestText;
 import dev.sash.stream.time.EventOrder;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -36,6 +37,11 @@ import org.apache.spark.sql.catalyst.expressions.Subtract;
 import org.apache.spark.sql.catalyst.expressions.UnboundedPreceding$;
 import org.apache.spark.sql.catalyst.expressions.UnixMicros;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
+import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateFunction;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.LongType;
 import scala.collection.immutable.Seq;
 
 /**
@@ -49,7 +55,8 @@ final class StreamMatches extends Matches {
   private final Attribute time;
 
   StreamMatches(JoinCondition condition) {
-    super(condition);
+    // A restart knows a column by its name, which must therefore say all that it holds.
+    super(condition, value -> "right " + ManifestText.of(value));
     time = watermarked(shifts(condition.span().bounds().get(0), new ArrayList<>()));
     rows.share(time, watermarked(condition.time()));
   }
@@ -88,12 +95,21 @@ final class StreamMatches extends Matches {
   private Expression frame(AggregateExpression call, long start, long end) {
     Seq<SortOrder> order = Scala.seqOf(Columns.ascending(new UnixMicros(time)));
     AggregateExpression own =
-        call.aggregateFunction().toAggregateExpression(call.isDistinct(), call.filter());
-    return window(
-        own,
-        order,
-        start == Long.MIN_VALUE ? UnboundedPreceding$.MODULE$ : Values.number(start),
-        Values.number(end));
+        widened(call.aggregateFunction()).toAggregateExpression(call.isDistinct(), call.filter());
+    Expression lower = start == Long.MIN_VALUE ? UnboundedPreceding$.MODULE$ : Values.number(start);
+    return Values.cast(window(own, order, lower, Values.number(end)), call.dataType());
+  }
+
+  /**
+   * Right rows have frames too. A total that overflows must fail only where a left row reads it.
+   */
+  private static AggregateFunction widened(AggregateFunction function) {
+    return function instanceof Sum sum
+            && sum.prettyName().equals("sum")
+            && sum.child().dataType() instanceof LongType
+            && SQLConf.get().ansiEnabled()
+        ? new Sum(Values.cast(sum.child(), DataTypes.createDecimalType(20, 0)))
+        : function;
   }
 
   /** The result for the distance at which a side of the row's frame turns out to lie. */

@@ -42,7 +42,7 @@ import scala.Option;
  */
 final class TableMatches extends Matches {
   TableMatches(JoinCondition condition) {
-    super(condition);
+    super(condition, Matches::nameOf);
   }
 
   @Override
