@@ -68,9 +68,9 @@ class ClusterIT {
       List.of(
           "dev.sash.custom.StreamQueryTest#processingTimeEndsWithTheAvailableDataAndResumes",
           "dev.sash.stream.SurroundedOperatorsTest#aWindowFunctionFollowsSessionsOfTheSameKey",
-          "dev.sash.stream.ChooseStateStoreTest#onlyAStreamWithSashsStateGetsRocksDb",
+          "dev.sash.stream.ChooseStateStoreTest#onlyAStreamWithSashsStateGetsRocksDb(java.nio.file.Path)",
           "dev.sash.stream.StrayTimeTest#timersStopAndARestartLosesNoRow",
-          "dev.sash.over.stream.StoredOverCheckpointTest#changesTheQueryOfAnEarlierRelease");
+          "dev.sash.over.stream.StoredOverCheckpointTest#changesTheQueryOfAnEarlierRelease(int,java.nio.file.Path)");
 
   /** Spark 3.5 has its own test, and the version of the build runs these with all the others. */
   @ParameterizedTest
