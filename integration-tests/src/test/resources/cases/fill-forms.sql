@@ -443,6 +443,21 @@ SELECT bigint(w.start), a, b FROM (SELECT window(s, '4 seconds') w, * FROM t) PI
 --> 0 | 1.0 | NULL
 --> 4 | NULL | 4.0
 
+-- case: a mean beside a string under a pivot
+CREATE TEMP VIEW t AS SELECT * FROM VALUES ('a', 0, 1), ('a', 3, 2), ('b', 5, 4), ('b', 7, 8) t(k, s, v);
+SELECT * FROM (SELECT window(s, '4 seconds') w, * FROM t) PIVOT (time_weighted_avg(v, s) mean, max(string(v)) most FOR k IN ('a', 'b'));
+-- error: Give that aggregate a pivot of its own
+
+-- case: a mean by a cast of the window's start
+CREATE TEMP VIEW t AS SELECT * FROM VALUES ('a', 0, 1), ('a', 3, 2), ('b', 5, 4), ('b', 7, 8) t(k, s, v);
+SELECT date(window(s, '4 seconds').start) day, time_weighted_avg(v, s) FROM t GROUP BY day;
+-- error: compute that value in the select list
+
+-- case: that cast in the select list
+CREATE TEMP VIEW t AS SELECT * FROM VALUES ('a', 0, 1), ('a', 3, 2), ('b', 5, 4), ('b', 7, 8) t(k, s, v);
+SELECT date(window.start), time_weighted_avg(v, s) FROM t WHERE k = 'a' GROUP BY window(s, '4 seconds');
+--> 1970-01-01 | 1.0
+
 -- case: a mean with no window
 CREATE TEMP VIEW t AS SELECT * FROM VALUES ('a', 0, 1), ('a', 3, 2), ('b', 5, 4), ('b', 7, 8) t(k, s, v);
 SELECT time_weighted_avg(v, s) FROM t GROUP BY k;

@@ -47,13 +47,14 @@ public final class RewriteWeightedMeans extends Rule<LogicalPlan> {
     if (window.isEmpty() && tracer.lacksCommonTable(aggregate)) {
       return operator;
     }
-    return new WeightedAggregate(
-            aggregate,
-            window
-                .filter(found -> found.isToldBy(groups, found.call().grids()))
-                .orElseThrow(calls.get(0)::misplaced),
-            calls.get(0))
-        .plan()
-        .orElse(operator);
+    WeightedMean first = calls.get(0);
+    TracedWindow<TumblingCall> traced = window.orElseThrow(first::misplaced);
+    if (!traced.isToldBy(groups, traced.call().grids())) {
+      throw groups.stream().anyMatch(traced::isReadBy)
+          ? first.refusal(
+              "needs a group for each window, but a cast or another function of a window may be the same for several. Group by the window, its start or its end, and compute that value in the select list.")
+          : first.misplaced();
+    }
+    return new WeightedAggregate(aggregate, traced, first).plan().orElse(operator);
   }
 }

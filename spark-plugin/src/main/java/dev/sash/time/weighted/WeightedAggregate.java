@@ -15,7 +15,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.RowOrdering;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
@@ -136,9 +138,19 @@ final class WeightedAggregate extends SplitAggregate {
         .orElseThrow(
             () ->
                 call.refusal(
-                    "must take the time of its window, %s, and not %s."
-                        .formatted(
-                            RunsWindows.text(traced.call().time()),
-                            RunsWindows.text(call.time()))));
+                    isCellOfPivot(call)
+                        ? "cannot share a pivot with an aggregate whose result is not a number or a Boolean, such as a string. Give that aggregate a pivot of its own, and join the two."
+                        : "must take the time of its window, %s, and not %s."
+                            .formatted(
+                                RunsWindows.text(traced.call().time()),
+                                RunsWindows.text(call.time()))));
+  }
+
+  /** Spark writes such a pivot as one aggregation, and puts each argument under its cell's test. */
+  private static boolean isCellOfPivot(WeightedMean call) {
+    return call.time() instanceof If time
+        && time.predicate() instanceof EqualNullSafe test
+        && call.value() instanceof If value
+        && value.predicate().semanticEquals(test);
   }
 }
