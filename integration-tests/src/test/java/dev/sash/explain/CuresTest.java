@@ -34,6 +34,7 @@ class CuresTest {
           bounds outside the aggregate. | SELECT {max(w.end - ts)~w.end - min(ts)} FROM (SELECT ts, HOP w FROM t) GROUP BY w
           in a column before the window. | SELECT sum(x) FROM (SELECT HOP w, {rand()~r} x FROM (SELECT *, rand() r FROM t)) GROUP BY w
           Use min_by or max_by | SELECT {first(v)~min_by(v, ts)} FROM (SELECT * FROM t ORDER BY ts LIMIT 9) GROUP BY HOP
+          at most 28 digits. | SELECT try_sum({v~CAST(v AS DECIMAL(28, 0))}) FROM t GROUP BY HOP
           Group by the zone too. | SELECT count(*) FROM (SELECT *, if(k = 0, 'UTC', 'Asia/Tokyo') z FROM t) GROUP BY {k~z}, window(ts, '2 days', '1 day', timezone => z)
           the window and the column apart. | SELECT count(*) FROM (SELECT ts, HOP w FROM t) GROUP BY w, {w.end - ts~ts}
           Aggregate by the window first. | SELECT sum(n) FROM (SELECT w, {1~count(*)} n FROM (SELECT HOP w FROM t){~ GROUP BY w}) JOIN range(9) ON id = second(w.end) GROUP BY w

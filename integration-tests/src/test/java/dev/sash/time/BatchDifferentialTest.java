@@ -59,7 +59,7 @@ class BatchDifferentialTest {
   @ValueSource(
       strings = {
         "count(v), sum(d), avg(d), sum(CAST(d AS DECIMAL(38, 9))), stddev(v), corr(v, id), max(f),"
-            + " bit_xor(v), bool_or(v > 25), max_by(v, id), try_sum(v), sum(make_dt_interval(v))",
+            + " bit_xor(v), bool_or(v > 25), max_by(v, id), try_sum(int(v)), sum(make_dt_interval(v))",
         "count(*) FILTER (WHERE v > 0), count(*) FILTER (WHERE v < 0), sum(v) + max(v),"
             + " sum(100 DIV v) FILTER (WHERE v <> 0), approx_count_distinct(s, 0.2)",
         "min(s), max(struct(v, s)), max(array(s)), count(s)",

@@ -5,6 +5,7 @@ import dev.sash.catalyst.expression.Columns;
 import dev.sash.function.Kind;
 import dev.sash.function.Traits;
 import dev.sash.function.aggregate.DetachedFunctions;
+import dev.sash.function.aggregate.Overflow;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -20,10 +21,6 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.aggregate.HashAggregateExec;
 import org.apache.spark.sql.execution.aggregate.MergingSessionsExec;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.sql.types.LongType;
-import org.apache.spark.sql.types.NumericType;
 import scala.collection.immutable.Seq;
 
 /**
@@ -35,9 +32,6 @@ import scala.collection.immutable.Seq;
  * @param last groups the sessions once more, and evaluates them
  */
 record SessionSteps(BaseAggregateExec first, MergingSessionsExec merging, BaseAggregateExec last) {
-  /** Spark's sum of a decimal has so many more digits, if its type has room for them. */
-  private static final int SUM_DIGITS = 10;
-
   SparkPlan plan(LogicalPlan input, Function<LogicalPlan, SparkPlan> planner) {
     SessionBounds bounds = new SessionBounds(merging.sessionExpression().toAttribute());
     Seq<Attribute> groups =
@@ -116,21 +110,12 @@ record SessionSteps(BaseAggregateExec first, MergingSessionsExec merging, BaseAg
         && function instanceof DeclarativeAggregate
         && traits.merge() != Traits.Merge.NONE
         && !skipsExpression(traits.kind(), function)
-        && (!traits.adds() || cannotOverflow(traits.kind(), function.children().head().dataType()));
+        && !Overflow.isPossible(function);
   }
 
   /** These evaluate their value only for a row that they keep, so the others raise no error. */
   private static boolean skipsExpression(Kind kind, AggregateFunction function) {
     return kind.is(Kind.FIRST, Kind.MIN_BY, Kind.MAX_BY)
         && !(function.children().head() instanceof Attribute);
-  }
-
-  private static boolean cannotOverflow(Kind kind, DataType value) {
-    if (!kind.is(Kind.SUM, Kind.AVERAGE)) {
-      return false;
-    } else if (value instanceof DecimalType decimal) {
-      return decimal.precision() + SUM_DIGITS <= DecimalType.MAX_PRECISION();
-    }
-    return value instanceof NumericType && (kind == Kind.AVERAGE || !(value instanceof LongType));
   }
 }

@@ -42,6 +42,7 @@ final class DistinctSlicing {
     Set<Set<Expression>> argumentLists = new HashSet<>();
     for (AggregateExpression aggregate : distinct) {
       CopiedRows.requireDeterministic(aggregate);
+      Slicing.requireNoSilentOverflow(aggregate);
       Set<Expression> own = new HashSet<>();
       for (Expression child : Scala.list(aggregate.aggregateFunction().children())) {
         Expression value = child instanceof SortOrder order ? order.child() : child;

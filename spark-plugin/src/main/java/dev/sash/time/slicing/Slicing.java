@@ -5,6 +5,7 @@ import dev.sash.catalyst.expression.Columns;
 import dev.sash.catalyst.shim.major.Collations;
 import dev.sash.function.Traits;
 import dev.sash.function.aggregate.DetachedFunctions;
+import dev.sash.function.aggregate.Overflow;
 import dev.sash.grid.FixedGrid;
 import dev.sash.time.column.Grids;
 import java.util.ArrayList;
@@ -54,6 +55,7 @@ final class Slicing<P extends QueryPlan<P>> {
     this.aggregates = aggregates;
     for (AggregateExpression aggregate : aggregates) {
       requireMergeable(aggregate);
+      requireNoSilentOverflow(aggregate);
     }
     this.input = CopiedRows.of(child, operators);
     for (AggregateExpression aggregate : aggregates) {
@@ -74,6 +76,15 @@ final class Slicing<P extends QueryPlan<P>> {
       throw new CannotSlice(
           aggregate.sql() + " has no buffer that can be merged",
           "Use a built-in aggregate, or an Aggregator in the JVM");
+    }
+  }
+
+  /** A slice, or a run of slices, may overflow where the rows in Spark's order do not. */
+  static void requireNoSilentOverflow(AggregateExpression aggregate) throws CannotSlice {
+    if (Overflow.mayGiveNull(aggregate.aggregateFunction())) {
+      throw new CannotSlice(
+          aggregate.sql() + " would be null if only a part of a window overflowed",
+          "Use sum or avg in ANSI mode, or cast the value to a DECIMAL of at most 28 digits");
     }
   }
 
