@@ -60,14 +60,13 @@ class GapFillTest {
   }
 
   @Test
-  void aColumnKeepsItsFillThroughLaterStepsAndACache() {
-    Dataset<Row> rows =
-        spark
-            .sql("SELECT * FROM VALUES ('a', 0), ('b', 2) t(k, s)")
-            .withColumn("w", expr("window(s, '1 second', fill => true)"))
-            .cache();
+  void aColumnKeepsItsFillThroughLaterSteps() {
+    Dataset<Row> cached = spark.sql("SELECT * FROM VALUES ('a', 0), ('b', 2) t(k, s)").cache();
+    Dataset<Row> rows = cached.withColumn("w", expr("window(s, '1 second', fill => true)"));
     try {
-      assertThat(rows.collectAsList()).hasSize(2);
+      assertThatThrownBy(rows::collectAsList).hasMessageContaining("Group by the window");
+      assertThatThrownBy(rows::cache).hasMessageContaining("add the window afterwards");
+      assertThat(rows.count()).isEqualTo(2);
       Dataset<Row> counts = rows.groupBy("w").count().orderBy("w").select("count");
       assertThat(counts.collectAsList()).hasToString("[[1], [0], [1]]");
       assertThat(Plans.last(counts)).contains("InMemoryTableScan");
@@ -75,7 +74,7 @@ class GapFillTest {
       assertThat(rows.groupBy("w").pivot("k").sum("s").orderBy("w").drop("w").collectAsList())
           .hasToString("[[0,null], [null,null], [null,2]]");
     } finally {
-      rows.unpersist();
+      cached.unpersist();
     }
   }
 
