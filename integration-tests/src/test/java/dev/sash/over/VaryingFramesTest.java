@@ -2,6 +2,7 @@ package dev.sash.over;
 
 import static dev.sash.over.Tables.pick;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sash.testing.Plans;
 import dev.sash.testing.Sessions;
@@ -16,6 +17,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -145,6 +147,34 @@ class VaryingFramesTest {
 
   static LongStream fewSeeds() {
     return new Random(25).longs(3);
+  }
+
+  /** Frames are not evaluated in the order of their rows, but a LIMIT must not be able to tell. */
+  @Test
+  void aFailureWaitsForItsRow() {
+    String sql =
+        """
+        SELECT int(id), modular_product(IF(id IN (296, 400), 9223372036854775807, id + 2))
+          OVER (ORDER BY id ROWS (20 + id * 97 % 251) PRECEDING)
+        FROM range(0, 1000, 1, 1)\
+        """;
+    SparkSession spark = ModularProduct.register(Sessions.flagsOn(), true);
+    spark.conf().set("spark.sql.ansi.enabled", true);
+    Dataset<Row> query = spark.sql(sql);
+
+    Dataset<Row> before = query.limit(296);
+    assertThat(before.collectAsList())
+        .hasSize(296)
+        .allSatisfy(
+            row -> {
+              int id = row.getInt(0);
+              long product =
+                  LongStream.rangeClosed(Math.max(0, id - 20 - id * 97 % 251), id)
+                      .reduce(1, (sofar, each) -> sofar * (each + 2) % 1_000_003);
+              assertThat(row.getLong(1)).isEqualTo(product);
+            });
+    assertThat(Plans.last(before)).contains("segment tree");
+    assertThatThrownBy(() -> query.limit(297).collectAsList()).hasMessageContaining("overflow");
   }
 
   private static void compare(
