@@ -9,7 +9,6 @@ import dev.sash.catalyst.shim.major.StatementParser;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
@@ -28,9 +27,6 @@ public class SashParser extends StatementParser {
               "parseQuery",
               "parseExpression",
               "parseMultipartIdentifier"));
-
-  /** The clauses that may follow a complete query. */
-  private static final Pattern CLAUSE = Pattern.compile("(?i)MATCH_(CONDITION|RECOGNIZE)");
 
   private final List<Syntax> syntaxes;
 
@@ -76,7 +72,7 @@ public class SashParser extends StatementParser {
 
   /** Older Sparks read a view's text up to what they do not know, and drop the rest. */
   private LogicalPlan wholeQuery(String sql) throws ParseException {
-    if (CLAUSE.matcher(sql).find()) {
+    if (syntaxes.stream().anyMatch(syntax -> syntax.mayFollowQueryIn(sql))) {
       next.parsePlan(sql);
     }
     return next.parseQuery(sql);

@@ -15,6 +15,11 @@ public interface Syntax {
     return parse(sql, next);
   }
 
+  /** Whether the text may hold a clause of this syntax, before which a query could end. */
+  default boolean mayFollowQueryIn(String sql) {
+    return false;
+  }
+
   /** The name for Spark to look up, for a function that the Dataset API calls by name. */
   default List<String> functionName(List<String> name) {
     return name;

@@ -11,6 +11,7 @@ import dev.sash.syntax.Syntax;
 import dev.sash.syntax.Tokens;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.antlr.v4.runtime.Token;
@@ -36,12 +37,18 @@ import scala.collection.immutable.Seq;
  */
 public final class AsOfSyntax implements Syntax {
   private static final Marks MARKS = new Marks("asof");
+  private static final String KEYWORD = "MATCH_CONDITION";
   private static final String MATCH = "sash:match";
   private static final String USING = "sash:using";
   private static final Set<String> JOIN_WORDS =
       Set.of("JOIN", "INNER", "LEFT", "RIGHT", "FULL", "SEMI", "ANTI");
   private static final String FORM =
       "write an as-of join as `l [LEFT] ASOF JOIN r MATCH_CONDITION (l.time >= r.time) ON l.key = r.key`";
+
+  @Override
+  public boolean mayFollowQueryIn(String sql) {
+    return sql.toUpperCase(Locale.ROOT).contains(KEYWORD);
+  }
 
   @Override
   public <T extends TreeNode<T>> T parse(String stored, Parse<T> next) throws ParseException {
@@ -93,7 +100,7 @@ public final class AsOfSyntax implements Syntax {
     int joins = 0;
     for (int index = asof + 1; index < tokens.size() && joins < 2; index = after(tokens, index)) {
       String word = word(tokens, index);
-      if (word.equals("MATCH_CONDITION") && word(tokens, index + 1).equals("(")) {
+      if (word.equals(KEYWORD) && word(tokens, index + 1).equals("(")) {
         return index;
       } else if (word.equals(")") || word.equals(";")) {
         break;

@@ -6,6 +6,7 @@ import dev.sash.syntax.Marks;
 import dev.sash.syntax.Syntax;
 import dev.sash.syntax.Tokens;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.IntStream;
 import org.antlr.v4.runtime.Token;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAlias;
@@ -21,6 +22,12 @@ import org.apache.spark.sql.internal.VariableSubstitution;
 /** Reads MATCH_RECOGNIZE in text that the next parser refuses. */
 public final class PatternSyntax implements Syntax {
   private static final Marks MARKS = new Marks("pattern");
+  private static final String KEYWORD = "MATCH_RECOGNIZE";
+
+  @Override
+  public boolean mayFollowQueryIn(String sql) {
+    return sql.toUpperCase(Locale.ROOT).contains(KEYWORD);
+  }
 
   @Override
   public <T extends TreeNode<T>> T parse(String text, Parse<T> next) throws ParseException {
@@ -49,7 +56,7 @@ public final class PatternSyntax implements Syntax {
   }
 
   private static boolean startsClause(TokenCursor cursor, int index) {
-    return cursor.word(index).equals("MATCH_RECOGNIZE")
+    return cursor.word(index).equals(KEYWORD)
         && cursor.word(index + 1).equals("(")
         && !cursor.word(index - 1).matches("AS|\\.")
         && !listsNames(cursor, index + 1);
