@@ -22,6 +22,9 @@ class GeneratedQueriesTest {
   /** From this many queries on, chance cannot keep an operator out of all their plans. */
   private static final int MANY = 64;
 
+  /** Seeds with a weighted mean of windows or a fill, which one query in fifty has. */
+  private static final long[] RARE = {71, 73, 106, 149, 151};
+
   private static final List<String> OPERATORS =
       List.of(
           "SashWindow",
@@ -42,7 +45,7 @@ class GeneratedQueriesTest {
     Comparison comparison = new Comparison(folder);
     Campaign campaign =
         Campaign.run(
-            LongStream.range(0, MANY).toArray(),
+            LongStream.concat(LongStream.range(0, MANY), LongStream.of(RARE)).toArray(),
             seed -> {
               Trial trial = Trial.of(new Dice(seed, Set.of()));
               try {
@@ -58,6 +61,9 @@ class GeneratedQueriesTest {
     if (campaign.tried() >= MANY) {
       assertThat(comparison.compared()).isGreaterThan(campaign.tried() * 2 / 3);
       assertThat(comparison.operators().keySet()).containsAll(OPERATORS);
+    }
+    if (Campaign.IS_USUAL) {
+      assertThat(comparison.operators()).containsKey("SashFill");
     }
   }
 
