@@ -250,6 +250,26 @@ SELECT sum(sum(v)) OVER (ORDER BY n + 1 NULLS LAST ROWS nvl(n + 1, 0) PRECEDING)
 --> 15
 --> 15
 
+-- case: lag, lead and nth_value read the groups of a rollup
+SELECT p, lag(sum(v), nvl(p, 0) % 2) OVER w, lead(p, grouping(p), -1) OVER w, nth_value(p + 1, nvl(p, 1)) OVER w
+FROM VALUES (1, 1), (2, 2), (1, 4), (3, 8), (3, 16) t(p, v) GROUP BY ROLLUP (p) WINDOW w AS (ORDER BY p) ORDER BY p;
+--> NULL | 31 | 1 | NULL
+--> 1 | 31 | 1 | NULL
+--> 2 | 2 | 2 | 2
+--> 3 | 2 | 3 | 3
+-- plan: SashWindow
+
+-- case: lag counts the groups of a cube that HAVING keeps
+SELECT lag(sum(v), nvl(p, 0) % 2) OVER (ORDER BY p) FROM VALUES (1, 1), (2, 2), (1, 4), (3, 8), (3, 16) t(p, v) GROUP BY CUBE (p) HAVING count(*) > 1 ORDER BY p;
+--> 31
+--> 31
+--> 5
+-- plan: SashWindow
+
+-- case: a misspelt group of a rollup beside an offset from a column
+SELECT lag(sum(v), p) OVER (ORDER BY p) FROM VALUES (1, 1) t(p, v) GROUP BY ROLLUP (q);
+-- error: UNRESOLVED_COLUMN
+
 -- case: an offset from another window
 SELECT sum(v) OVER (ORDER BY i ROWS rank() OVER (ORDER BY n) PRECEDING) FROM VALUES (1, 1, 0), (2, 2, 0), (3, 4, 2), (4, 8, 1) t(i, v, n) ORDER BY i;
 -- error: Compute it in a subquery

@@ -34,13 +34,14 @@ public final class ResolveFrames extends Rule<LogicalPlan> {
   }
 
   private static LogicalPlan resolveAt(LogicalPlan operator) {
-    LogicalPlan resolved =
+    LogicalPlan framed =
         operator.transformExpressions(
             Scala.rule(
                 part ->
                     part instanceof WindowExpression call && !call.resolved()
                         ? resolve(call)
                         : part));
+    LogicalPlan resolved = VaryingOffsets.openToGroupingSets(framed);
     if (resolved instanceof Window window && window.resolved()) {
       return VaryingOffsets.computedBelow(window);
     }

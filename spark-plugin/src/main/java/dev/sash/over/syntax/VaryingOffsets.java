@@ -98,6 +98,40 @@ final class VaryingOffsets {
   }
 
   /**
+   * Spark gives LAG the nulls of a ROLLUP's subtotals, but does not look into an aggregate for
+   * that. So a call is no aggregate expression while Spark is about to expand the groups.
+   */
+  static LogicalPlan openToGroupingSets(LogicalPlan operator) {
+    boolean expands =
+        operator instanceof Aggregate aggregate
+            && hasGroupingSets(aggregate)
+            && aggregate
+                .expressions()
+                .forall(
+                    part ->
+                        part instanceof BaseGroupingSets
+                            ? part.childrenResolved()
+                            : part.resolved());
+    return operator.transformExpressions(
+        Scala.rule(part -> part instanceof WindowExpression call ? inForm(call, expands) : part));
+  }
+
+  private static Expression inForm(WindowExpression call, boolean bare) {
+    if (bare
+        && call.windowFunction() instanceof AggregateExpression wrapper
+        && wrapper.aggregateFunction() instanceof VaryingOffset function) {
+      return new WindowExpression(function, call.windowSpec());
+    }
+    return !bare && call.windowFunction() instanceof VaryingOffset function
+        ? new WindowExpression(function.toAggregateExpression(), call.windowSpec())
+        : call;
+  }
+
+  private static boolean hasGroupingSets(Aggregate aggregate) {
+    return aggregate.groupingExpressions().exists(BaseGroupingSets.class::isInstance);
+  }
+
+  /**
    * Spark moves a window's arguments out of an aggregation whole, but its frame column by column.
    * So a group that is an expression goes as an aggregate of itself.
    */
@@ -124,7 +158,7 @@ final class VaryingOffsets {
    * its kin, Spark itself replaces each group by a column.
    */
   private static Stream<Expression> groupsOf(Aggregate aggregate) {
-    if (aggregate.groupingExpressions().exists(BaseGroupingSets.class::isInstance)) {
+    if (hasGroupingSets(aggregate)) {
       return Stream.empty();
     }
     return Stream.concat(
