@@ -88,22 +88,14 @@ SELECT w.start, count(*) FROM days GROUP BY zone, w ORDER BY 1;
 --> 2024-01-01 15:00:00 | 0
 --> 2024-01-02 15:00:00 | 1
 
--- case: a fill with no GROUP BY
+-- case: rows that no GROUP BY takes stay as they are
 CREATE TEMP VIEW t AS SELECT * FROM VALUES ('a', 0, 1), ('a', 3, 2), ('b', 5, 4), ('b', 7, 8) t(k, s, v);
 SELECT bigint(window(s, '1 second', fill => true).start) FROM t ORDER BY 1;
--- error: this query has none above it
-
--- case: a fill of hopping windows with a GROUP BY only below it
-SELECT window(s, '2 seconds', '1 second', fill => true), n FROM (SELECT id % 2 s, count(*) n FROM range(4) GROUP BY 1);
--- error: this query has none above it
-
--- case: a view that asks for a fill can be replaced, and its rows joined to their filled windows
-CREATE TEMP VIEW f AS SELECT window(id, '1 day', fill => true) w FROM range(1);
-CREATE OR REPLACE TEMP VIEW f AS SELECT s, window(s, '1 second', fill => true) w FROM VALUES (0), (2) r(s);
-SELECT bigint(w.start), n, s FROM (SELECT w, count(*) n FROM f GROUP BY w) LEFT JOIN f USING (w) ORDER BY 1;
---> 0 | 1 | 0
---> 1 | 0 | NULL
---> 2 | 1 | 2
+-- not in plan: fill
+--> 0
+--> 3
+--> 5
+--> 7
 
 -- case: only the first GROUP BY fills
 CREATE TEMP VIEW t AS SELECT * FROM VALUES ('a', 0, 1), ('a', 3, 2), ('b', 5, 4), ('b', 7, 8) t(k, s, v);

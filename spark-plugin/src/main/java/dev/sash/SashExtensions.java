@@ -79,7 +79,7 @@ import dev.sash.time.fill.CheckFilledStreams;
 import dev.sash.time.fill.CheckFills;
 import dev.sash.time.fill.RewriteFills;
 import dev.sash.time.fill.SashFill;
-import dev.sash.time.fill.UnusedFills;
+import dev.sash.time.fill.WindowToFill;
 import dev.sash.time.session.PlanSessions;
 import dev.sash.time.slicing.PlanSlices;
 import dev.sash.time.slicing.SliceAggregates;
@@ -175,7 +175,7 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
     }
 
     private static void addPlanningTo(SparkSessionExtensions spark) {
-      spark.injectPlanNormalizationRule(session -> new UnusedFills.Forget());
+      spark.injectPlanNormalizationRule(session -> new WindowToFill.Forget());
       spark.injectPlanNormalizationRule(FollowTimeWindowFlag::new);
       spark.injectPlanNormalizationRule(PlanStreamPatterns::forExplaining);
       spark.injectPlanNormalizationRule(session -> streamJoins(session).forExplaining());
@@ -189,7 +189,6 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
       spark.injectOptimizerRule(session -> new PrunePatterns());
       spark.injectOptimizerRule(session -> new FitKeysToEncoding());
 
-      spark.injectPreCBORule(session -> new UnusedFills.Refuse());
       spark.injectPreCBORule(PlanJoins::new);
       spark.injectPreCBORule(session -> new GatherCaches());
       spark.injectPreCBORule(session -> new ShareWindows());

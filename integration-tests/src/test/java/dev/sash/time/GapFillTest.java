@@ -60,13 +60,14 @@ class GapFillTest {
   }
 
   @Test
-  void aColumnKeepsItsFillThroughLaterSteps() {
-    Dataset<Row> cached = spark.sql("SELECT * FROM VALUES ('a', 0), ('b', 2) t(k, s)").cache();
-    Dataset<Row> rows = cached.withColumn("w", expr("window(s, '1 second', fill => true)"));
+  void aColumnKeepsItsFillThroughLaterStepsAndACache() {
+    Dataset<Row> rows =
+        spark
+            .sql("SELECT * FROM VALUES ('a', 0), ('b', 2) t(k, s)")
+            .withColumn("w", expr("window(s, '1 second', fill => true)"))
+            .cache();
     try {
-      assertThatThrownBy(rows::collectAsList).hasMessageContaining("Group by the window");
-      assertThatThrownBy(rows::cache).hasMessageContaining("add the window afterwards");
-      assertThat(rows.count()).isEqualTo(2);
+      assertThat(rows.collectAsList()).hasSize(2);
       Dataset<Row> counts = rows.groupBy("w").count().orderBy("w").select("count");
       assertThat(counts.collectAsList()).hasToString("[[1], [0], [1]]");
       assertThat(Plans.last(counts)).contains("InMemoryTableScan");
@@ -74,7 +75,7 @@ class GapFillTest {
       assertThat(rows.groupBy("w").pivot("k").sum("s").orderBy("w").drop("w").collectAsList())
           .hasToString("[[0,null], [null,null], [null,2]]");
     } finally {
-      cached.unpersist();
+      rows.unpersist();
     }
   }
 

@@ -73,11 +73,6 @@ public final class Fill extends JavaSpecification {
         "A call that fills gaps must be among the groups of a GROUP BY or a pivot, itself or through a column, and not beside a user-defined window. Fill in a subquery, and use its result.");
   }
 
-  RuntimeException unused() {
-    return refusal(
-        "A call that fills gaps adds the empty windows to a GROUP BY, but this query has none above it. Group by the window. To show, cache or write the rows before that, leave out fill, fill_from, fill_to and max_gap, or add the window afterwards.");
-  }
-
   /** Gives one task the empty windows for a row of these columns. */
   Function<InternalRow, EmptyWindows> reader(Seq<Attribute> columns) {
     return grids

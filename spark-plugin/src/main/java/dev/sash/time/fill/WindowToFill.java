@@ -14,6 +14,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Pivot;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.types.DataType;
 import scala.Enumeration;
@@ -21,7 +22,7 @@ import scala.collection.immutable.Seq;
 
 /**
  * The window of a call that asks for a fill, until a GROUP BY takes the request. A Dataset is
- * analysed step by step, so that may be a later analysis. See {@link UnusedFills} for the rest.
+ * analysed step by step, so that may be a later analysis, or none.
  */
 public final class WindowToFill extends JavaExpression {
   /** Takes each request that it finds. */
@@ -76,12 +77,12 @@ public final class WindowToFill extends JavaExpression {
 
   @Override
   public Object eval(InternalRow row) {
-    throw fill.unused();
+    return window.eval(row);
   }
 
   @Override
   public ExprCode doGenCode(CodegenContext context, ExprCode result) {
-    throw fill.unused();
+    return window.genCode(context);
   }
 
   @Override
@@ -102,5 +103,15 @@ public final class WindowToFill extends JavaExpression {
   @Override
   public String prettyName() {
     return "sash_to_fill";
+  }
+
+  /** Drops the requests that nothing took, so that a cache of such rows serves a later GROUP BY. */
+  public static final class Forget extends Rule<LogicalPlan> {
+    @Override
+    public LogicalPlan apply(LogicalPlan plan) {
+      return plan.containsPattern(TreePattern.TIME_WINDOW())
+          ? plan.transformAllExpressionsWithSubqueries(Scala.rule(WindowToFill::plain))
+          : plan;
+    }
   }
 }
