@@ -266,6 +266,26 @@ SELECT lag(sum(v), nvl(p, 0) % 2) OVER (ORDER BY p) FROM VALUES (1, 1), (2, 2), 
 --> 5
 -- plan: SashWindow
 
+-- case: lag reads a group that a rollup names by its alias
+SELECT p + 1 a, lag(p + 1, count(*) - 1) OVER (ORDER BY p + 1) FROM VALUES (1), (2), (1), (3), (3) t(p) GROUP BY ROLLUP (a) ORDER BY a;
+--> NULL | NULL
+--> 2 | NULL
+--> 3 | 3
+--> 4 | 3
+-- plan: SashWindow
+
+-- case: lag over a rollup takes arguments that are not deterministic
+SELECT p, lag(p + int(rand(1)), 1 + int(rand(2)), int(rand(3)) - 1) OVER (ORDER BY p) FROM VALUES (1), (2), (1), (3) t(p) GROUP BY ROLLUP (p) ORDER BY p;
+--> NULL | -1
+--> 1 | NULL
+--> 2 | 1
+--> 3 | 2
+-- plan: SashWindow
+
+-- case: a misspelt group of a rollup in a subquery that has an offset from a column
+SELECT (SELECT max(l) FROM (SELECT lag(sum(v), p) OVER (ORDER BY p) l FROM VALUES (1, 1) t(p, v) GROUP BY ROLLUP (q)));
+-- error: UNRESOLVED_COLUMN
+
 -- case: a misspelt group of a rollup beside an offset from a column
 SELECT lag(sum(v), p) OVER (ORDER BY p) FROM VALUES (1, 1) t(p, v) GROUP BY ROLLUP (q);
 -- error: UNRESOLVED_COLUMN

@@ -40,6 +40,7 @@ import dev.sash.over.strategy.WindowStrategy;
 import dev.sash.over.stream.AdmitStreamWindows;
 import dev.sash.over.stream.CheckOverStreams;
 import dev.sash.over.stream.PlanStreamWindows;
+import dev.sash.over.syntax.CloseVaryingOffsets;
 import dev.sash.over.syntax.FrameFunction;
 import dev.sash.over.syntax.OverSyntax;
 import dev.sash.over.syntax.ResolveFrames;
@@ -149,6 +150,7 @@ public final class SashExtensions implements Function1<SparkSessionExtensions, B
       spark.injectResolutionRule(LinkCatalogLookups::new);
       spark.injectResolutionRule(session -> new BindWindowCalls());
 
+      spark.injectPostHocResolutionRule(session -> new CloseVaryingOffsets());
       spark.injectPostHocResolutionRule(session -> AdmitFramedAggregates.inFailedQueries());
       spark.injectPostHocResolutionRule(session -> new RewriteWeightedMeans());
       spark.injectPostHocResolutionRule(session -> new RewriteWindowCalls());

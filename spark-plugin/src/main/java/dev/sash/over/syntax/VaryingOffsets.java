@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -99,21 +100,16 @@ final class VaryingOffsets {
 
   /**
    * Spark gives LAG the nulls of a ROLLUP's subtotals, but does not look into an aggregate for
-   * that. So a call is no aggregate expression while Spark is about to expand the groups.
+   * that. So a call is no aggregate expression once the select list is resolved: from then on,
+   * Spark may resolve the last group and expand them all in one pass.
    */
   static LogicalPlan openToGroupingSets(LogicalPlan operator) {
-    boolean expands =
+    boolean bare =
         operator instanceof Aggregate aggregate
             && hasGroupingSets(aggregate)
-            && aggregate
-                .expressions()
-                .forall(
-                    part ->
-                        part instanceof BaseGroupingSets
-                            ? part.childrenResolved()
-                            : part.resolved());
+            && aggregate.aggregateExpressions().forall(column -> ((Expression) column).resolved());
     return operator.transformExpressions(
-        Scala.rule(part -> part instanceof WindowExpression call ? inForm(call, expands) : part));
+        Scala.rule(part -> part instanceof WindowExpression call ? inForm(call, bare) : part));
   }
 
   private static Expression inForm(WindowExpression call, boolean bare) {
@@ -170,22 +166,14 @@ final class VaryingOffsets {
 
   /**
    * Computes the offsets of frames below their window, as Spark does for arguments. There they may
-   * hold a subquery, a Python function or a SQL function's parameter.
+   * hold a subquery, a Python function or a SQL function's parameter. So too for the arguments of a
+   * call that was open to grouping sets, which Spark has left in place.
    */
   static LogicalPlan computedBelow(Window window) {
     Map<Expression, Alias> computed = new LinkedHashMap<>();
-    LogicalPlan reading =
-        window.transformExpressions(
-            Scala.rule(
-                part ->
-                    part instanceof RowOffset offset && !(offset.distance() instanceof Attribute)
-                        ? part.mapChildren(
-                            distance ->
-                                computed
-                                    .computeIfAbsent(
-                                        distance.canonicalized(), key -> named(distance))
-                                    .toAttribute())
-                        : part));
+    UnaryOperator<Expression> column =
+        value -> computed.computeIfAbsent(value.canonicalized(), key -> named(value)).toAttribute();
+    LogicalPlan reading = window.transformExpressions(Scala.rule(part -> reading(part, column)));
     if (computed.isEmpty()) {
       return window;
     }
@@ -198,7 +186,20 @@ final class VaryingOffsets {
         reading.withNewChildren(Scala.seqOf(below)));
   }
 
-  private static Alias named(Expression distance) {
-    return Columns.alias(distance, RunsWindows.text(distance), Metadata.empty());
+  private static Expression reading(Expression part, UnaryOperator<Expression> column) {
+    if (part instanceof VaryingOffset) {
+      return part.mapChildren(
+          argument ->
+              argument instanceof NamedExpression || argument.foldable()
+                  ? argument
+                  : column.apply(argument));
+    }
+    return part instanceof RowOffset offset && !(offset.distance() instanceof Attribute)
+        ? part.mapChildren(column::apply)
+        : part;
+  }
+
+  private static Alias named(Expression value) {
+    return Columns.alias(value, RunsWindows.text(value), Metadata.empty());
   }
 }
