@@ -273,6 +273,7 @@ SELECT p + 1 a, lag(p + 1, count(*) - 1) OVER (ORDER BY p + 1) FROM VALUES (1), 
 --> 3 | 3
 --> 4 | 3
 -- plan: SashWindow
+-- from Spark 4.2
 
 -- case: lag over a rollup takes arguments that are not deterministic
 SELECT p, lag(p + int(rand(1)), 1 + int(rand(2)), int(rand(3)) - 1) OVER (ORDER BY p) FROM VALUES (1), (2), (1), (3) t(p) GROUP BY ROLLUP (p) ORDER BY p;
