@@ -23,7 +23,7 @@ class GeneratedQueriesTest {
   private static final int MANY = 64;
 
   /** Seeds with a weighted mean of windows or a fill, which one query in fifty has. */
-  private static final long[] RARE = {71, 73, 106, 149, 151};
+  private static final long[] RARE = {73, 106, 122, 149, 151};
 
   private static final List<String> OPERATORS =
       List.of(
